@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(sanad VERSION 0.1.0 LANGUAGES C)
+
+option(SANAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SANAD_WERROR "Treat warnings as errors" OFF)
+option(SANAD_TESTS "Build the tests and the benchmark" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+add_compile_definitions(_GNU_SOURCE SANAD_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    -Wformat=2 -Wvla -fstack-protector-strong -fno-omit-frame-pointer
+                    $<$<BOOL:${SANAD_WERROR}>:-Werror>)
+if(SANAD_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 rdkafka libpq libprotobuf-c openssl jansson
+                  libevent libevent_openssl)
+find_program(PROTOC_C protoc-c REQUIRED)
+
+set(GENERATED ${CMAKE_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${GENERATED})
+
+# sanad_embed_sql(target name directory): the target may then #include "<name>.sql.h".
+function(sanad_embed_sql target name directory)
+  file(GLOB files CONFIGURE_DEPENDS ${directory}/*.sql)
+  add_custom_command(OUTPUT ${GENERATED}/${name}.sql.h DEPENDS ${files} VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DOUTPUT=${GENERATED}/${name}.sql.h
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedSql.cmake)
+  target_sources(${target} PRIVATE ${GENERATED}/${name}.sql.h)
+endfunction()
+
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(services)
+add_subdirectory(deploy)
+if(SANAD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

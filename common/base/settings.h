@@ -1,0 +1,44 @@
+/* Every setting, from one table. Each is the environment variable SANAD_<NAME>, or the contents of
+ * the file that SANAD_<NAME>_FILE names. Call settings_load once, before any thread starts. */
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* name, default, least and greatest value (both 0 for text), meaning */
+/* clang-format off */
+#define SETTING_LIST(X) \
+    X(DATABASE_URL, NULL, 0, 0, "PostgreSQL connection string, with the program's own role") \
+    X(KAFKA_BROKERS, NULL, 0, 0, "Kafka bootstrap servers, separated by commas") \
+    X(KAFKA_CONFIG, NULL, 0, 0, "More librdkafka properties, one name=value a line") \
+    X(LOG_LEVEL, "info", 0, 0, "info, warning or error") \
+    X(ADMIN_LISTEN, "127.0.0.1:9090", 0, 0, "Address of /healthz, /readyz and /metrics") \
+    X(LISTEN, "127.0.0.1:8080", 0, 0, "Ingress: address of the API") \
+    X(TLS_CERT, NULL, 0, 0, "Ingress: path of a PEM certificate chain; turns TLS on") \
+    X(TLS_KEY, NULL, 0, 0, "Ingress: path of its private key") \
+    X(MAX_CONNECTIONS, "16384", 1, 1000000, "Ingress: open connections") \
+    X(REQUEST_TIMEOUT_S, "120", 1, 3600, "Ingress: seconds to receive one whole request") \
+    X(IDLE_TIMEOUT_S, "75", 1, 3600, "Ingress: seconds that a silent connection is kept") \
+    X(MAX_PENDING, "50000", 1, 10000000, "Ingress: operations waiting for an outcome") \
+    X(RECEIPT_CACHE, "100000", 1, 100000000, "Ingress: outcomes remembered for retries") \
+    X(BATCH_SIZE, "1024", 1, 10000, "Workers: most commands in one transaction") \
+    X(WRITERS, "2", 1, 64, "Workers: batches written at once") \
+    X(WORKER_NAME, NULL, 0, 0, "Workers: a stable, unique name, to resume at once after a crash") \
+    X(PARTITIONS, "6", 1, 1024, "sanad migrate: partitions of each new topic")
+/* clang-format on */
+
+#define AS_SETTING(name, ...) SETTING_##name,
+enum setting {
+    SETTING_LIST(AS_SETTING) SETTING_COUNT
+};
+
+/* Exits, naming the variable, if one is unreadable or out of range. */
+void settings_load(void);
+
+/* NULL when unset and without a default. */
+const char *setting_text(enum setting setting);
+/* Exits, naming the variable, when unset. */
+const char *setting_required(enum setting setting);
+int64_t setting_number(enum setting setting);
+
+void settings_print_help(FILE *out);

@@ -1,0 +1,113 @@
+-- What the database refuses whoever asks, and what each service may touch.
+
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE insufficient_privilege USING MESSAGE =
+        format('%s on %s is refused: a mistake is mended by a new entry', TG_OP, TG_TABLE_NAME);
+END $$;
+
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOREACH name IN ARRAY '{ledger, receipts, events, tariffs, reversals, handovers, periods}'::text[]
+    LOOP
+        EXECUTE format('CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON %I
+                        FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()', name);
+    END LOOP;
+    FOREACH name IN ARRAY '{subscribers, meters, invoices, payments, adjustments, refusals}'::text[]
+    LOOP
+        EXECUTE format('CREATE TRIGGER keep_history BEFORE DELETE OR TRUNCATE ON %I
+                        FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()', name);
+    END LOOP;
+END $$;
+
+CREATE FUNCTION refuse_entry_in_closed_period() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM posted
+               WHERE effective_at < (SELECT closed_until FROM stations
+                                     WHERE stations.station = posted.station)) THEN
+        RAISE check_violation USING MESSAGE = 'an entry is dated inside a closed period',
+                                    CONSTRAINT = 'ledger_open_period';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER ledger_open_period AFTER INSERT ON ledger REFERENCING NEW TABLE AS posted
+    FOR EACH STATEMENT EXECUTE FUNCTION refuse_entry_in_closed_period();
+
+CREATE TRIGGER closed_for_good BEFORE UPDATE OF closed_until ON stations FOR EACH ROW
+    WHEN (OLD.closed_until > coalesce(NEW.closed_until, '-infinity'))
+    EXECUTE FUNCTION refuse_change();
+
+-- Undoes a batch if a row that it read has since been changed by someone without the station's lock.
+CREATE FUNCTION expect_rows(changed bigint, expected bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    IF changed <> expected THEN
+        RAISE serialization_failure USING MESSAGE = 'a row changed outside its station''s lock';
+    END IF;
+END $$;
+
+-- The roles are made without passwords, so nobody can log in until an operator sets one.
+-- Billing and payment share a role so that each may end the other's frozen backend.
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOREACH name IN ARRAY '{sanad_ingress, sanad_worker, sanad_sms, sanad_webhook}'::text[] LOOP
+        IF to_regrole(name) IS NULL THEN
+            EXECUTE format('CREATE ROLE %I LOGIN', name);
+        END IF;
+        EXECUTE format('GRANT SELECT ON schema_migrations, stations TO %I', name);
+    END LOOP;
+END $$;
+
+GRANT SELECT, INSERT ON ledger, receipts, events, sms, tariffs, reversals, handovers, periods,
+    members, devices, subscribers, meters, cycles, invoices, payments, adjustments, refusals
+    TO sanad_worker;
+GRANT UPDATE ON members, subscribers, meters, cycles TO sanad_worker;
+GRANT UPDATE (last_event, last_entry, last_invoice, last_tariff_id, closed_until) ON stations
+    TO sanad_worker;
+GRANT UPDATE (state, revoked_at) ON devices TO sanad_worker;
+GRANT UPDATE (reversal_id) ON invoices, payments, adjustments TO sanad_worker;
+GRANT UPDATE (resolution, resolution_id, resolved_by, resolved_at, reason) ON refusals
+    TO sanad_worker;
+
+GRANT SELECT, UPDATE (position, leased_until) ON relay_cursors TO sanad_sms, sanad_webhook;
+GRANT SELECT ON sms TO sanad_sms;
+GRANT SELECT ON events TO sanad_webhook;
+
+-- The ingress only reads, and only the station that it names at the start of each transaction.
+CREATE FUNCTION current_station() RETURNS integer LANGUAGE sql STABLE PARALLEL SAFE
+    RETURN nullif(current_setting('sanad.station', true), '')::integer;
+
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOREACH name IN ARRAY '{stations, members, devices, receipts, subscribers, tariffs, meters,
+        invoices, payments, adjustments, reversals, handovers, periods, refusals, ledger}'::text[]
+    LOOP
+        EXECUTE format('GRANT SELECT ON %1$I TO sanad_ingress;
+            ALTER TABLE %1$I ENABLE ROW LEVEL SECURITY;
+            CREATE POLICY own_station ON %1$I FOR SELECT TO sanad_ingress
+                USING (station = current_station());
+            CREATE POLICY every_station ON %1$I TO sanad_worker USING (true)', name);
+    END LOOP;
+END $$;
+CREATE POLICY relays ON stations FOR SELECT TO sanad_sms, sanad_webhook USING (true);
+
+-- The one read across stations: whose token this is.
+CREATE FUNCTION authenticate(token_hashes bytea[])
+RETURNS TABLE (token_hash bytea, station integer, station_id uuid, currency_digits smallint,
+               timezone text, member_id uuid, role member_role, device_id uuid, state device_state)
+LANGUAGE sql STABLE SECURITY DEFINER
+BEGIN ATOMIC
+    SELECT d.token_hash, s.station, s.id, s.currency_digits, s.timezone, m.id, m.role, d.id, d.state
+    FROM devices d
+    JOIN members m ON m.station = d.station AND m.id = d.member_id
+    JOIN stations s ON s.station = d.station
+    WHERE d.token_hash = ANY (token_hashes);
+END;
+REVOKE EXECUTE ON FUNCTION authenticate FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION authenticate TO sanad_ingress;
