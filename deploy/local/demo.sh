@@ -1,0 +1,4 @@
+# shellcheck shell=bash
+demo() {
+    stack_up "$@"
+}

@@ -1,0 +1,54 @@
+# Sanad's own programs.
+# shellcheck shell=bash
+
+SERVICES=(ingress billing payment sms webhook)
+
+build_programs() {
+    configure "$BUILD"
+    build "$BUILD" sanad "${SERVICES[@]/#/sanad-}" sanad-embedded-broker
+}
+
+# set_setting NAME VALUE: overrides the caller's, whichever of the two forms that has.
+set_setting() {
+    unset "SANAD_${1%_FILE}" "SANAD_${1%_FILE}_FILE"
+    export "SANAD_$1=$2"
+}
+
+exec_service() {
+    local name=$1 role=$1
+    case $name in
+    ingress) set_setting LISTEN "127.0.0.1:$(port_of api)" ;;
+    billing | payment)
+        role=worker
+        set_setting WORKER_NAME "$name-$PORT"
+        ;;
+    esac
+    set_setting DATABASE_URL_FILE "$DIR/secrets/$role.url"
+    set_setting KAFKA_BROKERS "$(broker_address)"
+    set_setting ADMIN_LISTEN "127.0.0.1:$(port_of "$name")"
+    unset SANAD_TOKEN
+    # Each connection to the ingress is a descriptor, and the usual soft limit is 1,024.
+    ulimit -n "$(ulimit -Hn)" || true
+    exec setsid "$BUILD/bin/sanad-$name"
+}
+
+start_service() {
+    [[ $1 != ingress ]] || require_port ingress "$(port_of api)"
+    spawn "$1" exec_service "$1"
+}
+
+# service_answers NAME PATH
+service_answers() {
+    curl --silent --fail --noproxy '*' --max-time 2 --output /dev/null \
+        "http://127.0.0.1:$(port_of "$1")$2"
+}
+
+migrate() {
+    create_database
+    (
+        set_setting DATABASE_URL "$(database_url sanad owner)"
+        set_setting KAFKA_BROKERS "$(broker_address)"
+        "$BUILD/bin/sanad" migrate
+    ) >>"$DIR/log/migrate.log" 2>&1 || die_with_log migrate failed
+    set_role_passwords
+}
