@@ -1,0 +1,36 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(sanad_test_support STATIC ${support})
+target_include_directories(sanad_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(sanad_test_support PUBLIC SANAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(sanad_test_support PUBLIC sanad_proto PkgConfig::CMOCKA PkgConfig::CURL)
+
+# Each KIND/test_NAME.c, or directory KIND/test_NAME/ of several files, is the program KIND_NAME.
+function(sanad_add_tests kind)
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "LIBRARIES;PROPERTIES")
+  file(GLOB entries CONFIGURE_DEPENDS ${kind}/test_*)
+  foreach(entry IN LISTS entries)
+    file(GLOB sources CONFIGURE_DEPENDS ${entry} ${entry}/*.c)
+    list(FILTER sources INCLUDE REGEX "\\.c$")
+    if(sources)
+      get_filename_component(name ${entry} NAME_WE)
+      string(REGEX REPLACE "^test" ${kind} name ${name})
+      add_executable(${name} ${sources})
+      target_link_libraries(${name} PRIVATE ${tests_LIBRARIES} sanad_common PkgConfig::CMOCKA)
+      set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+      add_test(NAME ${name} COMMAND ${name})
+      set_tests_properties(${name} PROPERTIES LABELS ${kind} ${tests_PROPERTIES})
+    endif()
+  endforeach()
+endfunction()
+
+sanad_add_tests(unit LIBRARIES sanad_ingress_lib PROPERTIES TIMEOUT 120)
+# These share one running stack, and some of them stop parts of it.
+sanad_add_tests(integration LIBRARIES sanad_test_support sanad_billing_rules sanad_payment_rules
+                PROPERTIES TIMEOUT 600 RESOURCE_LOCK stack)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,13 @@
+/* A bare connection to a port on loopback, for requests that no HTTP library would send. */
+#pragma once
+
+#include "support/answer.h"
+
+struct raw *raw_connect(int port);
+/* A server that has already hung up is no failure: its answer may be waiting. */
+void raw_send(struct raw *raw, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The next answer, with status 0 if the server hangs up instead. */
+const struct answer *raw_answer(struct raw *raw);
+/* Whether an answer or a hang-up comes within this time. */
+bool raw_stirs(struct raw *raw, int timeout_ms);
+void raw_close(struct raw *raw);
