@@ -69,6 +69,7 @@ api_url() {
 
 write_env() {
     {
+        echo "unset SANAD_DATABASE_URL_FILE SANAD_KAFKA_BROKERS_FILE"
         printf "export PATH=%q:\"\$PATH\"\n" "$BUILD/bin"
         printf "export %s='%s'\n" \
             SANAD_URL "$(api_url)" \
