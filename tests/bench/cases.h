@@ -1,0 +1,26 @@
+/* The kinds of load. Each composes its requests from a struct world. */
+#pragma once
+
+#include "load.h"
+#include "world.h"
+
+enum senders {
+    SENDERS_PHONES,    /* many connections, one operation a request */
+    SENDERS_UPLOADERS, /* fewer, each uploading UPLOAD_SIZE operations */
+    SENDERS_ONE,
+};
+
+struct bench_case {
+    const char *name;
+    const char *description;
+    compose_fn *compose;
+    enum senders senders;
+    /* If set, the case sends this many requests once, and what it measures is their replays. */
+    unsigned originals;
+};
+
+/* Ends with an entry that has no name. */
+extern const struct bench_case bench_cases[];
+
+/* NULL if there is none. */
+const struct bench_case *bench_case_named(const char *name);

@@ -1,0 +1,57 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static void print_rates(const struct yardstick *yardstick, const struct result *results,
+                        unsigned count)
+{
+    puts("\n| case     | connections | per second |   x Y | median ms |  p99 ms | failed |"
+         " SMS behind | events behind | caught up in s |\n"
+         "|----------|------------:|-----------:|------:|----------:|--------:|-------:|"
+         "-----------:|--------------:|---------------:|");
+    for (const struct result *result = results; result < results + count; result++) {
+        double rate = (double)result->counted / result->tally.seconds;
+        printf("| %-8s | %11u | %10.0f | %5.2f | %9.2f | %7.2f | %6" PRIu64 " | %10" PRId64
+               " | %13" PRId64 " | %14.2f |\n",
+               result->bench_case->name, result->connections, rate, rate / yardstick->per_second,
+               result->tally.median_ms, result->tally.p99_ms, result->tally.failed,
+               result->backlog.sms, result->backlog.events, result->catch_up_seconds);
+    }
+}
+
+static void print_cpu(const struct result *results, unsigned count)
+{
+    printf("\nCPU microseconds per operation\n\n| case     |");
+    for (unsigned i = 0; i < CPU_PROCESSES; i++)
+        printf(" %8s |", cpu_process_names[i]);
+    printf("      all |\n|----------|");
+    for (unsigned i = 0; i <= CPU_PROCESSES; i++)
+        printf("---------:|");
+    putchar('\n');
+
+    for (const struct result *result = results; result < results + count; result++) {
+        double all = 0;
+        printf("| %-8s |", result->bench_case->name);
+        for (unsigned i = 0; i < CPU_PROCESSES; i++) {
+            double each = result->cpu.seconds[i] * G_USEC_PER_SEC / (double)result->counted;
+            printf(" %8.1f |", each);
+            all += each;
+        }
+        printf(" %8.1f |\n", all);
+    }
+}
+
+void report_print(const struct yardstick *yardstick, const struct result *results, unsigned count)
+{
+    printf("\nY = %.0f a second (%s), on %u cores with fsync on.\n", yardstick->per_second,
+           yardstick->lone_ms > 0 ? "measured in this run" : "as given", g_get_num_processors());
+    if (yardstick->lone_ms > 0)
+        printf("One pgbench client waits %.2f ms for a transaction.\n", yardstick->lone_ms);
+    print_rates(yardstick, results, count);
+    print_cpu(results, count);
+    putchar('\n');
+    for (const struct result *result = results; result < results + count; result++)
+        printf("- %s: %s\n", result->bench_case->name, result->bench_case->description);
+    putchar('\n');
+}

@@ -1,0 +1,18 @@
+/* The tables that a run ends with, in Markdown. */
+#pragma once
+
+#include "cases.h"
+#include "cpu.h"
+#include "yardstick.h"
+
+struct result {
+    const struct bench_case *bench_case;
+    unsigned connections;
+    struct tally tally;
+    guint64 counted;         /* fresh operations or, in a storm of replays, replays */
+    struct backlog backlog;  /* at the last answer */
+    double catch_up_seconds; /* from then until the relays had caught up */
+    struct cpu_times cpu;    /* spent on the case, the relays' catching up included */
+};
+
+void report_print(const struct yardstick *yardstick, const struct result *results, unsigned count);
