@@ -1,0 +1,44 @@
+-- An applied operation left what it makes, under its key, and nothing was made without one.
+WITH makes (operation, thing, always) AS (VALUES
+    ('tariff.save', 'tariff', true),
+    ('subscriber.add', 'subscriber', true),
+    ('meter.add', 'meter', true),
+    ('meter.replace', 'meter', true),
+    ('invoice.issue', 'invoice', true),
+    ('invoice.correct', 'invoice', true),
+    ('invoice.correct', 'reversal', true),
+    ('invoice.void', 'reversal', true),
+    ('payment.take', 'payment', true),
+    ('payment.take', 'resolution', false),
+    ('payment.reverse', 'reversal', true),
+    ('adjustment.post', 'adjustment', true),
+    ('adjustment.reverse', 'reversal', true),
+    ('handover.record', 'handover', true),
+    ('review.resolve', 'resolution', true),
+    ('review.resolve', 'payment', false),
+    ('period.close', 'period', true),
+    ('member.add', 'member', true),
+    ('device.enrol', 'device', true)
+), promised AS (
+    SELECT id, thing, operation, always
+    FROM receipts JOIN makes USING (operation) WHERE station = $1 AND code IS NULL
+), made (id, thing) AS (
+    SELECT id, 'tariff' FROM tariffs WHERE station = $1
+    UNION ALL SELECT id, 'subscriber' FROM subscribers WHERE station = $1
+    UNION ALL SELECT id, 'meter' FROM meters WHERE station = $1
+    UNION ALL SELECT id, 'invoice' FROM invoices WHERE station = $1
+    UNION ALL SELECT id, 'payment' FROM payments WHERE station = $1
+    UNION ALL SELECT id, 'adjustment' FROM adjustments WHERE station = $1
+    UNION ALL SELECT id, 'reversal' FROM reversals WHERE station = $1
+    UNION ALL SELECT id, 'handover' FROM handovers WHERE station = $1
+    UNION ALL SELECT id, 'period' FROM periods WHERE station = $1
+    UNION ALL SELECT id, 'member' FROM members WHERE station = $1
+    UNION ALL SELECT id, 'device' FROM devices WHERE station = $1
+    UNION ALL SELECT resolution_id, 'resolution' FROM refusals
+              WHERE station = $1 AND resolution IS NOT NULL
+)
+SELECT CASE WHEN operation IS NULL THEN format('%s %s has no receipt that made it', thing, id)
+            ELSE format('receipt %s says that %s was applied, but there is no such %s',
+                        id, operation, thing) END
+FROM promised FULL JOIN made USING (id, thing)
+WHERE operation IS NULL OR (always AND made.thing IS NULL)

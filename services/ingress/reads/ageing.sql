@@ -1,0 +1,43 @@
+-- The oldest debt is paid first, so a balance is made of the newest charges, and the part of it
+-- that is at most 30 days old is the lesser of the balance and those days' charges. A charge is as
+-- old as its true date. Undoing one cancels it on that date; undoing a payment charges nothing.
+WITH edges AS MATERIALIZED (
+    SELECT (day - 30)::timestamp AT TIME ZONE :zone AS day_30,
+           (day - 60)::timestamp AT TIME ZONE :zone AS day_60,
+           (day - 90)::timestamp AT TIME ZONE :zone AS day_90
+    FROM CAST(coalesce(:until - interval '1 microsecond', now()) AT TIME ZONE :zone AS date) day
+), entries AS (
+    SELECT subscriber_id, change_in('receivable', debit, credit, amount) AS change,
+           CASE WHEN debit = 'revenue'
+                THEN (SELECT occurred_at FROM ledger
+                      WHERE number = e.reverses AND (:until IS NULL OR effective_at < :until))
+                WHEN credit IN ('revenue', 'opening_equity') THEN occurred_at END AS charged_at
+    FROM ledger e
+    WHERE subscriber_id IS NOT NULL AND 'carried_forward' NOT IN (debit, credit)
+      AND (:until IS NULL OR effective_at < :until)
+      AND (:subscriber_id IS NULL OR subscriber_id = :subscriber_id)
+), accounts AS (
+    SELECT sum(change) AS balance, greatest(sum(change), 0) AS debt,
+           sum(CASE WHEN charged_at >= (SELECT day_30 FROM edges) THEN change ELSE 0 END) AS new_30,
+           sum(CASE WHEN charged_at >= (SELECT day_60 FROM edges) THEN change ELSE 0 END) AS new_60,
+           sum(CASE WHEN charged_at >= (SELECT day_90 FROM edges) THEN change ELSE 0 END) AS new_90
+    FROM entries
+    GROUP BY subscriber_id
+), totals AS (
+    SELECT coalesce(sum(balance), 0) AS balance, coalesce(sum(debt), 0) AS debt,
+           coalesce(sum(least(debt, new_30)), 0) AS within_30,
+           coalesce(sum(least(debt, new_60)), 0) AS within_60,
+           coalesce(sum(least(debt, new_90)), 0) AS within_90,
+           count(*) FILTER (WHERE debt > 0) AS debtors
+    FROM accounts
+)
+SELECT to_json(report) FROM (
+    SELECT time_text(:until) AS until,
+           money_text(within_30, :digits) AS days_0_30,
+           money_text(within_60 - within_30, :digits) AS days_31_60,
+           money_text(within_90 - within_60, :digits) AS days_61_90,
+           money_text(debt - within_90, :digits) AS days_over_90,
+           money_text(debt, :digits) AS debt, debtors,
+           money_text(debt - balance, :digits) AS credit,
+           money_text(balance, :digits) AS outstanding
+    FROM totals) report

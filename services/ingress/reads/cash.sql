@@ -1,0 +1,44 @@
+-- Refused cash is as of now. A voucher refused several times counts once, at its latest amount,
+-- until it is in the books or none of its refusals is open.
+WITH moved AS (
+    SELECT member_id, kind, effective_at < coalesce(:until, 'infinity') AS inside,
+           sum(change_in('cash', debit, credit, amount)) AS change
+    FROM ledger
+    WHERE kind IN ('payment', 'reversal', 'handover')
+      AND (:from IS NULL OR effective_at >= least(:from, :until))
+      AND (:manager OR member_id = :viewer) AND (:member_id IS NULL OR member_id = :member_id)
+    GROUP BY 1, 2, 3
+), vouchers AS (
+    SELECT DISTINCT ON (first_id) member_id, cash
+    FROM refusals r
+    WHERE resolution IS NULL AND cash IS NOT NULL
+      AND NOT EXISTS (SELECT FROM refusals first
+                      WHERE first.id = r.first_id AND first.resolution IN ('posted', 'replaced'))
+    ORDER BY first_id, event DESC
+), holders AS (
+    SELECT id, name, event, cash - since_from AS opening, collected, handed_over,
+           cash - since_until AS held, refused.*
+    FROM members m,
+        LATERAL (SELECT coalesce(sum(change), 0) AS since_from,
+                        coalesce(sum(change) FILTER (WHERE NOT inside), 0) AS since_until,
+                        coalesce(sum(change) FILTER (WHERE inside AND kind <> 'handover'), 0)
+                            AS collected,
+                        coalesce(-sum(change) FILTER (WHERE inside AND kind = 'handover'), 0)
+                            AS handed_over
+                 FROM moved WHERE member_id = m.id) own,
+        LATERAL (SELECT coalesce(sum(cash), 0) AS refused, count(*) AS refused_vouchers
+                 FROM vouchers WHERE member_id = m.id) refused
+    WHERE (:manager OR id = :viewer) AND (:member_id IS NULL OR id = :member_id)
+)
+SELECT to_json(report) FROM (
+    SELECT time_text(:from) AS "from", time_text(:until) AS until,
+           money_text(coalesce(sum(held), 0), :digits) AS cash_held,
+           money_text(coalesce(sum(refused), 0), :digits) AS refused_cash,
+           ARRAY(SELECT to_json(item) FROM (
+               SELECT id AS member_id, name, money_text(opening, :digits) AS opening,
+                      money_text(collected, :digits) AS collected,
+                      money_text(handed_over, :digits) AS handed_over,
+                      money_text(held, :digits) AS cash_held,
+                      money_text(refused, :digits) AS refused_cash, refused_vouchers
+               FROM holders ORDER BY event) item) AS items
+    FROM holders) report

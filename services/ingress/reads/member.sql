@@ -1,0 +1,1 @@
+SELECT member_json(m, :digits) FROM members m WHERE id = :id

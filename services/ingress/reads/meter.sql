@@ -1,0 +1,1 @@
+SELECT meter_json(m) FROM meters m WHERE id = :id

@@ -1,0 +1,1 @@
+SELECT period_json(p) FROM periods p WHERE id = :id

@@ -1,0 +1,1 @@
+SELECT refusal_json(r, :digits) FROM refusals r WHERE id = :id

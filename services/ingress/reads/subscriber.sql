@@ -1,0 +1,1 @@
+SELECT subscriber_json(s, :digits) FROM subscribers s WHERE id = :id

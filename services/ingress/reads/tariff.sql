@@ -1,0 +1,1 @@
+SELECT tariff_json(t, :digits) FROM tariffs t WHERE id = :id
