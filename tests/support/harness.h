@@ -18,6 +18,7 @@
 
 #include "support/answer.h"
 #include "support/database.h"
+#include "support/faults.h"
 #include "support/http.h"
 #include "support/raw.h"
 #include "support/stack.h"

@@ -13,6 +13,13 @@ struct raw {
     const char *unread;
 };
 
+const char *raw_head(struct request request)
+{
+    return text(
+        "POST %s HTTP/1.1\r\nHost: sanad\r\nAuthorization: Bearer %s\r\nIdempotency-Key: %s\r\n",
+        request.path, request.as->token, request.key);
+}
+
 struct raw *raw_connect(int port)
 {
     struct raw *raw = keep_new(struct raw, 1);

@@ -1,7 +1,10 @@
 /* A bare connection to a port on loopback, for requests that no HTTP library would send. */
 #pragma once
 
-#include "support/answer.h"
+#include "support/http.h"
+
+/* The first lines of a POST, up to its token and key. The caller frames and sends the body. */
+const char *raw_head(struct request request);
 
 struct raw *raw_connect(int port);
 /* A server that has already hung up is no failure: its answer may be waiting. */

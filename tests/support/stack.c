@@ -161,6 +161,12 @@ void start(const char *name)
     sanad_local("start", name);
 }
 
+void restart(void *name)
+{
+    sanad_local("stop", name);
+    start(name);
+}
+
 static void restore(void *name)
 {
     start(name);

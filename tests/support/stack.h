@@ -28,6 +28,8 @@ void freeze(const char *name); /* SIGSTOP */
 void thaw(const char *name);
 /* Returns once it is ready. */
 void start(const char *name);
+/* Stops and starts it now. With `keep`, it does so when the story ends. */
+void restart(void *name);
 /* Returns at once, without waiting for the effect. */
 void send_signal(const char *name, int signal);
 

@@ -169,31 +169,41 @@ int64_t lag_of(const char *worker)
 {
     g_autoptr(rd_kafka_t) client = new_reader(text("sanad-%s", worker));
     rd_kafka_topic_partition_list_t *offsets = ends_of(client, commands_topic(worker));
-    int64_t lag = 0;
-    for (int partition = 0; partition < offsets->cnt; partition++)
-        lag += offsets->elems[partition].offset;
     check(rd_kafka_committed(client, offsets, TIMEOUT_MS), "reading offsets");
-    for (int partition = 0; partition < offsets->cnt; partition++)
-        lag -= MAX(offsets->elems[partition].offset, 0);
+    int64_t lag = 0;
+    for (int partition = 0; partition < offsets->cnt; partition++) {
+        const rd_kafka_topic_partition_t *committed = &offsets->elems[partition];
+        int64_t first = 0;
+        int64_t end = 0;
+        check(rd_kafka_query_watermark_offsets(client, committed->topic, partition, &first, &end,
+                                               TIMEOUT_MS),
+              committed->topic);
+        lag += end - MAX(committed->offset, first);
+    }
     return lag;
-}
-
-static void move_offsets(const char *worker, int64_t at_most)
-{
-    g_autoptr(rd_kafka_t) client = new_reader(text("sanad-%s", worker));
-    rd_kafka_topic_partition_list_t *offsets = ends_of(client, commands_topic(worker));
-    for (int partition = 0; partition < offsets->cnt; partition++)
-        offsets->elems[partition].offset = MIN(offsets->elems[partition].offset, at_most);
-    /* The broker refuses until it counts the group as empty. */
-    eventually(rd_kafka_commit(client, offsets, false) == RD_KAFKA_RESP_ERR_NO_ERROR);
 }
 
 void rewind_to_zero(const char *worker)
 {
-    move_offsets(worker, 0);
+    g_autoptr(rd_kafka_t) client = new_reader(text("sanad-%s", worker));
+    rd_kafka_topic_partition_list_t *offsets = ends_of(client, commands_topic(worker));
+    for (int partition = 0; partition < offsets->cnt; partition++)
+        offsets->elems[partition].offset = 0;
+    /* The broker refuses until it counts the group as empty. */
+    eventually(rd_kafka_commit(client, offsets, false) == RD_KAFKA_RESP_ERR_NO_ERROR);
 }
 
-void skip_to_end(const char *worker)
+void discard_commands(const char *worker)
 {
-    move_offsets(worker, INT64_MAX);
+    g_autoptr(rd_kafka_t) client = new_reader(NULL);
+    rd_kafka_DeleteRecords_t *deletion =
+        rd_kafka_DeleteRecords_new(ends_of(client, commands_topic(worker)));
+    rd_kafka_queue_t *results = rd_kafka_queue_new(client);
+    rd_kafka_DeleteRecords(client, &deletion, 1, NULL, results);
+    rd_kafka_event_t *result = rd_kafka_queue_poll(results, -1);
+    rd_kafka_resp_err_t error = rd_kafka_event_error(result);
+    rd_kafka_event_destroy(result);
+    rd_kafka_queue_destroy(results);
+    rd_kafka_DeleteRecords_destroy(deletion);
+    check(error, "deleting records");
 }

@@ -34,6 +34,6 @@ void produce(const char *topic, struct record record);
 const char *commands_topic(const char *worker);
 /* Records beyond the worker's committed offsets. */
 int64_t lag_of(const char *worker);
-/* These two need the worker to be stopped. */
+/* These two need the worker to be stopped. The second needs Apache Kafka. */
 void rewind_to_zero(const char *worker);
-void skip_to_end(const char *worker);
+void discard_commands(const char *worker);
