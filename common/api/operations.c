@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-#define OPERATION(body, name_, path_, topic_, answer_, ...)                  \
-    [SANAD__COMMAND__BODY_##body] = {.kind = SANAD__COMMAND__BODY_##body,    \
-                                     .name = name_,                          \
-                                     .path = path_,                          \
-                                     .topic = TOPIC_##topic_,                \
+#define OPERATION(body, name_, path_, topic_, answer_, ...)                     \
+    [SANAD__COMMAND__BODY_##body] = {.kind = SANAD__COMMAND__BODY_##body,       \
+                                     .name = name_,                             \
+                                     .path = path_,                             \
+                                     .topic = TOPIC_##topic_,                   \
                                      .answer = &sanad__##answer_##__descriptor, \
                                      __VA_ARGS__}
 
@@ -18,7 +18,7 @@
 /* clang-format off */
 static const struct operation operations[OPERATION_KINDS] = {
     OPERATION(TAKE_PAYMENT, "payment.take", "/v1/payments", PAYMENT, payment_answer,
-              .collectors = true, .check = check_payment),
+              .collectors = true),
     OPERATION(ISSUE_INVOICE, "invoice.issue", "/v1/invoices", BILLING, invoice_answer,
               .collectors = true),
     OPERATION(SAVE_TARIFF, "tariff.save", "/v1/tariffs", BILLING, tariff_answer,

@@ -1,0 +1,43 @@
+/* The table of writes. Adding a command takes a message in proto/, a row here and a decide
+ * function in the worker of its topic. */
+#pragma once
+
+#include "api/problems.h"
+#include "base/id.h"
+#include "commands.pb-c.h"
+#include "kafka/topics.h"
+
+/* Above the highest field number of Command's body. */
+enum {
+    OPERATION_KINDS = 32
+};
+
+/* What else in one upload an operation can affect, and so must keep its order with. */
+enum reach {
+    REACH_SUBSCRIBER, /* what it names, and their subscriber */
+    REACH_NAMES,      /* also frees a reference, serial or account number for others to take */
+    REACH_STATION,    /* everything */
+};
+
+struct operation {
+    Sanad__Command__BodyCase kind;
+    const char *name;
+    const char *path;
+    enum topic topic;
+    const ProtobufCMessageDescriptor *answer;
+    bool collectors; /* may send it too, not only managers */
+    enum reach reach;
+    /* What must hold between the request's fields, if anything. */
+    bool (*check)(const Sanad__Command *command, struct complaint *complaint);
+};
+
+/* Each is NULL when there is no such operation. */
+const struct operation *operation_of_kind(unsigned kind);
+const struct operation *operation_named(const char *name);
+const struct operation *operation_at(const char *path, struct id *path_id);
+
+const ProtobufCMessageDescriptor *operation_request(const struct operation *operation);
+
+ProtobufCMessage *command_body(const Sanad__Command *command);
+void command_set_body(Sanad__Command *command, const struct operation *operation,
+                      ProtobufCMessage *body);

@@ -1,0 +1,79 @@
+#include "api/problems.h"
+
+static const struct problem_info catalogue[PROBLEM_COUNT] = {
+    [PROBLEM_NONE] = {NULL, 201, {"", ""}},
+#define PROBLEM(code, status, english, arabic) [code] = {#code, status, {english, arabic}},
+#include "api/problems.def"
+#undef PROBLEM
+};
+
+const struct problem_info *problem_info(enum problem problem)
+{
+    return &catalogue[problem];
+}
+
+enum problem problem_named(const char *code)
+{
+    for (enum problem problem = 1; code != NULL && problem < PROBLEM_COUNT; problem++)
+        if (g_str_equal(catalogue[problem].code, code))
+            return problem;
+    return PROBLEM_NONE;
+}
+
+const char *problem_action(int status, enum problem problem)
+{
+    if (status == 401)
+        return "wait";
+    bool passing = status == 408 || status == 429 || (status >= 500 && status != 501);
+    return passing || problem == OPERATION_IN_PROGRESS ? "retry" : "stop";
+}
+
+const char *status_phrase(int status)
+{
+    static const char *const phrases[] = {
+        [200] = "OK",
+        [201] = "Created",
+        [202] = "Accepted",
+        [400] = "Bad Request",
+        [401] = "Unauthorized",
+        [403] = "Forbidden",
+        [404] = "Not Found",
+        [405] = "Method Not Allowed",
+        [408] = "Request Timeout",
+        [409] = "Conflict",
+        [413] = "Content Too Large",
+        [415] = "Unsupported Media Type",
+        [422] = "Unprocessable Content",
+        [500] = "Internal Server Error",
+        [501] = "Not Implemented",
+        [503] = "Service Unavailable",
+    };
+    bool known = (size_t)status < G_N_ELEMENTS(phrases) && phrases[status] != NULL;
+    return known ? phrases[status] : "Error";
+}
+
+/* Cuts between characters, since the text may be a client's. */
+static void copy_cut(char *out, size_t size, const char *text)
+{
+    const char *end = NULL;
+    g_strlcpy(out, text == NULL ? "" : text, size);
+    g_utf8_validate(out, -1, &end);
+    out[end - out] = '\0';
+}
+
+bool complain(struct complaint *complaint, enum problem problem, const char *field,
+              const char *limit)
+{
+    complaint->problem = problem;
+    copy_cut(complaint->field, sizeof complaint->field, field);
+    copy_cut(complaint->limit, sizeof complaint->limit, limit);
+    return false;
+}
+
+char *complaint_detail(const struct complaint *complaint, enum language language)
+{
+    GString *detail = g_string_new(catalogue[complaint->problem].detail[language]);
+    g_string_replace(detail, "{limit}", complaint->limit, 1);
+    g_string_replace(detail, "{field}", complaint->field, 1);
+    return g_string_free(detail, FALSE);
+}

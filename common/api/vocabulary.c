@@ -1,0 +1,97 @@
+#include "api/vocabulary.h"
+
+#include "base/decimal.h"
+
+#include <glib.h>
+
+#define BILLION ((int64_t)1000000000)
+#define MONEY(sign_) .type = TERM_MONEY, .sign = (sign_), .limit = MONEY_LIMIT
+#define READING .type = TERM_DECIMAL, .scale = READING_SCALE, .limit = 1000 * BILLION
+#define CONSUMPTION .type = TERM_DECIMAL, .scale = CONSUMPTION_SCALE
+
+static const struct term vocabulary[] = {
+    {"id", .type = TERM_ID},
+    {"carried_into", .type = TERM_ID},
+    {"corrects", .type = TERM_ID},
+    {"invoice_id", .type = TERM_ID},
+    {"member_id", .type = TERM_ID},
+    {"meter_id", .type = TERM_ID},
+    {"payment_id", .type = TERM_ID},
+    {"replaces", .type = TERM_ID},
+    {"subscriber_id", .type = TERM_ID},
+    {"tariff_id", .type = TERM_ID},
+
+    {"effective_from", .type = TERM_TIME},
+    {"effective_until", .type = TERM_TIME},
+    {"from", .type = TERM_TIME},
+    {"occurred_at", .type = TERM_TIME},
+    {"read_at", .type = TERM_TIME},
+    {"received_at", .type = TERM_TIME},
+    {"until", .type = TERM_TIME},
+
+    {"allow_credit", .type = TERM_FLAG},
+    {"archived", .type = TERM_FLAG},
+    {"in_service", .type = TERM_FLAG},
+    {"rollover", .type = TERM_FLAG},
+
+    {"digits", .type = TERM_COUNT, .sign = POSITIVE, .limit = 13},
+    {"limit", .type = TERM_COUNT, .sign = POSITIVE, .limit = BILLION},
+    {"number", .type = TERM_COUNT, .sign = POSITIVE, .limit = 1000 * BILLION},
+    {"voucher_number", .type = TERM_COUNT, .sign = POSITIVE, .limit = 1000 * BILLION},
+
+    {"amount", MONEY(POSITIVE)},
+    {"arrears", MONEY(SIGNED)},
+    {"balance", MONEY(SIGNED)},
+    {"cash_held", MONEY(SIGNED)},
+    {"fixed_fee", MONEY(NOT_NEGATIVE)},
+    {"opening_balance", MONEY(SIGNED)},
+    {"remaining", MONEY(NOT_NEGATIVE)},
+    {"total", MONEY(NOT_NEGATIVE)},
+
+    {"final_reading", READING},
+    {"initial_reading", READING},
+    {"previous_reading", READING},
+    {"reading", READING},
+    {"up_to", READING, .sign = POSITIVE},
+    {"consumption", CONSUMPTION},
+    {"unbilled_consumption", CONSUMPTION},
+    {"multiplier", TERM_DECIMAL, .scale = READING_SCALE, .sign = POSITIVE, .limit = 1000000},
+    {"price_per_kwh", TERM_DECIMAL, .scale = PRICE_SCALE, .limit = BILLION},
+
+    {"name", TERM_TEXT, .limit = 200},
+    {"reason", TERM_TEXT, .limit = 500},
+    {"resolution", .type = TERM_TEXT},
+    {"state", .type = TERM_TEXT},
+    {"status", .type = TERM_TEXT},
+
+    {"account_number", TERM_CODE, .limit = 64, .may_be_empty = true},
+    {"phone", TERM_CODE, .limit = 40, .may_be_empty = true},
+    {"provider", TERM_CODE, .limit = 64, .may_be_empty = true},
+    {"provider_reference", TERM_CODE, .limit = 128, .may_be_empty = true},
+    {"serial", TERM_CODE, .limit = 64},
+
+    {"decision", TERM_CHOICE, .choices = &review_decision_labels},
+    {"kind", TERM_CHOICE, .choices = &adjustment_kind_labels},
+    {"method", TERM_CHOICE, .choices = &payment_method_labels},
+    {"role", TERM_CHOICE, .choices = &member_role_labels},
+
+    {"token", .type = TERM_TOKEN},
+    {"token_sha256", .type = TERM_DIGEST},
+
+    {"blocks", TERM_LIST, .limit = 20},
+    {"lines", .type = TERM_LIST},
+};
+
+static void *index_by_name(G_GNUC_UNUSED void *unused)
+{
+    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++)
+        g_hash_table_insert(index, (void *)vocabulary[i].name, (void *)&vocabulary[i]);
+    return index;
+}
+
+const struct term *term_named(const char *name)
+{
+    static GOnce index = G_ONCE_INIT;
+    return g_hash_table_lookup(g_once(&index, index_by_name, NULL), name);
+}

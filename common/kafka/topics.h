@@ -1,0 +1,30 @@
+/* Sanad's topics. proto/ describes the records of each. */
+#pragma once
+
+#include <stdbool.h>
+
+enum topic {
+    TOPIC_BILLING,
+    TOPIC_PAYMENT,
+    TOPIC_REPLIES,
+    TOPIC_SMS,
+    TOPIC_EVENTS,
+    TOPIC_DEAD_LETTERS,
+    TOPIC_COUNT,
+};
+
+/* The first topics carry commands. */
+enum {
+    COMMAND_TOPICS = TOPIC_PAYMENT + 1
+};
+
+#define LARGEST_RECORD_BYTES "4194304"
+
+struct topic_info {
+    const char *name;
+    bool durable; /* an acknowledged record must survive the loss of power or of a broker */
+    const char *retention_ms;
+    const char *delivery_timeout_ms;
+};
+
+extern const struct topic_info topics[TOPIC_COUNT];

@@ -1,0 +1,48 @@
+/* Every metric, from one list. Safe on any thread. */
+#pragma once
+
+#include "api/operations.h"
+#include "api/outcome.h"
+
+enum service_kind {
+    SERVICE_INGRESS,
+    SERVICE_WORKER,
+    SERVICE_RELAY,
+};
+
+/* clang-format off */
+#define METRIC_LIST(X) \
+    X(INGRESS, connections, "gauge", "Open connections") \
+    X(INGRESS, operations_pending, "gauge", "Operations waiting for an outcome") \
+    X(INGRESS, receipt_cache_hits_total, "counter", "Retries answered from memory") \
+    X(INGRESS, records_produced_total, "counter", "Records that Kafka acknowledged") \
+    X(INGRESS, records_failed_total, "counter", "Records that Kafka did not acknowledge") \
+    X(WORKER, batches_total, "counter", "Transactions committed") \
+    X(WORKER, database_faults_total, "counter", "Transactions that failed") \
+    X(WORKER, lock_misses_total, "counter", "Times that another writer had a station") \
+    X(WORKER, backends_ended_total, "counter", "Frozen lock holders ended") \
+    X(WORKER, dead_letters_total, "counter", "Records sent to sanad.dead-letters") \
+    X(WORKER, backlog_commands, "gauge", "Commands read from Kafka and not yet applied") \
+    X(WORKER, oldest_command_seconds, "gauge", "Age of the oldest of them") \
+    X(WORKER, stations_held, "gauge", "Stations waiting for an upgrade or a repair") \
+    X(WORKER, halted, "gauge", "1 once too many commands in a row have failed") \
+    X(RELAY, records_published_total, "counter", "Records that Kafka acknowledged") \
+    X(RELAY, relay_failures_total, "counter", "Rounds that failed and will be repeated") \
+    X(RELAY, relay_backlog_events, "gauge", "Events that the relay has yet to pass")
+/* clang-format on */
+
+#define AS_METRIC(kind, name, ...) METRIC_##name,
+enum metric {
+    METRIC_LIST(AS_METRIC) METRIC_COUNT
+};
+
+void metric_add(enum metric metric, int64_t amount);
+void metric_set(enum metric metric, int64_t value);
+
+/* Counts an operation's outcome, and logs it with its key. */
+void metrics_outcome(struct id station_id, struct id key, const struct operation *operation,
+                     const struct outcome *outcome);
+void metrics_response(int status, enum problem problem, int64_t duration);
+
+/* Prometheus's text format. */
+void metrics_render(GString *out, enum service_kind kind);
