@@ -124,6 +124,7 @@ CREATE TABLE tariffs (
     fixed_fee       bigint,
     effective_from  timestamptz NOT NULL,
     effective_until timestamptz, -- exclusive
+    latest_from     timestamptz NOT NULL, -- the latest start of this one and those before it
     PRIMARY KEY (station, id),
     FOREIGN KEY (station, subscriber_id) REFERENCES subscribers,
     CONSTRAINT tariffs_check CHECK (cardinality(prices) = cardinality(limits) + 1

@@ -1,0 +1,50 @@
+#include "books/decision.h"
+
+enum problem give_answer(struct decision *decision, const ProtobufCMessage *answer)
+{
+    decision->answer = arena_pack(decision->arena, answer);
+    return PROBLEM_NONE;
+}
+
+static struct claim *find_claim(struct decision *decision, enum table claims, struct id digest)
+{
+    struct row_key key = key_in(decision, digest);
+    struct claim *found = books_find(decision->books, claims, key);
+    return found != NULL
+               ? found
+               : books_add(decision->books, claims, &(struct claim){key.station, digest, false});
+}
+
+bool claim(struct decision *decision, enum table claims, struct id digest)
+{
+    if (!id_is_set(digest))
+        return true;
+    struct claim *name = find_claim(decision, claims, digest);
+    bool was_free = !name->taken;
+    name->taken = true;
+    return was_free;
+}
+
+void release(struct decision *decision, enum table claims, struct id digest)
+{
+    if (id_is_set(digest))
+        find_claim(decision, claims, digest)->taken = false;
+}
+
+int64_t announce(struct decision *decision, enum event_type type, struct id subject_id,
+                 struct id subscriber_id)
+{
+    return ADD(decision, station_event, .number = ++decision->station->last_event, .type = type,
+               .recorded_at = decision->arrived_at, .subject_id = subject_id,
+               .subscriber_id = subscriber_id)
+        ->number;
+}
+
+void announce_by_sms(struct decision *decision, enum event_type type, struct id subject_id,
+                     const struct subscriber *subscriber, int64_t amount)
+{
+    int64_t event = announce(decision, type, subject_id, subscriber->id);
+    if (subscriber->phone != NULL)
+        (void)ADD(decision, sms, .event = event, .template = type, .source_id = subject_id,
+                  .recipient = subscriber->phone, .amount = amount, .balance = subscriber->balance);
+}

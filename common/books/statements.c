@@ -1,0 +1,99 @@
+#include "books/statements.h"
+
+#include "books/columns.h"
+
+/* How far one load follows a chain. */
+enum {
+    DEEPEST_FOLLOW = 32
+};
+
+/* A range with an order, where equality would do, can only be served by the index on exactly this
+ * key. On a small table the planner would as soon take any index that starts with the station. */
+static void append_lookup(GString *sql, const struct table_info *table, const char *station,
+                          const char *id)
+{
+    g_string_append(sql, "LATERAL (SELECT ");
+    const char *comma = "";
+    for (size_t i = 0; i < table->column_count; i++)
+        if (!table->columns[i].write_only) {
+            g_string_append_printf(sql, "%s%s", comma, table->columns[i].name);
+            comma = ", ";
+        }
+    g_string_append_printf(
+        sql, "%s FROM %s r WHERE station = %s AND id BETWEEN %s AND %s ORDER BY id LIMIT 1) found",
+        table->is_claim ? "" : ", ctid AS place, xmin AS version", table->name, station, id, id);
+}
+
+char *statement_load(const struct table_info *table)
+{
+    bool follows = table->follow != NULL;
+    GString *sql = g_string_new(follows ? "WITH RECURSIVE chain AS (SELECT found.*, 1 AS depth"
+                                        : "SELECT found.*");
+    g_string_append(sql, " FROM (SELECT unnest($1) AS station, unnest($2) AS id) wanted, ");
+    append_lookup(sql, table, "wanted.station", "wanted.id");
+    if (follows) {
+        g_string_append_printf(sql,
+                               " UNION ALL SELECT found.*, t.depth + 1 FROM"
+                               " (SELECT * FROM chain t WHERE t.depth < %d AND (%s)) t, ",
+                               DEEPEST_FOLLOW, table->follow);
+        append_lookup(sql, table, "t.station", "t.previous_id");
+        g_string_append(sql, ") SELECT * FROM chain");
+    }
+    return g_string_free(sql, FALSE);
+}
+
+/* Appends "unnest($1) AS a, unnest($2)::type AS b", and returns how many there were. In the select
+ * list the arrays are read in step, without the copies that unnest in FROM would make. */
+static int append_unnests(GString *sql, const struct table_info *table, column_set columns)
+{
+    int count = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (!column_is_in(columns, i))
+            continue;
+        const char *cast = column_cast(&table->columns[i]);
+        count++;
+        g_string_append_printf(sql, "%sunnest($%d)%s%s AS %s", count == 1 ? "" : ", ", count,
+                               cast == NULL ? "" : "::", cast == NULL ? "" : cast,
+                               table->columns[i].name);
+    }
+    return count;
+}
+
+static void append_names(GString *sql, const struct table_info *table, column_set columns,
+                         const char *prefix)
+{
+    const char *comma = "";
+    for (size_t i = 0; i < table->column_count; i++)
+        if (column_is_in(columns, i)) {
+            g_string_append_printf(sql, "%s%s%s", comma, prefix, table->columns[i].name);
+            comma = ", ";
+        }
+}
+
+char *statement_insert(const struct table_info *table, column_set columns)
+{
+    GString *sql = g_string_new(NULL);
+    g_string_append_printf(sql, "INSERT INTO %s (", table->name);
+    append_names(sql, table, columns, "");
+    g_string_append(sql, ") SELECT ");
+    append_unnests(sql, table, columns);
+    return g_string_free(sql, FALSE);
+}
+
+/* Under the station's lock a row stays where it was loaded from, so no index is needed. */
+char *statement_update(const struct table_info *table, column_set columns)
+{
+    GString *sql = g_string_new(NULL);
+    g_string_append_printf(sql, "WITH changed AS (UPDATE %s t SET (", table->name);
+    append_names(sql, table, columns, "");
+    g_string_append(sql, ") = ROW(");
+    append_names(sql, table, columns, "r.");
+    g_string_append(sql, ") FROM (SELECT ");
+    int places = append_unnests(sql, table, columns) + 1;
+    g_string_append_printf(sql,
+                           ", unnest($%d) AS place, unnest($%d) AS version) r"
+                           " WHERE t.ctid = r.place AND t.xmin = r.version RETURNING 1)"
+                           " SELECT expect_rows(count(*), cardinality($%d)) FROM changed",
+                           places, places + 1, places);
+    return g_string_free(sql, FALSE);
+}

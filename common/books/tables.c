@@ -1,0 +1,170 @@
+#include "books/tables.h"
+
+#include <glib.h>
+
+/* Each list defines ROW as its struct. */
+#define COLUMN(field, ...)                                                                        \
+    {                                                                                             \
+#field, .offset = offsetof(ROW, field), .size = sizeof(((ROW *)NULL)->field), __VA_ARGS__ \
+    }
+#define INT(field) COLUMN(field, .type = COLUMN_INT)
+#define TIME(field) COLUMN(field, .type = COLUMN_TIME)
+#define BOOL(field) COLUMN(field, .type = COLUMN_BOOL)
+#define ID(field) COLUMN(field, .type = COLUMN_ID)
+#define TEXT(field) COLUMN(field, .type = COLUMN_TEXT)
+#define JSON(field) COLUMN(field, .type = COLUMN_JSON, .write_only = true)
+#define BYTES(field) COLUMN(field, .type = COLUMN_BYTES)
+#define NUMBERS(field) COLUMN(field, .type = COLUMN_NUMBERS)
+#define LABEL(field, set) COLUMN(field, .type = COLUMN_LABEL, .labels = &set##_labels)
+#define KEY INT(station), ID(id)
+
+/* clang-format off */
+#define ROW struct station
+static const struct column station_columns[] = {
+    KEY, INT(currency_digits), TEXT(timezone), LABEL(cycle, billing_cycle), INT(last_event),
+    INT(last_entry), INT(last_invoice), ID(last_tariff_id), TIME(closed_until)};
+#undef ROW
+
+#define ROW struct member
+static const struct column member_columns[] = {
+    KEY, INT(event), TEXT(name), LABEL(role, member_role), INT(cash)};
+#undef ROW
+
+#define ROW struct device
+static const struct column device_columns[] = {
+    KEY, INT(event), ID(member_id), TEXT(name), BYTES(token_hash), LABEL(state, device_state),
+    TIME(revoked_at)};
+#undef ROW
+
+#define ROW struct receipt
+static const struct column receipt_columns[] = {
+    KEY, ID(member_id), TEXT(operation), BYTES(fingerprint), TIME(arrived_at), INT(status),
+    TEXT(code), BYTES(answer)};
+#undef ROW
+
+#define ROW struct subscriber
+static const struct column subscriber_columns[] = {
+    KEY, INT(event), TEXT(name), TEXT(phone), TEXT(account_number), ID(account_digest),
+    INT(opening_balance), INT(balance), ID(last_invoice_id), ID(last_adjustment_id),
+    ID(last_tariff_id), BOOL(archived)};
+#undef ROW
+
+#define ROW struct tariff
+static const struct column tariff_columns[] = {
+    KEY, INT(event), ID(subscriber_id), ID(member_id), ID(previous_id), NUMBERS(prices),
+    NUMBERS(limits), INT(fixed_fee), TIME(effective_from), TIME(effective_until),
+    TIME(latest_from)};
+#undef ROW
+
+#define ROW struct meter
+static const struct column meter_columns[] = {
+    KEY, INT(event), ID(subscriber_id), ID(first_meter_id), ID(replaced_by), ID(last_invoice_id),
+    TEXT(serial), ID(serial_digest), INT(digits), INT(multiplier), INT(initial_reading),
+    INT(reading), INT(final_reading), INT(unbilled), BOOL(in_service)};
+#undef ROW
+
+#define ROW struct cycle
+static const struct column cycle_columns[] = {KEY, INT(consumption), BOOL(fee_charged)};
+#undef ROW
+
+#define ROW struct invoice
+static const struct column invoice_columns[] = {
+    KEY, INT(number), INT(entry), INT(first_entry), ID(subscriber_id), ID(meter_id), ID(member_id),
+    ID(cycle_id), ID(tariff_id), ID(previous_id), ID(meter_previous_id), ID(corrects),
+    ID(reversal_id), TIME(read_at), INT(previous_reading), INT(reading), INT(consumption),
+    INT(inherited), INT(own_price), INT(cycle_fee), INT(fee), INT(amount), INT(arrears),
+    JSON(lines)};
+#undef ROW
+
+#define ROW struct payment
+static const struct column payment_columns[] = {
+    KEY, INT(entry), INT(amount), TIME(received_at), INT(voucher_number),
+    LABEL(method, payment_method), ID(subscriber_id), ID(member_id), ID(invoice_id), ID(replaces),
+    ID(reversal_id), TEXT(provider), TEXT(provider_reference), ID(reference_digest)};
+#undef ROW
+
+#define ROW struct adjustment
+static const struct column adjustment_columns[] = {
+    KEY, INT(entry), INT(amount), TIME(occurred_at), LABEL(kind, adjustment_kind),
+    ID(subscriber_id), ID(member_id), ID(previous_id), ID(reversal_id), TEXT(reason)};
+#undef ROW
+
+#define ROW struct refusal
+static const struct column refusal_columns[] = {
+    KEY, INT(event), TIME(arrived_at), ID(first_id), ID(member_id), TEXT(operation), TEXT(code),
+    TEXT(path), JSON(request), BYTES(payment), INT(cash), INT(voucher_number),
+    LABEL(resolution, resolution), ID(resolution_id), ID(resolved_by), TIME(resolved_at),
+    TEXT(reason)};
+#undef ROW
+
+#define ROW struct claim
+static const struct column claim_columns[] = {KEY, BOOL(taken)};
+#undef ROW
+
+#define ROW struct entry
+static const struct column entry_columns[] = {
+    INT(station), INT(number), LABEL(kind, entry_kind), LABEL(debit, account),
+    LABEL(credit, account), INT(amount), INT(balance), TIME(occurred_at), TIME(effective_at),
+    INT(reverses), ID(document_id), ID(subscriber_id), ID(member_id), TEXT(provider)};
+#undef ROW
+
+#define ROW struct reversal
+static const struct column reversal_columns[] = {
+    KEY, INT(entry), ID(document_id), ID(member_id), TEXT(reason)};
+#undef ROW
+
+#define ROW struct handover
+static const struct column handover_columns[] = {
+    KEY, INT(entry), INT(amount), ID(member_id), ID(recorded_by)};
+#undef ROW
+
+#define ROW struct period
+static const struct column period_columns[] = {
+    KEY, ID(member_id), TIME(starts_at), TIME(until), TIME(closed_at)};
+#undef ROW
+
+#define ROW struct station_event
+static const struct column station_event_columns[] = {
+    INT(station), INT(number), TIME(recorded_at), LABEL(type, event_type), ID(subject_id),
+    ID(subscriber_id)};
+#undef ROW
+
+#define ROW struct sms
+static const struct column sms_columns[] = {
+    INT(station), INT(event), INT(amount), INT(balance), LABEL(template, event_type),
+    ID(source_id), TEXT(recipient)};
+#undef ROW
+
+#define OF(row) \
+    .row_size = sizeof(struct row), .columns = row##_columns, \
+    .column_count = G_N_ELEMENTS(row##_columns)
+#define CLAIM(table, digest, holds) \
+    {"(SELECT station, " digest " AS id, true AS taken FROM " table " WHERE " holds ")", \
+     OF(claim), .is_claim = true}
+
+const struct table_info tables[TABLE_COUNT] = {
+    [TABLE_station] = {"stations", OF(station)},
+    [TABLE_member] = {"members", OF(member)},
+    [TABLE_device] = {"devices", OF(device)},
+    [TABLE_receipt] = {"receipts", OF(receipt)},
+    [TABLE_subscriber] = {"subscribers", OF(subscriber)},
+    [TABLE_tariff] = {"tariffs", OF(tariff),
+                      .follow = "t.effective_until IS NOT NULL OR t.latest_from > now() "
+                                "OR t.latest_from > t.effective_from"},
+    [TABLE_meter] = {"meters", OF(meter)},
+    [TABLE_cycle] = {"cycles", OF(cycle)},
+    [TABLE_invoice] = {"invoices", OF(invoice), .follow = "t.reversal_id IS NOT NULL"},
+    [TABLE_payment] = {"payments", OF(payment)},
+    [TABLE_adjustment] = {"adjustments", OF(adjustment), .follow = "true"},
+    [TABLE_refusal] = {"refusals", OF(refusal)},
+    [TABLE_reference_claim] = CLAIM("payments", "reference_digest", "reversal_id IS NULL"),
+    [TABLE_serial_claim] = CLAIM("meters", "serial_digest", "in_service"),
+    [TABLE_account_claim] = CLAIM("subscribers", "account_digest", "true"),
+    [TABLE_entry] = {"ledger", OF(entry)},
+    [TABLE_reversal] = {"reversals", OF(reversal)},
+    [TABLE_handover] = {"handovers", OF(handover)},
+    [TABLE_period] = {"periods", OF(period)},
+    [TABLE_station_event] = {"events", OF(station_event)},
+    [TABLE_sms] = {"sms", OF(sms)},
+};
+/* clang-format on */

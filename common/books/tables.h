@@ -1,0 +1,66 @@
+/* How each row maps to its table. books/store.c makes the SQL from this. */
+#pragma once
+
+#include "books/rows.h"
+
+/* In the order of their inserts, which the foreign keys need. */
+enum table {
+    TABLE_station,
+    TABLE_member,
+    TABLE_device,
+    TABLE_receipt,
+    TABLE_subscriber,
+    TABLE_tariff,
+    TABLE_meter,
+    TABLE_cycle,
+    TABLE_invoice,
+    TABLE_payment,
+    TABLE_adjustment,
+    TABLE_refusal,
+    TABLE_reference_claim,
+    TABLE_serial_claim,
+    TABLE_account_claim,
+    TABLE_entry,
+    TABLE_reversal,
+    TABLE_handover,
+    TABLE_period,
+    TABLE_station_event,
+    TABLE_sms,
+    TABLE_COUNT,
+};
+
+/* Those before it have a row_key. */
+#define FIRST_APPENDED_TABLE TABLE_entry
+
+enum column_type {
+    COLUMN_INT,
+    COLUMN_TIME,
+    COLUMN_BOOL,
+    COLUMN_ID,
+    COLUMN_TEXT,
+    COLUMN_JSON,
+    COLUMN_BYTES,
+    COLUMN_LABEL,
+    COLUMN_NUMBERS,
+};
+
+struct column {
+    const char *name;
+    enum column_type type;
+    size_t offset, size;
+    const struct labels *labels;
+    bool write_only; /* no rule reads it, so it is not loaded */
+};
+
+struct table_info {
+    const char *name; /* for a claim, a subquery */
+    size_t row_size;
+    const struct column *columns;
+    size_t column_count;
+    bool is_claim;
+    /* A condition on a row `t` under which the rules will likely ask for its `previous_id` next.
+     * Loading that along with it only saves round trips. */
+    const char *follow;
+};
+
+extern const struct table_info tables[TABLE_COUNT];

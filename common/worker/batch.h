@@ -1,0 +1,40 @@
+/* Applies a batch of commands, and keeps one that breaks it from harming the others. Blocks. */
+#pragma once
+
+#include "books/statements.h"
+#include "worker/handler.h"
+#include "worker/task.h"
+
+#include <stdatomic.h>
+
+#define BATCH_LOCK_TIMEOUT "lock_timeout=2s"
+/* For the sessions that batches run on. */
+#define BATCH_DB_SETTINGS                     \
+    STATEMENT_PLANNING " " BATCH_LOCK_TIMEOUT \
+                       " statement_timeout=30s idle_in_transaction_session_timeout=10s"
+
+/* More failed commands in a row than this point to a bad release, not to bad commands. */
+enum {
+    MOST_FAILURES_IN_A_ROW = 3
+};
+
+enum locking {
+    LOCK_IF_FREE,
+    LOCK_SOON,          /* for a batch of one station: queue for it briefly */
+    LOCK_OR_END_HOLDER, /* and, if that fails, end a holder that is frozen */
+};
+
+struct batch {
+    const struct handler *handlers;
+    struct arena *arena; /* owns the outcomes */
+    /* In order, each run's together. A command whose handler has `bulk` must be the only one. */
+    struct task *const *tasks;
+    size_t count;
+    enum locking locking;
+    atomic_int *failures_in_a_row; /* shared by a worker's batches; halt once it passes the most */
+
+    struct db_fault fault; /* the last one, if a run has HITCH_PASSING or HITCH_BUG */
+};
+
+/* Afterwards each run's tasks have their committed outcomes, up to its hitch if it has one. */
+void batch_apply(struct db *db, struct batch *batch);

@@ -1,0 +1,14 @@
+/* What a worker supplies for each of its commands, in a table indexed by the command's kind. */
+#pragma once
+
+#include "books/decision.h"
+#include "db/db.h"
+
+struct handler {
+    enum problem (*decide)(struct decision *decision);
+    /* Optional: peeks at the rows that `decide` will ask for first, which saves a round trip. */
+    void (*prefetch)(struct books *books, int64_t station, const Sanad__Command *command);
+    /* Optional: queues work too large for memory, after the books of an applied command are saved.
+     * Such a command runs alone, on a connection of its own, with a long timeout. */
+    void (*bulk)(struct db *db, int64_t station, const Sanad__Command *command);
+};

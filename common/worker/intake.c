@@ -1,0 +1,212 @@
+#include "worker/intake.h"
+
+#include "base/log.h"
+#include "base/settings.h"
+#include "kafka/client.h"
+#include "service/bell.h"
+
+/* Commands kept in memory, shared between the partitions. Past its share, a partition waits for
+ * its oldest command, so a held station at last holds up those that share its partition. */
+enum {
+    MOST_KEPT = 120000
+};
+/* Read from one partition before the others, and the finished batches, get their turn. */
+enum {
+    LONGEST_TURN = 2048
+};
+
+struct assigned {
+    int32_t partition;
+    rd_kafka_queue_t *queue;
+};
+
+struct intake {
+    const char *topic;
+    const struct handler *handlers;
+    struct intake_owner owner;
+    rd_kafka_t *consumer;
+    rd_kafka_queue_t *events;
+    struct bell *bell;
+    GArray *assigned;
+    struct backlog *backlog;
+    bool joined;
+};
+
+static void store_offsets(struct intake *intake)
+{
+    rd_kafka_topic_partition_list_t *offsets = rd_kafka_topic_partition_list_new(0);
+    for (unsigned i = 0; i < intake->assigned->len; i++) {
+        int32_t partition = g_array_index(intake->assigned, struct assigned, i).partition;
+        int64_t next = backlog_advance(intake->backlog, partition);
+        if (next >= 0)
+            rd_kafka_topic_partition_list_add(offsets, intake->topic, partition)->offset = next;
+    }
+    if (offsets->cnt > 0) /* an offset that is not stored only means a harmless redelivery */
+        rd_kafka_offsets_store(intake->consumer, offsets);
+    rd_kafka_topic_partition_list_destroy(offsets);
+}
+
+static void close_queue(void *pointer)
+{
+    struct assigned *assigned = pointer;
+    bell_watch(NULL, assigned->queue);
+    rd_kafka_queue_destroy(assigned->queue);
+}
+
+static void open_queues(struct intake *intake, const rd_kafka_topic_partition_list_t *partitions)
+{
+    for (int i = 0; i < partitions->cnt; i++) {
+        int32_t partition = partitions->elems[i].partition;
+        struct assigned assigned = {
+            partition, rd_kafka_queue_get_partition(intake->consumer, intake->topic, partition)};
+        rd_kafka_queue_forward(assigned.queue, NULL);
+        bell_watch(intake->bell, assigned.queue);
+        g_array_append_val(intake->assigned, assigned);
+    }
+}
+
+/* Batches that are out carry on. If their partition's next owner reads them again, the station's
+ * lock and the receipts make that harmless. */
+static void rebalance(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
+                      rd_kafka_topic_partition_list_t *partitions, void *pointer)
+{
+    struct intake *intake = pointer;
+    store_offsets(intake);
+    g_array_set_size(intake->assigned, 0);
+    backlog_unref(intake->backlog);
+    intake->backlog = backlog_new(intake->handlers);
+
+    bool assigning = event == RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS;
+    if (assigning)
+        open_queues(intake, partitions);
+    rd_kafka_assign(consumer, assigning ? partitions : NULL);
+    intake->joined |= assigning;
+    g_autofree char *count = g_strdup_printf("%d", partitions->cnt);
+    log_info(assigning ? "partitions assigned" : "partitions revoked", "count", count);
+}
+
+static rd_kafka_t *open_consumer(struct intake *intake)
+{
+    const char *name = setting_text(SETTING_WORKER_NAME);
+    /* clang-format off */
+    rd_kafka_conf_t *config = kafka_config((const char *const[]){
+        "group.id", g_get_prgname(),
+        "partition.assignment.strategy", "roundrobin", /* the cooperative one is unsound in 2.0 */
+        "session.timeout.ms", "6000",
+        "heartbeat.interval.ms", "1000",
+        "auto.offset.reset", "earliest",
+        "enable.auto.offset.store", "false",
+        "auto.commit.interval.ms", "1000",
+        "check.crcs", "true",
+        "fetch.wait.max.ms", "100",
+        "fetch.error.backoff.ms", "100",
+        "queued.max.messages.kbytes", "8192", /* for each partition: over a second of work */
+        "queued.min.messages", "20000",
+        "topic.metadata.refresh.interval.ms", "10000",
+        name != NULL ? "group.instance.id" : NULL, name,
+        NULL});
+    /* clang-format on */
+    rd_kafka_conf_set_opaque(config, intake);
+    rd_kafka_conf_set_rebalance_cb(config, rebalance);
+    return kafka_open(RD_KAFKA_CONSUMER, config);
+}
+
+struct intake *intake_new(enum topic topic, const struct handler *handlers,
+                          struct intake_owner owner)
+{
+    struct intake *intake = g_new(struct intake, 1);
+    *intake = (struct intake){.topic = topics[topic].name,
+                              .handlers = handlers,
+                              .owner = owner,
+                              .bell = bell_new(owner.arrived, owner.context),
+                              .assigned = g_array_new(FALSE, FALSE, sizeof(struct assigned)),
+                              .backlog = backlog_new(handlers)};
+    g_array_set_clear_func(intake->assigned, close_queue);
+    intake->consumer = open_consumer(intake);
+    rd_kafka_poll_set_consumer(intake->consumer);
+    intake->events = rd_kafka_queue_get_consumer(intake->consumer);
+    bell_watch(intake->bell, intake->events);
+
+    rd_kafka_topic_partition_list_t *subscription = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_list_add(subscription, intake->topic, RD_KAFKA_PARTITION_UA);
+    rd_kafka_subscribe(intake->consumer, subscription);
+    rd_kafka_topic_partition_list_destroy(subscription);
+    return intake;
+}
+
+void intake_free(struct intake *intake)
+{
+    store_offsets(intake);
+    g_array_set_size(intake->assigned, 0);
+    bell_watch(NULL, intake->events);
+    rd_kafka_queue_destroy(intake->events);
+    kafka_close_consumer(intake->consumer);
+    bell_free(intake->bell);
+    g_array_unref(intake->assigned);
+    backlog_unref(intake->backlog);
+    g_free(intake);
+}
+
+static void alert_if_newer(const struct record *record)
+{
+    for (size_t i = 0; i < record->task_count; i++)
+        if (record->tasks[i].newer) {
+            log_error("a command is newer than this worker, and its station waits for an upgrade",
+                      "station", id_text(id_of(record->commands->station_id)).text, "key",
+                      id_text(id_of(record->tasks[i].task.command->key)).text);
+            return;
+        }
+}
+
+static void take_message(struct intake *intake, rd_kafka_message_t *message)
+{
+    if (message->err == RD_KAFKA_RESP_ERR__FATAL)
+        log_fatal("the Kafka client cannot go on", "cause", rd_kafka_message_errstr(message));
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+        log_warning("Kafka", "cause", rd_kafka_message_errstr(message));
+    } else {
+        struct record *record =
+            record_decode(intake->handlers, message->partition, message->offset,
+                          (ProtobufCBinaryData){message->len, message->payload});
+        if (record->broken != NULL)
+            intake->owner.broken(intake->owner.context, record);
+        alert_if_newer(record);
+        backlog_add(intake->backlog, record);
+    }
+    rd_kafka_message_destroy(message);
+}
+
+static void read_partition(struct intake *intake, const struct assigned *assigned)
+{
+    size_t share = MOST_KEPT / intake->assigned->len;
+    size_t turn_ends = backlog_kept(intake->backlog, assigned->partition) + LONGEST_TURN;
+    for (size_t kept; (kept = backlog_kept(intake->backlog, assigned->partition)) < share;) {
+        if (kept >= turn_ends) {
+            bell_ring(intake->bell);
+            return;
+        }
+        rd_kafka_message_t *message = rd_kafka_consume_queue(assigned->queue, 0);
+        if (message == NULL)
+            return;
+        take_message(intake, message);
+    }
+}
+
+void intake_poll(struct intake *intake)
+{
+    for (rd_kafka_message_t *error; (error = rd_kafka_consumer_poll(intake->consumer, 0)) != NULL;)
+        take_message(intake, error);
+    store_offsets(intake);
+    for (unsigned i = 0; i < intake->assigned->len; i++)
+        read_partition(intake, &g_array_index(intake->assigned, struct assigned, i));
+}
+
+struct backlog *intake_backlog(const struct intake *intake)
+{
+    return intake->backlog;
+}
+
+bool intake_has_joined(const struct intake *intake)
+{
+    return intake->joined;
+}

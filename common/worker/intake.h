@@ -1,0 +1,28 @@
+/* A worker's consumer. Each partition is read from a queue of its own, and only while the backlog
+ * has room for it, so a flooded one neither buries the others nor needs pausing. Loop thread only.
+ */
+#pragma once
+
+#include "kafka/topics.h"
+#include "worker/backlog.h"
+
+struct intake;
+
+struct intake_owner {
+    void (*arrived)(void *context); /* there may be something to read */
+    void (*broken)(void *context, struct record *record);
+    void *context;
+};
+
+struct intake *intake_new(enum topic topic, const struct handler *handlers,
+                          struct intake_owner owner);
+/* Commits the offsets stored, and leaves the group. */
+void intake_free(struct intake *intake);
+
+/* Serves rebalances, stores the offsets of finished records, and moves new ones to the backlog. */
+void intake_poll(struct intake *intake);
+
+/* A rebalance replaces it with an empty one. */
+struct backlog *intake_backlog(const struct intake *intake);
+/* Whether the group has ever given this worker its share, which may be nothing. */
+bool intake_has_joined(const struct intake *intake);

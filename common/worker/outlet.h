@@ -1,0 +1,20 @@
+/* What a worker writes to Kafka: replies and dead letters. */
+#pragma once
+
+#include "worker/batch.h"
+#include "worker/record.h"
+
+struct outlet;
+
+struct outlet *outlet_new(enum topic source);
+/* Gives what is unsent a moment to leave. */
+void outlet_free(struct outlet *outlet);
+
+/* Tells each waiting ingress the outcomes of a batch from the backlog. A reply that is lost only
+ * costs a resend. Safe on any thread. */
+void outlet_reply(struct outlet *outlet, const struct batch *batch);
+
+/* Keeps a broken record unfinished, and so its offset uncommitted, until its dead letter is
+ * acknowledged. Loop thread only, as is outlet_poll. */
+void outlet_bury(struct outlet *outlet, struct record *record);
+void outlet_poll(struct outlet *outlet);

@@ -1,0 +1,108 @@
+#include "worker/receipts.h"
+
+#include "books/refusals.h"
+
+void task_prefetch(struct books *books, const struct handler *handlers, const struct task *task)
+{
+    const Sanad__Command *command = task->command;
+    int64_t station = task->run->station;
+    books_peek(books, TABLE_station, (struct row_key){station, task->run->station_id});
+    books_peek(books, TABLE_receipt, (struct row_key){station, id_of(command->key)});
+    books_peek(books, TABLE_member, (struct row_key){station, id_of(command->member_id)});
+    books_peek(books, TABLE_device, (struct row_key){station, id_of(command->device_id)});
+    if (handlers[command->body_case].prefetch != NULL)
+        handlers[command->body_case].prefetch(books, station, command);
+}
+
+static struct outcome outcome_in(const struct receipt *receipt, bool replayed)
+{
+    return (struct outcome){(int)receipt->status, receipt->code, receipt->answer, true, replayed};
+}
+
+static bool is_same_request(const struct receipt *receipt, const struct decision *decision,
+                            const struct operation *operation)
+{
+    ProtobufCBinaryData fingerprint = decision->command->fingerprint;
+    return id_equal(receipt->member_id, decision->member_id) &&
+           g_str_equal(receipt->operation, operation->name) &&
+           receipt->fingerprint.len == fingerprint.len &&
+           memcmp(receipt->fingerprint.data, fingerprint.data, fingerprint.len) == 0;
+}
+
+/* Roles and devices change between two sends, so they are checked only once the key is known to be
+ * new: the resend of an applied command is never refused. */
+static enum problem admit(struct decision *decision, const struct operation *operation)
+{
+    const struct member *member = PEEK(decision, member, decision->member_id);
+    const struct device *device = PEEK(decision, device, id_of(decision->command->device_id));
+    if (member == NULL || device == NULL || !id_equal(device->member_id, member->id))
+        return FORBIDDEN;
+    if (device->state == STATE_REVOKED && decision->arrived_at > device->revoked_at)
+        return SENT_AFTER_REVOCATION;
+    decision->by_manager = member->role == ROLE_MANAGER;
+    return decision->by_manager || operation->collectors ? PROBLEM_NONE : FORBIDDEN;
+}
+
+static struct station *find_station(struct books *books, const struct run *run)
+{
+    return books_find(books, TABLE_station, (struct row_key){run->station, run->station_id});
+}
+
+/* A refusal is stored like a success. Otherwise a redelivery could apply a payment that a person
+ * has since entered again. */
+static struct outcome keep_receipt(struct decision *decision, const struct operation *operation,
+                                   enum problem problem)
+{
+    if (problem != PROBLEM_NONE) {
+        file_refusal(decision, problem);
+        give_answer(decision, &decision->refusal.base);
+    }
+    return outcome_in(
+        ADD(decision, receipt, .id = decision->key, .member_id = decision->member_id,
+            .operation = operation->name, .fingerprint = decision->command->fingerprint,
+            .arrived_at = decision->arrived_at, .status = problem_info(problem)->status,
+            .code = problem_info(problem)->code, .answer = decision->answer),
+        false);
+}
+
+void task_decide(struct books *books, const struct handler *handlers, struct task *task,
+                 enum problem verdict)
+{
+    const Sanad__Command *command = task->command;
+    const struct operation *operation = operation_of_kind(command->body_case);
+    books_mark(books);
+    struct decision decision = {.books = books,
+                                .arena = books_arena(books),
+                                .station = find_station(books, task->run),
+                                .command = command,
+                                .key = id_of(command->key),
+                                .member_id = id_of(command->member_id),
+                                .by_manager = task->by_operator,
+                                .arrived_at = command->arrived_at,
+                                .refusal = SANAD__REFUSAL__INIT};
+    if (decision.station == NULL) {
+        task->run->hitch = HITCH_NO_STATION;
+        return;
+    }
+    const struct receipt *receipt = PEEK(&decision, receipt, decision.key);
+    if (receipt != NULL) {
+        task->outcome = is_same_request(receipt, &decision, operation)
+                            ? outcome_in(receipt, true)
+                            : outcome_unstored(IDEMPOTENCY_KEY_REUSED);
+        return;
+    }
+
+    enum problem problem = verdict;
+    if (problem == PROBLEM_NONE && !task->by_operator)
+        problem = admit(&decision, operation);
+    if (problem == PROBLEM_NONE)
+        problem = handlers[operation->kind].decide(&decision);
+    if (problem != PROBLEM_NONE) {
+        books_undo(books);
+        decision.station = find_station(books, task->run);
+    }
+    /* An operator sees a refusal at once, and nothing will send that command again. */
+    bool unkept = problem != PROBLEM_NONE && (task->by_operator || books_want_rows(books));
+    task->outcome =
+        unkept ? outcome_unstored(problem) : keep_receipt(&decision, operation, problem);
+}

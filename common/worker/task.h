@@ -1,0 +1,29 @@
+/* A command on its way through a worker. */
+#pragma once
+
+#include "api/outcome.h"
+#include "base/id.h"
+#include "commands.pb-c.h"
+
+/* Why a station's commands could not all be applied. */
+enum hitch {
+    HITCH_NONE,
+    HITCH_LOCKED,     /* another writer has the station */
+    HITCH_PASSING,    /* the database failed, perhaps after committing; decide again later */
+    HITCH_BUG,        /* one of our own invariants broke: hold the station and alert */
+    HITCH_NO_STATION, /* the database has no such station */
+};
+
+/* One station's part in a batch. After a hitch none of its later commands is tried. */
+struct run {
+    int64_t station;
+    struct id station_id;
+    enum hitch hitch;
+};
+
+struct task {
+    const Sanad__Command *command;
+    bool by_operator; /* from the command line, with no member or device */
+    struct run *run;
+    struct outcome outcome;
+};

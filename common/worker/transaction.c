@@ -1,0 +1,149 @@
+#include "worker/transaction.h"
+
+#include "base/log.h"
+#include "base/times.h"
+#include "books/store.h"
+#include "service/metrics.h"
+#include "worker.sql.h"
+#include "worker/receipts.h"
+
+/* Each is a little longer than the server's own timeout, and only for a server that is lost. */
+#define EXCHANGE_TIMEOUT (35 * SECOND)
+#define BULK_TIMEOUT (905 * SECOND)
+
+#define BULK_SETTINGS                                                          \
+    "statement_timeout=15min work_mem=64MB plan_cache_mode=force_custom_plan " \
+    "enable_seqscan=on enable_bitmapscan=on enable_hashjoin=on enable_mergejoin=on enable_sort=on"
+
+struct transaction {
+    struct db *db;
+    const struct batch *batch;
+    struct task *const *tasks;
+    size_t count;
+    struct books *books;
+};
+
+static bool is_live(const struct task *task)
+{
+    return task->run->hitch == HITCH_NONE;
+}
+
+static bool starts_run(const struct transaction *transaction, size_t i)
+{
+    struct task *const *tasks = transaction->tasks;
+    return is_live(tasks[i]) && (i == 0 || tasks[i]->run != tasks[i - 1]->run);
+}
+
+static void end_frozen_holder(struct db *db, const struct run *run)
+{
+    size_t ended = DB_QUEUE(db, SQL_END_FROZEN_HOLDER, db_int_param(run->station));
+    if (!db_exchange(db, EXCHANGE_TIMEOUT) || PQntuples(db_result(db, ended)) == 0)
+        return;
+    metric_add(METRIC_backends_ended_total, 1);
+    log_warning("ended the backend of a frozen worker", "station", id_text(run->station_id).text);
+}
+
+/* Joins the queue for one station, briefly. Trying alone would let a busy worker starve another. */
+static bool await_station(const struct transaction *transaction)
+{
+    struct db *db = transaction->db;
+    struct run *run = transaction->tasks[0]->run;
+    DB_QUEUE(db, SQL_SET_LOCALLY, db_text_param("lock_timeout=200ms"));
+    DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
+    DB_QUEUE(db, SQL_SET_LOCALLY, db_text_param(BATCH_LOCK_TIMEOUT));
+    if (db_exchange(db, EXCHANGE_TIMEOUT))
+        return true;
+    if (db_fault(db)->kind == DB_LOCKED) {
+        run->hitch = HITCH_LOCKED;
+        if (transaction->batch->locking == LOCK_OR_END_HOLDER)
+            end_frozen_holder(db, run);
+    }
+    return false;
+}
+
+static size_t queue_try_stations(const struct transaction *transaction)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    struct db_array stations = db_array_in(buffer, DB_INT8);
+    for (size_t i = 0; i < transaction->count; i++)
+        if (starts_run(transaction, i))
+            db_array_add_int(&stations, transaction->tasks[i]->run->station);
+    return DB_QUEUE(transaction->db, SQL_TRY_STATIONS, db_array_param(&stations));
+}
+
+static void note_stations_missed(const struct transaction *transaction, const PGresult *won)
+{
+    int row = 0;
+    for (size_t i = 0; i < transaction->count; i++)
+        if (starts_run(transaction, i) && !db_bool(won, row++, 0))
+            transaction->tasks[i]->run->hitch = HITCH_LOCKED;
+}
+
+static bool load_wanted(const struct transaction *transaction)
+{
+    struct load load = store_queue_load(transaction->db, transaction->books);
+    if (!db_exchange(transaction->db, EXCHANGE_TIMEOUT))
+        return false;
+    store_take_load(transaction->db, &load, transaction->books);
+    return true;
+}
+
+/* The locks and the first load share a round trip. What is read of a station that was missed is
+ * never used. */
+static bool lock_and_load(const struct transaction *transaction)
+{
+    db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
+    for (size_t i = 0; i < transaction->count; i++)
+        if (is_live(transaction->tasks[i]))
+            task_prefetch(transaction->books, transaction->batch->handlers, transaction->tasks[i]);
+    if (transaction->batch->locking != LOCK_IF_FREE)
+        return await_station(transaction) && load_wanted(transaction);
+
+    size_t won = queue_try_stations(transaction);
+    if (!load_wanted(transaction))
+        return false;
+    note_stations_missed(transaction, db_result(transaction->db, won));
+    return true;
+}
+
+static bool decide(const struct transaction *transaction, enum problem verdict)
+{
+    for (;;) {
+        for (size_t i = 0; i < transaction->count; i++)
+            if (is_live(transaction->tasks[i]))
+                task_decide(transaction->books, transaction->batch->handlers, transaction->tasks[i],
+                            verdict);
+        if (!books_want_rows(transaction->books))
+            return true;
+        if (!load_wanted(transaction))
+            return false;
+    }
+}
+
+static bool write_and_commit(const struct transaction *transaction)
+{
+    store_queue_save(transaction->db, transaction->books);
+    const struct task *first = transaction->tasks[0];
+    const struct handler *handler = &transaction->batch->handlers[first->command->body_case];
+    bool bulk =
+        handler->bulk != NULL && outcome_is_new(&first->outcome) && first->outcome.code == NULL;
+    if (bulk) {
+        DB_QUEUE(transaction->db, SQL_SET_LOCALLY, db_text_param(BULK_SETTINGS));
+        handler->bulk(transaction->db, first->run->station, first->command);
+    }
+    db_queue(transaction->db, "COMMIT", NULL, 0);
+    return db_exchange(transaction->db, bulk ? BULK_TIMEOUT : EXCHANGE_TIMEOUT);
+}
+
+bool transaction_try(struct db *db, const struct batch *batch, struct task *const *tasks,
+                     size_t count, enum problem verdict)
+{
+    g_autoptr(Books) books = books_new(batch->arena);
+    const struct transaction transaction = {db, batch, tasks, count, books};
+    if (lock_and_load(&transaction) && decide(&transaction, verdict) &&
+        write_and_commit(&transaction))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        tasks[i]->outcome = (struct outcome){0};
+    return false;
+}

@@ -1,0 +1,10 @@
+/* One try at some tasks in one transaction: lock their stations, load, decide, write, commit. */
+#pragma once
+
+#include "worker/batch.h"
+
+/* False if the database failed, and db_fault says how; no task then has an outcome. Otherwise each
+ * task has one, unless its run has a hitch. See task_decide for `verdict`. */
+G_GNUC_WARN_UNUSED_RESULT bool transaction_try(struct db *db, const struct batch *batch,
+                                               struct task *const *tasks, size_t count,
+                                               enum problem verdict);

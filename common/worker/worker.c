@@ -1,0 +1,202 @@
+#include "worker/worker.h"
+
+#include "base/log.h"
+#include "base/settings.h"
+#include "base/times.h"
+#include "service/lane.h"
+#include "service/service.h"
+#include "service/timer.h"
+#include "worker/intake.h"
+#include "worker/outlet.h"
+
+#define TICK (100 * MILLISECOND)
+/* An idle worker asks PostgreSQL this often whether it is there. */
+#define PROBE_PERIOD SECOND
+
+struct worker {
+    struct intake *intake;
+    struct outlet *outlet;
+    struct lane *lanes[JOB_KINDS];
+    struct timer *wake;
+    size_t batch_size, writers;
+    size_t shared_in_hand; /* commands in the shared jobs that are out */
+    atomic_int failures_in_a_row;
+    bool halted, database_is_up;
+    int64_t database_heard_at, outage_logged_at;
+};
+
+/* A job on its lane. Without a job, it only probes the database. */
+struct shift {
+    struct errand errand;
+    struct worker *worker;
+    struct job *job;
+    bool failed;
+    struct db_fault fault;
+};
+
+static void work_shift(struct errand *errand, struct db *db)
+{
+    struct shift *shift = (struct shift *)errand;
+    if (shift->job == NULL) {
+        db_queue(db, "SELECT", NULL, 0);
+        shift->failed = !db_exchange(db, 2 * SECOND);
+        shift->fault = *db_fault(db);
+        return;
+    }
+    struct batch *batch = &shift->job->batch;
+    batch_apply(db, batch);
+    outlet_reply(shift->worker->outlet, batch);
+    shift->fault = batch->fault;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct task *task = batch->tasks[i];
+        bool ends_run = i + 1 == batch->count || batch->tasks[i + 1]->run != task->run;
+        shift->failed |= task->run->hitch == HITCH_PASSING;
+        if (ends_run && task->run->hitch == HITCH_LOCKED)
+            metric_add(METRIC_lock_misses_total, 1);
+        if (task->outcome.status != 0)
+            metrics_outcome(task->run->station_id, id_of(task->command->key),
+                            operation_of_kind(task->command->body_case), &task->outcome);
+    }
+}
+
+static void note_database(struct worker *worker, const struct shift *shift, int64_t now)
+{
+    if (shift->failed && shift->fault.kind == DB_DEPLOYMENT)
+        log_fatal("this worker cannot use the database", "sqlstate", shift->fault.sqlstate, "cause",
+                  shift->fault.message);
+    if (shift->failed && now - worker->outage_logged_at > 5 * SECOND) {
+        worker->outage_logged_at = now;
+        log_warning("PostgreSQL failed; commands wait and will be tried again", "sqlstate",
+                    shift->fault.sqlstate, "cause", shift->fault.message);
+    }
+    /* An error with a SQLSTATE comes from a server that is there. */
+    worker->database_is_up = !shift->failed || shift->fault.sqlstate[0] != '\0';
+    worker->database_heard_at = now;
+}
+
+static void bury(void *pointer, struct record *record)
+{
+    outlet_bury(((struct worker *)pointer)->outlet, record);
+}
+
+static void end_shift(struct errand *errand)
+{
+    g_autofree struct shift *shift = (struct shift *)errand;
+    struct worker *worker = shift->worker;
+    int64_t now = g_get_monotonic_time();
+    note_database(worker, shift, now);
+    if (shift->job != NULL) {
+        if (shift->job->kind == JOB_SHARED)
+            worker->shared_in_hand -= shift->job->batch.count;
+        backlog_return(shift->job, now, bury, worker);
+    }
+    timer_after(worker->wake, 0);
+}
+
+static void start_shift(struct worker *worker, enum job_kind kind, struct job *job)
+{
+    struct shift *shift = g_new(struct shift, 1);
+    *shift = (struct shift){.errand = {work_shift, end_shift}, .worker = worker, .job = job};
+    lane_submit(worker->lanes[kind], &shift->errand);
+}
+
+static bool start_job(struct worker *worker, enum job_kind kind, int64_t now)
+{
+    struct job *job = backlog_take(intake_backlog(worker->intake), kind, worker->batch_size, now);
+    if (job == NULL)
+        return false;
+    job->batch.failures_in_a_row = &worker->failures_in_a_row;
+    if (kind == JOB_SHARED)
+        worker->shared_in_hand += job->batch.count;
+    start_shift(worker, kind, job);
+    return true;
+}
+
+/* A transaction costs as much as dozens of commands, so a second writer starts only when there is
+ * more work than one batch takes. */
+static bool wants_shared_job(const struct worker *worker, int64_t now)
+{
+    size_t busy = lane_load(worker->lanes[JOB_SHARED]);
+    if (busy == 0 || busy >= worker->writers)
+        return busy == 0;
+    size_t waiting = backlog_summarise(intake_backlog(worker->intake), now).waiting;
+    return worker->shared_in_hand + waiting > busy * worker->batch_size;
+}
+
+static void hand_out_work(struct worker *worker, int64_t now)
+{
+    for (enum job_kind kind = JOB_SINGLE; kind < JOB_KINDS; kind++)
+        if (lane_load(worker->lanes[kind]) == 0)
+            start_job(worker, kind, now);
+    while (wants_shared_job(worker, now) && start_job(worker, JOB_SHARED, now))
+        ;
+    if (lane_load(worker->lanes[JOB_SHARED]) == 0 && now - worker->database_heard_at > PROBE_PERIOD)
+        start_shift(worker, JOB_SHARED, NULL);
+}
+
+static bool is_idle(const struct worker *worker)
+{
+    for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
+        if (lane_load(worker->lanes[kind]) > 0)
+            return false;
+    return true;
+}
+
+/* It stays up, because a restart would refuse a few more each time. */
+static void halt_after_failures(struct worker *worker)
+{
+    if (worker->halted || worker->failures_in_a_row <= MOST_FAILURES_IN_A_ROW)
+        return;
+    worker->halted = true;
+    metric_set(METRIC_halted, 1);
+    log_error(
+        "too many commands in a row have failed; this worker is halted until it is restarted");
+}
+
+static void report(const struct worker *worker, const struct backlog_summary *summary)
+{
+    metric_set(METRIC_backlog_commands, (int64_t)summary->waiting);
+    metric_set(METRIC_stations_held, (int64_t)summary->held);
+    metric_set(METRIC_oldest_command_seconds,
+               MAX(g_get_real_time() - summary->oldest_arrival, 0) / SECOND);
+    service_set_ready(intake_has_joined(worker->intake) && worker->database_is_up &&
+                      !worker->halted);
+}
+
+static void step(void *pointer)
+{
+    struct worker *worker = pointer;
+    outlet_poll(worker->outlet);
+    intake_poll(worker->intake);
+    halt_after_failures(worker);
+
+    int64_t now = g_get_monotonic_time();
+    if (service_is_draining() && is_idle(worker))
+        service_stop(); /* what is left is still in Kafka, for the partition's next owner */
+    else if (!service_is_draining() && !worker->halted)
+        hand_out_work(worker, now);
+
+    struct backlog_summary summary = backlog_summarise(intake_backlog(worker->intake), now);
+    report(worker, &summary);
+    timer_after(worker->wake, MIN(summary.next_retry - now, TICK));
+}
+
+void worker_run(enum topic topic, const struct handler *handlers)
+{
+    struct worker worker = {.batch_size = (size_t)setting_number(SETTING_BATCH_SIZE),
+                            .writers = (size_t)setting_number(SETTING_WRITERS)};
+    for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
+        worker.lanes[kind] = lane_new(kind == JOB_SHARED ? worker.writers : 1, BATCH_DB_SETTINGS);
+    worker.outlet = outlet_new(topic);
+    worker.intake = intake_new(topic, handlers, (struct intake_owner){step, bury, &worker});
+    worker.wake = timer_new(step, &worker);
+    timer_after(worker.wake, 0);
+
+    service_run(step, &worker);
+
+    for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
+        lane_free(worker.lanes[kind]);
+    outlet_free(worker.outlet);
+    intake_free(worker.intake);
+    timer_free(worker.wake);
+}

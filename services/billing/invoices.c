@@ -1,0 +1,296 @@
+#include "api/render.h"
+#include "billing/adjustments.h"
+#include "billing/meters.h"
+#include "billing/pricing.h"
+#include "billing/rules.h"
+#include "billing/tariffs.h"
+#include "books/posting.h"
+
+/* The rows that an invoice is drawn on. */
+struct connection {
+    struct subscriber *subscriber;
+    struct meter *meter;
+    struct meter *in_place; /* the meter itself, unless it has since been replaced */
+};
+
+static enum problem find_connection(struct decision *decision, struct id meter_id,
+                                    struct connection *connection)
+{
+    connection->meter = FIND(decision, meter, meter_id);
+    connection->in_place = meter_in_place(decision, connection->meter);
+    if (connection->in_place == NULL)
+        return METER_NOT_FOUND;
+    connection->subscriber = FIND(decision, subscriber, connection->meter->subscriber_id);
+    return connection->subscriber == NULL ? SUBSCRIBER_NOT_FOUND : PROBLEM_NONE;
+}
+
+/* What an invoice takes from the unbilled consumption of the meter in place. Once a meter is
+ * replaced, all that it measured and no live invoice covers is counted there. */
+static int64_t drawn_from_unbilled(const struct invoice *invoice,
+                                   const struct connection *connection)
+{
+    return connection->meter == connection->in_place ? invoice->inherited : invoice->consumption;
+}
+
+static struct entry entry_of(const struct invoice *invoice)
+{
+    return (struct entry){.kind = ENTRY_INVOICE,
+                          .debit = ACCOUNT_RECEIVABLE,
+                          .credit = ACCOUNT_REVENUE,
+                          .number = invoice->entry,
+                          .document_id = invoice->id,
+                          .amount = invoice->amount,
+                          .occurred_at = invoice->read_at,
+                          .member_id = invoice->member_id};
+}
+
+static struct cycle *find_cycle(struct decision *decision, struct id id)
+{
+    struct cycle *cycle = FIND(decision, cycle, id);
+    return cycle != NULL ? cycle : ADD(decision, cycle, .id = id);
+}
+
+/* Prices the invoice's consumption, after what its cycle has already used. */
+static enum problem price(struct decision *decision, struct invoice *invoice, struct bill *bill)
+{
+    struct cycle *cycle = find_cycle(decision, invoice->cycle_id);
+    const struct tariff *tariff = PEEK(decision, tariff, invoice->tariff_id);
+    if (tariff == NULL && invoice->own_price == NONE)
+        return PRICE_MISSING;
+    struct usage usage = {
+        .prices = tariff != NULL ? tariff->prices : (struct numbers){1, &invoice->own_price},
+        .limits = tariff != NULL ? tariff->limits : (struct numbers){0},
+        .before = cycle->consumption,
+        .consumption = invoice->consumption,
+        .fee = cycle->fee_charged ? 0 : invoice->cycle_fee,
+        .currency_digits = (int)decision->station->currency_digits,
+    };
+    if (!price_usage(decision->arena, &usage, bill))
+        return AMOUNT_OVERFLOW;
+    cycle->consumption += usage.consumption;
+    cycle->fee_charged |= usage.fee > 0;
+    invoice->fee = usage.fee;
+    invoice->amount = bill->amount;
+
+    g_autoptr(GString) lines = g_string_sized_new(255);
+    render_list(lines, (ProtobufCMessage **)bill->lines, bill->line_count,
+                (struct style){usage.currency_digits, ABSENT_AS_NULL});
+    invoice->lines = arena_text(decision->arena, lines->str);
+    return PROBLEM_NONE;
+}
+
+static enum problem answer_invoice(struct decision *decision, const struct invoice *invoice,
+                                   const struct bill *bill)
+{
+    Sanad__InvoiceAnswer answer = SANAD__INVOICE_ANSWER__INIT;
+    answer.number = invoice->number;
+    answer.subscriber_id = id_field(&invoice->subscriber_id);
+    answer.meter_id = id_field(&invoice->meter_id);
+    answer.previous_reading = invoice->previous_reading;
+    answer.reading = invoice->reading;
+    answer.consumption = invoice->consumption;
+    answer.n_lines = bill->line_count;
+    answer.lines = bill->lines;
+    answer.amount = invoice->amount;
+    answer.arrears = invoice->arrears;
+    answer.balance = invoice->arrears + invoice->amount;
+    answer.remaining = answer.total = MAX(answer.balance, 0);
+    answer.status = answer.remaining == 0 ? "paid" : "unpaid";
+    TELL_ID(&answer, tariff_id, invoice->tariff_id);
+    TELL_ID(&answer, corrects, invoice->corrects);
+    answer.read_at = invoice->read_at;
+    return give_answer(decision, &answer.base);
+}
+
+/* Issues a draft that has its readings, date, cycle and terms. */
+static enum problem issue(struct decision *decision, const struct connection *connection,
+                          struct invoice *invoice, bool rollover)
+{
+    struct subscriber *subscriber = connection->subscriber;
+    int64_t measured = 0;
+    enum problem problem = meter_consumption(connection->meter, invoice->previous_reading,
+                                             invoice->reading, rollover, &measured);
+    if (problem != PROBLEM_NONE) {
+        TELL(&decision->refusal, previous_reading, invoice->previous_reading);
+        return problem;
+    }
+    invoice->consumption = measured + invoice->inherited;
+    invoice->subscriber_id = subscriber->id;
+    invoice->meter_id = connection->meter->id;
+    invoice->member_id = decision->member_id;
+    invoice->arrears = subscriber->balance;
+
+    struct bill bill;
+    problem = price(decision, invoice, &bill);
+    if (problem == PROBLEM_NONE)
+        problem = post(decision, entry_of(invoice), subscriber);
+    if (problem != PROBLEM_NONE)
+        return problem;
+
+    invoice->number = ++decision->station->last_invoice;
+    invoice->entry = decision->station->last_entry;
+    if (!id_is_set(invoice->corrects))
+        invoice->first_entry = invoice->entry;
+    invoice->previous_id = subscriber->last_invoice_id;
+    invoice->meter_previous_id = connection->in_place->last_invoice_id;
+    subscriber->last_invoice_id = connection->in_place->last_invoice_id = invoice->id;
+    connection->meter->reading = invoice->reading;
+    connection->in_place->unbilled -= drawn_from_unbilled(invoice, connection);
+    announce_by_sms(decision, EVENT_INVOICE_ISSUED, invoice->id, subscriber, invoice->amount);
+    return answer_invoice(decision, invoice, &bill);
+}
+
+static int64_t fee_of(const struct tariff *tariff, int64_t otherwise)
+{
+    return tariff == NULL || tariff->fixed_fee == NONE ? otherwise : tariff->fixed_fee;
+}
+
+/* The subscriber's own price, else the station's, else the phone's if the station never had one. */
+static void choose_terms(struct decision *decision, const struct subscriber *subscriber,
+                         int64_t phones_price, struct invoice *invoice)
+{
+    const struct tariff *general = tariff_in_force(decision, decision->station->last_tariff_id);
+    const struct tariff *own = tariff_in_force(decision, subscriber->last_tariff_id);
+    const struct tariff *tariff = own != NULL ? own : general;
+    bool phone_decides = tariff == NULL && !id_is_set(decision->station->last_tariff_id);
+    invoice->tariff_id = tariff == NULL ? NO_ID : tariff->id;
+    invoice->own_price = phone_decides ? phones_price : NONE;
+    invoice->cycle_fee = fee_of(own, fee_of(general, 0));
+}
+
+void prefetch_invoice(struct books *books, int64_t station, const Sanad__Command *command)
+{
+    books_peek(books, TABLE_meter,
+               (struct row_key){station, id_of(command->issue_invoice->meter_id)});
+}
+
+enum problem decide_issue_invoice(struct decision *decision)
+{
+    const Sanad__IssueInvoice *request = decision->command->issue_invoice;
+    const struct station *station = decision->station;
+    struct connection connection;
+    enum problem problem = find_connection(decision, id_of(request->meter_id), &connection);
+    const struct meter *meter = connection.meter;
+    if (meter == NULL)
+        return problem;
+
+    /* Asked for before any check, so that they load together with the subscriber. */
+    int64_t read_at = trusted_time(GIVEN(request, read_at, NONE), decision->arrived_at);
+    struct id cycle = cycle_id(station, meter, effective_time(station, read_at));
+    (void)PEEK(decision, cycle, cycle);
+    (void)PEEK(decision, tariff, station->last_tariff_id);
+
+    if (problem != PROBLEM_NONE)
+        return problem;
+    if (connection.subscriber->archived)
+        return SUBSCRIBER_ARCHIVED;
+    if (!meter->in_service)
+        return METER_REMOVED;
+    if (GIVEN(request, previous_reading, meter->reading) != meter->reading) {
+        TELL(&decision->refusal, previous_reading, meter->reading);
+        return READING_SUPERSEDED;
+    }
+    struct invoice *invoice = ADD(decision, invoice, .id = decision->key, .read_at = read_at,
+                                  .cycle_id = cycle, .previous_reading = meter->reading,
+                                  .reading = request->reading, .inherited = meter->unbilled);
+    choose_terms(decision, connection.subscriber, GIVEN(request, price_per_kwh, NONE), invoice);
+    return issue(decision, &connection, invoice, request->rollover);
+}
+
+/* Credits the invoice's own amount, and gives back all that it used. */
+static enum problem void_invoice(struct decision *decision, struct invoice *invoice,
+                                 const char *reason, struct connection *connection)
+{
+    if (id_is_set(invoice->reversal_id))
+        return INVOICE_ALREADY_VOID;
+    struct cycle *cycle = find_cycle(decision, invoice->cycle_id);
+    enum problem problem = find_connection(decision, invoice->meter_id, connection);
+    if (problem != PROBLEM_NONE)
+        return problem;
+    if (!id_equal(connection->in_place->last_invoice_id, invoice->id))
+        return INVOICE_NOT_LATEST;
+
+    invoice->reversal_id = decision->key;
+    cycle->consumption -= invoice->consumption;
+    cycle->fee_charged &= invoice->fee == 0;
+    connection->meter->reading = invoice->previous_reading;
+    connection->in_place->unbilled += drawn_from_unbilled(invoice, connection);
+    connection->in_place->last_invoice_id = invoice->meter_previous_id;
+    problem = post_reversal(
+        decision, &(struct undoing){entry_of(invoice), ENTRY_VOID, invoice->read_at, reason},
+        connection->subscriber);
+    announce_by_sms(decision, EVENT_INVOICE_VOIDED, invoice->id, connection->subscriber,
+                    invoice->amount);
+    return problem;
+}
+
+/* Relief given after an invoice may rest on it. So may relief given after the invoice that it
+ * corrects, or after void ones just before it, whose debt it took over. */
+static bool void_made_credit(struct decision *decision, const struct invoice *invoice,
+                             const struct subscriber *subscriber)
+{
+    if (subscriber->balance >= 0 || !id_is_set(subscriber->last_adjustment_id))
+        return false;
+    int64_t since = invoice->first_entry;
+    for (const struct invoice *earlier = PEEK(decision, invoice, invoice->previous_id);
+         earlier != NULL && id_is_set(earlier->reversal_id);
+         earlier = PEEK(decision, invoice, earlier->previous_id))
+        since = MIN(since, earlier->first_entry);
+    return relief_became_credit(decision, subscriber, since);
+}
+
+enum problem decide_void_invoice(struct decision *decision)
+{
+    const Sanad__VoidInvoice *request = decision->command->void_invoice;
+    struct invoice *invoice = FIND(decision, invoice, id_of(request->id));
+    if (invoice == NULL)
+        return INVOICE_NOT_FOUND;
+    struct connection connection;
+    enum problem problem = void_invoice(decision, invoice, request->reason, &connection);
+    if (problem != PROBLEM_NONE)
+        return problem;
+    if (invoice->amount > 0 && void_made_credit(decision, invoice, connection.subscriber))
+        return ADJUSTMENT_WOULD_BECOME_CREDIT;
+    return answer_entry(decision, connection.subscriber, invoice->amount);
+}
+
+/* Whether a corrected reading of a replaced meter lies past the one that it was taken out at. */
+static bool passes_final_reading(const struct meter *meter, const struct invoice *invoice)
+{
+    int64_t most = 0;
+    return meter->final_reading != NONE &&
+           meter_consumption(meter, invoice->previous_reading, meter->final_reading, true, &most) ==
+               PROBLEM_NONE &&
+           invoice->consumption - invoice->inherited > most;
+}
+
+/* The new invoice keeps the original's date, cycle and terms. */
+enum problem decide_correct_invoice(struct decision *decision)
+{
+    const Sanad__CorrectInvoice *request = decision->command->correct_invoice;
+    struct invoice *original = FIND(decision, invoice, id_of(request->id));
+    if (original == NULL)
+        return INVOICE_NOT_FOUND;
+    struct connection connection;
+    enum problem problem = void_invoice(decision, original, request->reason, &connection);
+    if (problem != PROBLEM_NONE)
+        return problem;
+
+    struct invoice *invoice =
+        ADD(decision, invoice, .id = decision->key, .corrects = original->id,
+            .first_entry = original->first_entry, .read_at = original->read_at,
+            .cycle_id = original->cycle_id, .previous_reading = original->previous_reading,
+            .reading = request->reading, .inherited = original->inherited,
+            .tariff_id = original->tariff_id, .own_price = original->own_price,
+            .cycle_fee = original->cycle_fee);
+    bool rolled_over = original->reading < original->previous_reading;
+    problem = issue(decision, &connection, invoice, request->rollover || rolled_over);
+    if (problem != PROBLEM_NONE)
+        return problem;
+    if (passes_final_reading(connection.meter, invoice))
+        return READING_ABOVE_FINAL;
+    if (invoice->amount < original->amount &&
+        void_made_credit(decision, original, connection.subscriber))
+        return ADJUSTMENT_WOULD_BECOME_CREDIT;
+    return PROBLEM_NONE;
+}

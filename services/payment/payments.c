@@ -1,0 +1,173 @@
+#include "payment/payments.h"
+
+#include "base/text.h"
+#include "books/posting.h"
+#include "payment/review.h"
+#include "payment/rules.h"
+
+static struct id reference_digest(const Sanad__TakePayment *request)
+{
+    return text_or_null(request->provider_reference) == NULL
+               ? NO_ID
+               : text_digest(request->provider, request->provider_reference);
+}
+
+static struct entry entry_of(struct arena *arena, const struct payment *payment)
+{
+    bool cash = payment->method == METHOD_CASH;
+    g_autofree char *provider =
+        cash || payment->provider == NULL ? NULL : text_folded(payment->provider);
+    return (struct entry){.kind = ENTRY_PAYMENT,
+                          .debit = cash ? ACCOUNT_CASH : ACCOUNT_CLEARING,
+                          .credit = ACCOUNT_RECEIVABLE,
+                          .number = payment->entry,
+                          .document_id = payment->id,
+                          .amount = payment->amount,
+                          .occurred_at = payment->received_at,
+                          .member_id = payment->member_id,
+                          .provider = arena_text(arena, provider)};
+}
+
+static const struct invoice *newest_live_invoice(struct decision *decision,
+                                                 const struct subscriber *subscriber)
+{
+    const struct invoice *invoice = PEEK(decision, invoice, subscriber->last_invoice_id);
+    while (invoice != NULL && id_is_set(invoice->reversal_id))
+        invoice = PEEK(decision, invoice, invoice->previous_id);
+    return invoice;
+}
+
+/* Of the newest live invoice: the balance, less the live fees posted after it. */
+static int64_t remaining_on(struct decision *decision, const struct subscriber *subscriber,
+                            const struct invoice *invoice)
+{
+    int64_t remaining = subscriber->balance;
+    for (const struct adjustment *later =
+             PEEK(decision, adjustment, subscriber->last_adjustment_id);
+         later != NULL && later->entry > invoice->entry && remaining > 0;
+         later = PEEK(decision, adjustment, later->previous_id))
+        if (later->kind == ADJUSTMENT_FEE && !id_is_set(later->reversal_id))
+            remaining -= later->amount;
+    return MAX(remaining, 0);
+}
+
+static enum problem check_invoice(struct decision *decision, const Sanad__TakePayment *request,
+                                  const struct subscriber *subscriber,
+                                  const struct invoice *invoice)
+{
+    if (id_is_set(invoice->reversal_id))
+        return INVOICE_VOID;
+    const struct invoice *newest = newest_live_invoice(decision, subscriber);
+    if (newest != NULL && !id_equal(newest->id, invoice->id)) {
+        TELL_ID(&decision->refusal, carried_into, newest->id);
+        return INVOICE_CARRIED_FORWARD;
+    }
+    if (request->allow_credit)
+        return PROBLEM_NONE;
+    int64_t remaining = remaining_on(decision, subscriber, invoice);
+    if (request->amount <= remaining)
+        return PROBLEM_NONE;
+    TELL(&decision->refusal, remaining, remaining);
+    return PAYMENT_EXCEEDS_REMAINING;
+}
+
+/* The order of these checks is public: a resend must meet the same one first. */
+static enum problem check_payment(struct decision *decision, const Sanad__TakePayment *request,
+                                  const struct subscriber *subscriber, struct id reference)
+{
+    const struct invoice *invoice = PEEK(decision, invoice, id_of(request->invoice_id));
+    if (request->has_invoice_id &&
+        (invoice == NULL || !id_equal(invoice->subscriber_id, subscriber->id)))
+        return INVOICE_NOT_FOUND;
+    if (!claim(decision, TABLE_reference_claim, reference))
+        return PAYMENT_REFERENCE_DUPLICATE;
+    enum problem problem =
+        invoice == NULL ? PROBLEM_NONE : check_invoice(decision, request, subscriber, invoice);
+    if (problem != PROBLEM_NONE || request->allow_credit || request->amount <= subscriber->balance)
+        return problem;
+    TELL(&decision->refusal, balance, subscriber->balance);
+    return PAYMENT_EXCEEDS_BALANCE;
+}
+
+static enum problem answer_payment(struct decision *decision, const struct payment *payment,
+                                   const struct subscriber *subscriber)
+{
+    Sanad__PaymentAnswer answer = SANAD__PAYMENT_ANSWER__INIT;
+    answer.subscriber_id = id_field(&subscriber->id);
+    answer.amount = payment->amount;
+    answer.method = label_name(&payment_method_labels, payment->method);
+    answer.balance = subscriber->balance;
+    answer.received_at = payment->received_at;
+    return give_answer(decision, &answer.base);
+}
+
+enum problem record_payment(struct decision *decision, const struct voucher *voucher)
+{
+    const Sanad__TakePayment *request = voucher->request;
+    struct subscriber *subscriber = FIND(decision, subscriber, id_of(request->subscriber_id));
+    if (subscriber == NULL)
+        return SUBSCRIBER_NOT_FOUND;
+    struct id reference = reference_digest(request);
+    enum problem problem = check_payment(decision, request, subscriber, reference);
+    if (problem != PROBLEM_NONE)
+        return problem;
+
+    struct payment *payment = ADD(
+        decision, payment, .id = decision->key, .subscriber_id = subscriber->id,
+        .member_id = voucher->member_id, .invoice_id = id_of(request->invoice_id),
+        .amount = request->amount, .method = label_value(&payment_method_labels, request->method),
+        .received_at = trusted_time(GIVEN(request, received_at, NONE), voucher->arrived_at),
+        .voucher_number = GIVEN(request, voucher_number, NONE), .replaces = voucher->replaces,
+        .provider = text_or_null(request->provider),
+        .provider_reference = text_or_null(request->provider_reference),
+        .reference_digest = reference);
+    problem = post(decision, entry_of(decision->arena, payment), subscriber);
+    if (problem != PROBLEM_NONE)
+        return problem;
+    payment->entry = decision->station->last_entry;
+    announce_by_sms(decision, EVENT_PAYMENT_RECEIVED, payment->id, subscriber, payment->amount);
+    return answer_payment(decision, payment, subscriber);
+}
+
+void prefetch_payment(struct books *books, int64_t station, const Sanad__Command *command)
+{
+    const Sanad__TakePayment *request = command->take_payment;
+    books_peek(books, TABLE_subscriber, (struct row_key){station, id_of(request->subscriber_id)});
+    books_peek(books, TABLE_invoice, (struct row_key){station, id_of(request->invoice_id)});
+    books_peek(books, TABLE_reference_claim, (struct row_key){station, reference_digest(request)});
+}
+
+enum problem decide_take_payment(struct decision *decision)
+{
+    struct voucher voucher = {decision->command->take_payment, decision->member_id,
+                              decision->arrived_at, NO_ID};
+    enum problem problem = PROBLEM_NONE;
+    if (voucher.request->has_replaces)
+        problem = resolve_by_replacement(decision, voucher.request, &voucher.replaces);
+    return problem != PROBLEM_NONE ? problem : record_payment(decision, &voucher);
+}
+
+/* The money comes out of the account that it went into, and the reference is free again. */
+enum problem decide_reverse_payment(struct decision *decision)
+{
+    const Sanad__Reverse *request = decision->command->reverse_payment;
+    struct payment *payment = FIND(decision, payment, id_of(request->id));
+    if (payment == NULL)
+        return PAYMENT_NOT_FOUND;
+    if (id_is_set(payment->reversal_id))
+        return PAYMENT_ALREADY_REVERSED;
+    struct subscriber *subscriber = FIND(decision, subscriber, payment->subscriber_id);
+    if (subscriber == NULL)
+        return SUBSCRIBER_NOT_FOUND;
+
+    struct undoing undoing = {entry_of(decision->arena, payment), ENTRY_REVERSAL,
+                              reversal_time(decision, request, payment->received_at),
+                              request->reason};
+    enum problem problem = post_reversal(decision, &undoing, subscriber);
+    if (problem != PROBLEM_NONE)
+        return problem;
+    payment->reversal_id = decision->key;
+    release(decision, TABLE_reference_claim, payment->reference_digest);
+    announce_by_sms(decision, EVENT_PAYMENT_REVERSED, payment->id, subscriber, payment->amount);
+    return answer_entry(decision, subscriber, payment->amount);
+}
