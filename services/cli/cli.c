@@ -1,0 +1,100 @@
+#include "cli/cli.h"
+
+#include "base/log.h"
+#include "base/settings.h"
+#include "base/times.h"
+#include "cli.sql.h"
+
+struct db *open_database(const char *settings)
+{
+    /* A role that sees only some rows then gets an error, not an empty list or a clean bill. */
+    g_autofree char *all = g_strconcat("row_security=off ", settings, NULL);
+    return db_new((struct db_options){setting_required(SETTING_DATABASE_URL), "sanad",
+                                      g_intern_string(all), false});
+}
+
+void exchange_or_exit(struct db *db)
+{
+    if (!db_exchange(db, SECOND * 3600 * 24))
+        log_fatal("PostgreSQL failed", "cause", db_fault(db)->message);
+}
+
+struct id id_option(const char *option, const char *text)
+{
+    struct id id;
+    if (!id_parse(text, strlen(text), &id))
+        log_fatal("that is not a UUID", option, text);
+    return id;
+}
+
+const PGresult *find_stations(struct db *db, const struct options *options)
+{
+    size_t found =
+        DB_QUEUE(db, SQL_FIND_STATIONS,
+                 options->station == NULL ? db_literal_param(DB_UUID, NULL)
+                                          : db_id_param(id_option("--station", options->station)));
+    exchange_or_exit(db);
+    if (options->station != NULL && PQntuples(db_result(db, found)) == 0)
+        log_fatal("there is no such station (see `sanad station list`)", "--station",
+                  options->station);
+    return db_result(db, found);
+}
+
+static void print_json(json_t *json)
+{
+    json_dumpf(json, stdout, 0);
+    putchar('\n');
+    json_decref(json);
+}
+
+void print_object(const struct options *options, json_t *object)
+{
+    if (options->json) {
+        print_json(object);
+        return;
+    }
+    for (void *at = json_object_iter(object); at != NULL; at = json_object_iter_next(object, at))
+        if (json_is_string(json_object_iter_value(at)))
+            printf("%-11s %s\n", json_object_iter_key(at),
+                   json_string_value(json_object_iter_value(at)));
+    json_decref(object);
+}
+
+/* Row -1 is the heading. */
+static const char *cell(const PGresult *rows, int row, int column)
+{
+    return row < 0 ? PQfname(rows, column) : PQgetvalue(rows, row, column);
+}
+
+static void print_table(const PGresult *rows)
+{
+    g_autofree long *widths = g_new0(long, (size_t)PQnfields(rows));
+    for (int row = -1; row < PQntuples(rows); row++)
+        for (int column = 0; column < PQnfields(rows); column++)
+            widths[column] = MAX(widths[column], g_utf8_strlen(cell(rows, row, column), -1));
+    for (int row = -1; row < PQntuples(rows); row++)
+        for (int column = 0; column < PQnfields(rows); column++) {
+            const char *text = cell(rows, row, column);
+            if (column + 1 == PQnfields(rows))
+                puts(text);
+            else
+                printf("%s%*s", text, (int)(widths[column] - g_utf8_strlen(text, -1) + 2), "");
+        }
+}
+
+void print_rows(const struct options *options, const PGresult *rows)
+{
+    if (!options->json) {
+        print_table(rows);
+        return;
+    }
+    json_t *items = json_array();
+    for (int row = 0; row < PQntuples(rows); row++) {
+        json_t *item = json_object();
+        for (int column = 0; column < PQnfields(rows); column++)
+            json_object_set_new(item, PQfname(rows, column),
+                                json_pack("s?", db_text(rows, row, column)));
+        json_array_append_new(items, item);
+    }
+    print_json(json_pack("{so}", "items", items));
+}

@@ -1,0 +1,40 @@
+/* What the commands of `sanad` share. A command returns the exit status; on a fault it cannot go on
+ * from, it says why and exits with 1. */
+#pragma once
+
+#include "db/db.h"
+
+#include <jansson.h>
+
+/* The options as given, or NULL. main.c says which command takes which. */
+struct options {
+    char *station, *member, *device;
+    char *name, *role, *manager;
+    char *currency, *timezone, *country, *cycle;
+    char *token_sha256;
+    gboolean json;
+};
+
+int run_migrate(const struct options *options);
+int run_verify(const struct options *options);
+int run_station_create(const struct options *options);
+int run_station_list(const struct options *options);
+int run_member_add(const struct options *options);
+int run_member_edit(const struct options *options);
+int run_member_list(const struct options *options);
+int run_device_enrol(const struct options *options);
+int run_device_approve(const struct options *options);
+int run_device_revoke(const struct options *options);
+int run_device_list(const struct options *options);
+
+struct db *open_database(const char *settings);
+void exchange_or_exit(struct db *db);
+/* The value of an option that names something. */
+struct id id_option(const char *option, const char *text);
+/* Rows of (station, id, name): the one that --station names, or all if it is absent. */
+const PGresult *find_stations(struct db *db, const struct options *options);
+
+/* As JSON or as lines of name and value. Takes the object, whose values are strings or null. */
+void print_object(const struct options *options, json_t *object);
+/* As JSON or as a table. The columns are texts. */
+void print_rows(const struct options *options, const PGresult *rows);

@@ -1,0 +1,115 @@
+#include "cli/operator.h"
+
+#include "api/render.h"
+#include "api/request.h"
+#include "base/digest.h"
+#include "base/log.h"
+#include "books/members.h"
+#include "worker/batch.h"
+
+/* Each try waits for the station for a fifth of a second. */
+enum {
+    MOST_TRIES = 300
+};
+
+static const struct handler handlers[OPERATION_KINDS] = {MEMBER_HANDLERS};
+
+struct orders orders_new(void)
+{
+    return (struct orders){.db = open_database(BATCH_DB_SETTINGS),
+                           .arena = arena_new(4096),
+                           .tasks = g_ptr_array_new()};
+}
+
+static _Noreturn void refuse(const struct complaint *complaint)
+{
+    log_fatal(complaint_detail(complaint, LANGUAGE_ENGLISH), "code",
+              problem_info(complaint->problem)->code);
+}
+
+struct id orders_add(struct orders *orders, Sanad__Command__BodyCase kind, struct id path_id,
+                     json_t *body)
+{
+    struct id key = id_random();
+    Sanad__Command *command = ARENA_ARRAY(orders->arena, Sanad__Command, 1);
+    sanad__command__init(command);
+    command->key = id_field(arena_copy(orders->arena, &key, sizeof key));
+    command->arrived_at = g_get_real_time();
+    struct complaint complaint;
+    struct reader reader = {.arena = orders->arena, .complaint = &complaint};
+    if (!request_read(&reader, operation_of_kind(kind), path_id, body, command))
+        refuse(&complaint);
+    json_decref(body);
+
+    struct task task = {.command = command, .by_operator = true, .run = &orders->run};
+    g_ptr_array_add(orders->tasks, arena_copy(orders->arena, &task, sizeof task));
+    return key;
+}
+
+static void apply(struct orders *orders)
+{
+    atomic_int failures = 0;
+    struct batch batch = {.handlers = handlers,
+                          .arena = orders->arena,
+                          .tasks = (struct task **)orders->tasks->pdata,
+                          .count = orders->tasks->len,
+                          .locking = LOCK_SOON,
+                          .failures_in_a_row = &failures};
+    for (int tries = 0; tries < MOST_TRIES && (tries == 0 || orders->run.hitch == HITCH_LOCKED);
+         tries++) {
+        orders->run.hitch = HITCH_NONE;
+        batch_apply(orders->db, &batch);
+    }
+    if (orders->run.hitch != HITCH_NONE)
+        log_fatal(
+            "the outcome is unknown: list the members and devices before trying again", "cause",
+            orders->run.hitch == HITCH_LOCKED ? "the station stayed locked" : batch.fault.message);
+}
+
+static json_t *answer_of(struct arena *arena, const struct task *task)
+{
+    g_autoptr(GString) text = g_string_new("{");
+    render_fields(text,
+                  arena_unpack(arena, operation_of_kind(task->command->body_case)->answer,
+                               task->outcome.answer),
+                  (struct style){.absent = ABSENT_AS_NULL});
+    return json_loads(g_string_append_c(text, '}')->str, 0, NULL);
+}
+
+json_t *orders_run(struct orders *orders, const struct options *options)
+{
+    const PGresult *station = find_stations(orders->db, options);
+    orders->run = (struct run){db_int(station, 0, 0), db_id(station, 0, 1), HITCH_NONE};
+    apply(orders);
+    for (unsigned i = 0; i < orders->tasks->len; i++) {
+        const struct task *task = orders->tasks->pdata[i];
+        if (task->outcome.code != NULL)
+            refuse(&(struct complaint){.problem = problem_named(task->outcome.code)});
+    }
+    json_t *answer = answer_of(orders->arena, orders->tasks->pdata[orders->tasks->len - 1]);
+    g_ptr_array_unref(orders->tasks);
+    arena_unref(orders->arena);
+    db_free(orders->db);
+    return answer;
+}
+
+struct token token_new(void)
+{
+    uint8_t secret[DIGEST_BYTES];
+    random_bytes(secret, sizeof secret);
+    struct token token;
+    g_snprintf(token.text, sizeof token.text, "sanad_%s", digest_text(secret).text);
+    return token;
+}
+
+struct new_member orders_add_member(struct orders *orders, const char *name, const char *role)
+{
+    struct new_member made = {.token = token_new()};
+    made.member_id = orders_add(orders, SANAD__COMMAND__BODY_ADD_MEMBER, NO_ID,
+                                json_pack("{ss ss}", "name", name, "role", role));
+    made.device_id = orders_add(
+        orders, SANAD__COMMAND__BODY_ENROL_DEVICE, NO_ID,
+        json_pack("{ss ss}", "member_id", id_text(made.member_id).text, "token", made.token.text));
+    orders_add(orders, SANAD__COMMAND__BODY_APPROVE_DEVICE, made.device_id, json_object());
+    return made;
+}

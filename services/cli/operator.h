@@ -1,0 +1,36 @@
+/* An operator's commands. They go through the workers' own rules, lock and receipts, but straight
+ * to PostgreSQL, so that a station can be opened, and a lost phone shut out, without Kafka. */
+#pragma once
+
+#include "base/arena.h"
+#include "cli/cli.h"
+#include "worker/task.h"
+
+struct orders {
+    struct db *db;
+    struct arena *arena;
+    struct run run;
+    GPtrArray *tasks;
+};
+
+struct orders orders_new(void);
+/* Adds a command, and gives its key. Takes `body`. Exits if a field is not valid. */
+struct id orders_add(struct orders *orders, Sanad__Command__BodyCase kind, struct id path_id,
+                     json_t *body);
+/* Applies them at the station that the options name, in one transaction, and frees everything.
+ * Gives the last one's answer, for print_object. Exits if one is refused. */
+json_t *orders_run(struct orders *orders, const struct options *options);
+
+struct token {
+    char text[80];
+};
+
+struct token token_new(void);
+
+struct new_member {
+    struct id member_id, device_id;
+    struct token token;
+};
+
+/* A member with an approved device. */
+struct new_member orders_add_member(struct orders *orders, const char *name, const char *role);

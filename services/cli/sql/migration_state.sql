@@ -1,0 +1,1 @@
+SELECT (SELECT count(*) FROM schema_migrations), getdatabaseencoding()::text

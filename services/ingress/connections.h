@@ -1,0 +1,24 @@
+/* What evhttp 2.1 lacks: a cap on connections and on the bytes they buffer, a deadline for a whole
+ * request, and problem documents in place of its own HTML errors. Loop thread only. */
+#pragma once
+
+#include <event2/bufferevent.h>
+#include <event2/http.h>
+#include <stdbool.h>
+
+struct connections;
+
+struct connections *connections_new(void);
+/* After the server that made them. */
+void connections_free(struct connections *connections);
+
+/* For evhttp's bufferevent callback, with the stream that it is about to return. */
+void connections_watch(struct connections *connections, struct bufferevent *stream);
+
+/* Call these as a request reaches its handler, and just before it is answered. */
+void connections_begin_request(struct connections *connections, struct evhttp_request *request);
+void connections_begin_response(struct connections *connections, struct evhttp_request *request);
+
+/* Ends those that are past their deadline; during a drain, also those that are idle. Call it a few
+ * times a second. Gives how many are left. */
+size_t connections_sweep(struct connections *connections);

@@ -1,0 +1,97 @@
+#include "ingress/exchange.h"
+
+#include "api/request.h"
+#include "base/log.h"
+#include "ingress.sql.h"
+#include "ingress/bounds.h"
+#include "ingress/server.h"
+#include "service/metrics.h"
+
+#include <event2/buffer.h>
+
+struct exchange *exchange_new(struct ingress *ingress, struct evhttp_request *request)
+{
+    struct arena *arena = arena_new(2048);
+    struct exchange *exchange = ARENA_ARRAY(arena, struct exchange, 1);
+    *exchange = (struct exchange){.ingress = ingress,
+                                  .request = request,
+                                  .arena = arena,
+                                  .arrived_at = g_get_real_time(),
+                                  .started = g_get_monotonic_time(),
+                                  .writes = evhttp_request_get_command(request) == EVHTTP_REQ_POST,
+                                  .link.data = exchange};
+    return exchange;
+}
+
+size_t exchange_body_size(const struct exchange *exchange)
+{
+    return evbuffer_get_length(evhttp_request_get_input_buffer(exchange->request));
+}
+
+/* The bytes are let go at once, since the request may be parked for long. */
+json_t *exchange_take_body(struct exchange *exchange, struct complaint *complaint)
+{
+    struct evbuffer *bytes = evhttp_request_get_input_buffer(exchange->request);
+    size_t size = evbuffer_get_length(bytes);
+    json_t *json = request_parse((const char *)evbuffer_pullup(bytes, -1), size, complaint);
+    evbuffer_drain(bytes, size);
+    return json;
+}
+
+void exchange_add_header(struct exchange *exchange, const char *name, const char *value)
+{
+    evhttp_add_header(evhttp_request_get_output_headers(exchange->request), name, value);
+}
+
+struct audience exchange_audience(const struct exchange *exchange)
+{
+    return (struct audience){exchange->arena, exchange->headers.language,
+                             exchange->caller.conventions.currency_digits};
+}
+
+void exchange_enter_station(const struct exchange *exchange, struct db *db)
+{
+    DB_QUEUE(db, SQL_ENTER_STATION, db_int_param(exchange->caller.station));
+}
+
+void exchange_respond(struct exchange *exchange, struct verdict verdict, const GString *body)
+{
+    bool refused = verdict.status >= 400;
+    exchange_add_header(exchange, "Content-Type",
+                        refused ? "application/problem+json" : "application/json");
+    if (refused)
+        exchange_add_header(exchange, "Content-Language",
+                            exchange->headers.language == LANGUAGE_ARABIC ? "ar" : "en");
+    if (!exchange->writes)
+        exchange_add_header(exchange, "Cache-Control", "no-store");
+    if (verdict.status == 401)
+        exchange_add_header(exchange, "WWW-Authenticate", "Bearer");
+    if (verdict_says_retry(verdict))
+        exchange_add_header(exchange, "Retry-After", RETRY_AFTER_S);
+    if (verdict.problem == HTTP_MALFORMED) /* what follows on the wire cannot be trusted */
+        exchange_add_header(exchange, "Connection", "close");
+
+    evbuffer_add(evhttp_request_get_output_buffer(exchange->request), body->str, body->len);
+    server_respond(exchange->ingress->server, exchange->request, verdict.status);
+    metrics_response(verdict.status, verdict.problem, g_get_monotonic_time() - exchange->started);
+    arena_unref(exchange->arena);
+}
+
+void exchange_complain(struct exchange *exchange, const struct complaint *complaint)
+{
+    g_autoptr(GString) body = g_string_sized_new(255);
+    exchange_respond(exchange, answer_complaint(body, complaint, exchange->headers.language), body);
+}
+
+void exchange_refuse(struct exchange *exchange, enum problem problem)
+{
+    exchange_complain(exchange, &(struct complaint){.problem = problem});
+}
+
+void exchange_fail(struct exchange *exchange, const struct db_fault *fault)
+{
+    bool ours = fault->kind == DB_BAD_DATA || fault->kind == DB_DEPLOYMENT;
+    log_line(ours ? LOG_LEVEL_ERROR : LOG_LEVEL_WARNING, "a read failed", "sqlstate",
+             fault->sqlstate, "cause", fault->message, NULL);
+    exchange_refuse(exchange, ours ? INTERNAL_ERROR : DATABASE_UNAVAILABLE);
+}

@@ -1,0 +1,63 @@
+/* One request, from its arrival to its one response. Loop thread only. */
+#pragma once
+
+#include "api/values.h"
+#include "db/db.h"
+#include "ingress/answers.h"
+#include "ingress/headers.h"
+
+/* The parts of the ingress. main.c owns them. */
+struct ingress {
+    struct server *server;
+    struct callers *callers;
+    struct courier *courier;
+    struct reads *reads;
+    /* Look-ups are on the way of writes, so they never queue behind a read, nor a read behind a
+     * report. */
+    struct lane *lookups, *quick_reads, *slow_reads;
+    bool knows_database, knows_kafka;
+};
+
+/* Who is asking. */
+struct caller {
+    int32_t station;
+    struct id station_id, member_id, device_id;
+    bool manager;
+    struct conventions conventions;
+};
+
+struct exchange {
+    struct ingress *ingress;
+    struct evhttp_request *request;
+    struct arena *arena; /* holds the exchange itself */
+    int64_t arrived_at, started;
+    struct headers headers;
+    bool writes;
+
+    /* From the router. */
+    void (*serve)(struct exchange *exchange);
+    const void *route;
+    struct id path_id;
+
+    struct caller caller; /* once authenticated */
+    GList link;           /* for whoever has it waiting */
+};
+
+struct exchange *exchange_new(struct ingress *ingress, struct evhttp_request *request);
+
+size_t exchange_body_size(const struct exchange *exchange);
+/* NULL, with a complaint, unless the body is JSON. The caller frees it. */
+json_t *exchange_take_body(struct exchange *exchange, struct complaint *complaint);
+
+void exchange_add_header(struct exchange *exchange, const char *name, const char *value);
+struct audience exchange_audience(const struct exchange *exchange);
+/* Starts a transaction on `db` that sees only the caller's station. Safe on a lane's thread. */
+void exchange_enter_station(const struct exchange *exchange, struct db *db);
+
+/* Each of these responds, and ends the exchange. */
+void exchange_respond(struct exchange *exchange, struct verdict verdict, const GString *body);
+void exchange_complain(struct exchange *exchange, const struct complaint *complaint);
+void exchange_refuse(struct exchange *exchange, enum problem problem);
+void exchange_fail(struct exchange *exchange, const struct db_fault *fault);
+
+#define VERDICT_OK ((struct verdict){.status = 200})

@@ -1,0 +1,23 @@
+/* A read on its way through a lane. Embed this first in the read's own struct, in the exchange's
+ * arena. */
+#pragma once
+
+#include "ingress/exchange.h"
+#include "service/lane.h"
+
+struct query {
+    struct errand errand;
+    struct exchange *exchange;
+    bool slow;
+    /* Both run on the lane's thread. Places in `db` start at 1. */
+    void (*ask)(struct query *query, struct db *db);
+    enum problem (*tell)(struct query *query, const struct db *db, GString *body);
+
+    GString *body;
+    enum problem problem;
+    bool failed;
+    struct db_fault fault;
+};
+
+/* Ends the exchange, now or later. */
+void query_run(struct query *query);

@@ -1,0 +1,32 @@
+/* The table of reads. Each is one query in reads/, run under row-level security and planned afresh
+ * with its values, so that `(:x IS NULL OR column = :x)` costs nothing.
+ *
+ * A query may use these parameters, which arrive typed:
+ *   :id                       from the path
+ *   :station, :digits, :zone  the station's number, currency digits and time zone
+ *   :viewer, :viewer_device, :manager
+ *   :limit                    one more than the page holds
+ *   :after, :after_tie        the cursor; NULL on the first page
+ * Any other :name is a query parameter of the route, NULL when absent. Its term is in
+ * `query_terms`, or else in the vocabulary.
+ *
+ * A plain read returns one row of one json column. A page returns rows of
+ * (item json, cursor bigint [, tie bigint]). */
+#pragma once
+
+#include "api/problems.h"
+#include "api/vocabulary.h"
+
+struct read_route {
+    const char *path;
+    const char *sql;
+    bool paged;
+    const char *parent; /* a query that must return a row too */
+    enum problem not_found;
+    bool managers_only;
+    bool slow; /* runs on the reports' connections */
+};
+
+/* Each ends with a row of zeros. */
+extern const struct read_route read_routes[];
+extern const struct term query_terms[];

@@ -1,0 +1,270 @@
+#include "ingress/reads.h"
+
+#include "api/path.h"
+#include "base/decimal.h"
+#include "ingress/named_sql.h"
+#include "ingress/query.h"
+#include "ingress/read_routes.h"
+
+#include <event2/http.h>
+
+enum {
+    USUAL_PAGE = 50,
+    LARGEST_PAGE = 1000,
+    MOST_BINDINGS = 32
+};
+
+struct compiled_route {
+    const struct read_route *route;
+    struct named_sql sql, parent;
+};
+
+struct reads {
+    GArray *routes;
+};
+
+struct read {
+    struct query query;
+    const struct compiled_route *compiled;
+    int64_t page_size;
+    struct {
+        const char *name;
+        struct db_param value;
+    } bindings[MOST_BINDINGS];
+    size_t binding_count;
+};
+
+static void clear_route(void *pointer)
+{
+    struct compiled_route *compiled = pointer;
+    named_sql_clear(&compiled->sql);
+    named_sql_clear(&compiled->parent);
+}
+
+struct reads *reads_new(void)
+{
+    struct reads *reads = g_new(struct reads, 1);
+    reads->routes = g_array_new(FALSE, FALSE, sizeof(struct compiled_route));
+    g_array_set_clear_func(reads->routes, clear_route);
+    for (const struct read_route *route = read_routes; route->path != NULL; route++) {
+        struct compiled_route compiled = {
+            route, named_sql_parse(route->sql),
+            named_sql_parse(route->parent == NULL ? "" : route->parent)};
+        g_array_append_val(reads->routes, compiled);
+    }
+    return reads;
+}
+
+void reads_free(struct reads *reads)
+{
+    g_array_unref(reads->routes);
+    g_free(reads);
+}
+
+const void *reads_route_at(const struct reads *reads, const char *path, struct id *path_id)
+{
+    for (unsigned i = 0; i < reads->routes->len; i++) {
+        const struct compiled_route *compiled =
+            &g_array_index(reads->routes, struct compiled_route, i);
+        if (path_match(compiled->route->path, path, path_id))
+            return compiled;
+    }
+    return NULL;
+}
+
+static const struct term *query_term(const char *name)
+{
+    for (const struct term *term = query_terms; term->name != NULL; term++)
+        if (g_str_equal(term->name, name))
+            return term;
+    return term_named(name);
+}
+
+/* NULL for SQL's NULL. */
+static struct db_param param_of(const struct term *term, const struct value *value)
+{
+    switch (term->type) {
+    case TERM_ID:
+        return db_literal_param(DB_UUID, value == NULL ? NULL : value->text);
+    case TERM_FLAG:
+        return db_literal_param(DB_BOOL, value == NULL ? NULL : value->text);
+    case TERM_TIME:
+        return value == NULL ? db_literal_param(DB_TIMESTAMPTZ, NULL)
+                             : db_time_param(value->number);
+    case TERM_COUNT:
+    case TERM_DECIMAL:
+    case TERM_MONEY:
+        return value == NULL ? db_literal_param(DB_INT8, NULL) : db_int_param(value->number);
+    default:
+        return db_text_param(value == NULL ? NULL : value->text);
+    }
+}
+
+static void bind_name(struct read *read, const char *name, struct db_param value)
+{
+    g_assert(read->binding_count < MOST_BINDINGS);
+    read->bindings[read->binding_count].name = name;
+    read->bindings[read->binding_count++].value = value;
+}
+
+static struct db_param *bound(struct read *read, const char *name)
+{
+    for (size_t i = 0; i < read->binding_count; i++)
+        if (g_str_equal(read->bindings[i].name, name))
+            return &read->bindings[i].value;
+    return NULL;
+}
+
+static void bind_context(struct read *read)
+{
+    const struct exchange *exchange = read->query.exchange;
+    const struct caller *caller = &exchange->caller;
+    char *station = arena_text(exchange->arena, decimal_fixed(caller->station, 0).text);
+    char *digits =
+        arena_text(exchange->arena, decimal_fixed(caller->conventions.currency_digits, 0).text);
+    bind_name(read, "id", db_id_param(exchange->path_id));
+    bind_name(read, "station", db_literal_param(DB_INT4, station));
+    bind_name(read, "digits", db_literal_param(DB_INT4, digits));
+    bind_name(read, "zone", db_text_param(g_time_zone_get_identifier(caller->conventions.zone)));
+    bind_name(read, "viewer", db_id_param(caller->member_id));
+    bind_name(read, "viewer_device", db_id_param(caller->device_id));
+    bind_name(read, "manager", db_literal_param(DB_BOOL, caller->manager ? "true" : "false"));
+    bind_name(read, "limit", db_int_param(USUAL_PAGE + 1));
+    bind_name(read, "after", db_literal_param(DB_INT8, NULL));
+    bind_name(read, "after_tie", db_literal_param(DB_INT8, NULL));
+}
+
+/* A cursor is the last item's one or two numbers, joined by an underscore. */
+static bool take_cursor(struct read *read, const char *text, struct complaint *complaint)
+{
+    static const char *const names[] = {"after", "after_tie"};
+    g_auto(GStrv) parts = g_strsplit(text, "_", G_N_ELEMENTS(names));
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && parts[i] != NULL; i++) {
+        int64_t number = 0;
+        if (!g_ascii_string_to_signed(parts[i], 10, -INT64_MAX / 2, INT64_MAX / 2, &number, NULL))
+            return complain(complaint, CURSOR_INVALID, "cursor", NULL);
+        *bound(read, names[i]) = db_int_param(number);
+    }
+    return true;
+}
+
+static bool take_parameter(struct read *read, const char *name, char *text,
+                           struct complaint *complaint)
+{
+    const struct exchange *exchange = read->query.exchange;
+    bool paged = read->compiled->route->paged;
+    bool is_limit = paged && g_str_equal(name, "limit");
+    if (paged && g_str_equal(name, "cursor"))
+        return take_cursor(read, text, complaint);
+    if (!is_limit &&
+        (bound(read, name) != NULL ||
+         !g_ptr_array_find_with_equal_func(read->compiled->sql.names, name, g_str_equal, NULL)))
+        return complain(complaint, FIELD_UNKNOWN, name, NULL);
+    if (*text == '\0') /* as a form sends a box left empty */
+        return true;
+
+    const struct term *term = query_term(name);
+    if (term->type == TERM_TIME && strchr(text, 'T') != NULL)
+        g_strdelimit(text, " ", '+'); /* an offset's plus sign, if it was not escaped */
+    struct reader reader = {exchange->arena, exchange->caller.conventions, complaint};
+    struct value value;
+    if (!value_from_text(&reader, term, name, text, strlen(text), &value))
+        return false;
+    if (is_limit) {
+        read->page_size = MIN(value.number, LARGEST_PAGE);
+        *bound(read, "limit") = db_int_param(read->page_size + 1);
+    } else {
+        bind_name(read, term->name, param_of(term, &value));
+    }
+    return true;
+}
+
+static bool take_parameters(struct read *read, struct complaint *complaint)
+{
+    const char *text =
+        evhttp_uri_get_query(evhttp_request_get_evhttp_uri(read->query.exchange->request));
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GUriParamsIter each;
+    g_uri_params_iter_init(&each, text == NULL ? "" : text, -1, "&", G_URI_PARAMS_WWW_FORM);
+    for (;;) {
+        g_autofree char *name = NULL;
+        g_autofree char *value = NULL;
+        g_autoptr(GError) error = NULL;
+        if (!g_uri_params_iter_next(&each, &name, &value, &error))
+            return error == NULL || complain(complaint, QUERY_MALFORMED, NULL, NULL);
+        if (!g_hash_table_add(seen, g_strdup(name)))
+            return complain(complaint, FIELD_REPEATED, name, NULL);
+        if (!take_parameter(read, name, value, complaint))
+            return false;
+    }
+}
+
+static void queue_named(struct read *read, struct db *db, const struct named_sql *sql)
+{
+    struct db_param params[MOST_BINDINGS];
+    for (unsigned i = 0; i < sql->names->len; i++) {
+        const struct db_param *given = bound(read, sql->names->pdata[i]);
+        params[i] = given != NULL ? *given : param_of(query_term(sql->names->pdata[i]), NULL);
+    }
+    db_queue(db, sql->text, params, sql->names->len);
+}
+
+static void ask(struct query *query, struct db *db)
+{
+    struct read *read = (struct read *)query;
+    queue_named(read, db, &read->compiled->sql);
+    if (read->compiled->route->parent != NULL)
+        queue_named(read, db, &read->compiled->parent);
+}
+
+static void tell_page(const PGresult *rows, int size, GString *body)
+{
+    g_string_append(body, "{\"items\":[");
+    for (int row = 0; row < MIN(PQntuples(rows), size); row++)
+        g_string_append(row == 0 ? body : g_string_append_c(body, ','), db_text(rows, row, 0));
+    if (PQntuples(rows) <= size) {
+        g_string_append(body, "],\"next_cursor\":null}");
+        return;
+    }
+    g_string_append(body, "],\"next_cursor\":\"");
+    for (int column = 1; column < PQnfields(rows); column++)
+        g_string_append_printf(body, "%s%s", column == 1 ? "" : "_",
+                               decimal_fixed(db_int(rows, size - 1, column), 0).text);
+    g_string_append(body, "\"}");
+}
+
+static enum problem tell(struct query *query, const struct db *db, GString *body)
+{
+    const struct read *read = (struct read *)query;
+    const struct read_route *route = read->compiled->route;
+    const PGresult *rows = db_result(db, 1);
+    if (route->parent != NULL && PQntuples(db_result(db, 2)) == 0)
+        return route->not_found;
+    if (route->paged)
+        tell_page(rows, (int)read->page_size, body);
+    else if (PQntuples(rows) == 0)
+        return route->not_found;
+    else
+        g_string_append(body, db_text(rows, 0, 0));
+    return PROBLEM_NONE;
+}
+
+void serve_read(struct exchange *exchange)
+{
+    const struct compiled_route *compiled = exchange->route;
+    if (compiled->route->managers_only && !exchange->caller.manager) {
+        exchange_refuse(exchange, FORBIDDEN);
+        return;
+    }
+    struct read *read = ARENA_ARRAY(exchange->arena, struct read, 1);
+    read->query = (struct query){
+        .exchange = exchange, .slow = compiled->route->slow, .ask = ask, .tell = tell};
+    read->compiled = compiled;
+    read->page_size = USUAL_PAGE;
+    bind_context(read);
+    struct complaint complaint;
+    if (take_parameters(read, &complaint))
+        query_run(&read->query);
+    else
+        exchange_complain(exchange, &complaint);
+}

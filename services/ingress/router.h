@@ -1,0 +1,6 @@
+#pragma once
+
+#include <event2/http.h>
+
+/* Checks a request's headers, finds its route and has its caller admitted. */
+void route_request(struct evhttp_request *request, void *ingress);

@@ -1,0 +1,129 @@
+#include "ingress/server.h"
+
+#include "base/log.h"
+#include "base/times.h"
+#include "ingress/bounds.h"
+#include "service/listener.h"
+#include "service/service.h"
+#include "service/timer.h"
+
+#include <event2/bufferevent_ssl.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+struct server {
+    struct evhttp *http;
+    struct evhttp_bound_socket *port; /* NULL once draining */
+    struct connections *connections;
+    struct timer *sweeper;
+    SSL_CTX *tls;
+    size_t unanswered;
+    void (*handle)(struct evhttp_request *request, void *context);
+    void *context;
+};
+
+static SSL_CTX *load_tls(void)
+{
+    if (setting_text(SETTING_TLS_CERT) == NULL && setting_text(SETTING_TLS_KEY) == NULL)
+        return NULL;
+    const char *certificate = setting_required(SETTING_TLS_CERT);
+    const char *key = setting_required(SETTING_TLS_KEY);
+    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
+    if (tls == NULL || SSL_CTX_use_certificate_chain_file(tls, certificate) != 1 ||
+        SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM) != 1 ||
+        SSL_CTX_check_private_key(tls) != 1)
+        log_fatal("cannot load SANAD_TLS_CERT and SANAD_TLS_KEY", "certificate", certificate, "key",
+                  key, "cause", ERR_error_string(ERR_get_error(), NULL));
+    SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
+    SSL_CTX_set_options(tls, SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_RENEGOTIATION);
+    SSL_CTX_set_mode(tls, SSL_MODE_RELEASE_BUFFERS);
+    return tls;
+}
+
+static struct bufferevent *open_stream(struct event_base *loop, void *pointer)
+{
+    struct server *server = pointer;
+    struct bufferevent *stream =
+        server->tls == NULL
+            ? bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE)
+            : bufferevent_openssl_socket_new(loop, -1, SSL_new(server->tls),
+                                             BUFFEREVENT_SSL_ACCEPTING, BEV_OPT_CLOSE_ON_FREE);
+    if (stream == NULL) /* given NULL, evhttp would serve clear text on the TLS port */
+        g_error("no memory for a connection");
+    connections_watch(server->connections, stream);
+    return stream;
+}
+
+static void on_request(struct evhttp_request *request, void *pointer)
+{
+    struct server *server = pointer;
+    server->unanswered++;
+    connections_begin_request(server->connections, request);
+    server->handle(request, server->context);
+}
+
+void server_respond(struct server *server, struct evhttp_request *request, int status)
+{
+    if (service_is_draining())
+        evhttp_add_header(evhttp_request_get_output_headers(request), "Connection", "close");
+    connections_begin_response(server->connections, request);
+    evhttp_send_reply(request, status, status_phrase(status), NULL);
+    server->unanswered--;
+}
+
+/* Out of descriptors, the listener would spin. The next sweep wakes it. */
+static void rest_listener(struct evconnlistener *listener, G_GNUC_UNUSED void *http)
+{
+    log_warning("cannot accept a connection", "cause", g_strerror(errno));
+    evconnlistener_disable(listener);
+}
+
+static void sweep(void *pointer)
+{
+    struct server *server = pointer;
+    size_t open = connections_sweep(server->connections);
+    if (server->port != NULL)
+        evconnlistener_enable(evhttp_bound_socket_get_listener(server->port));
+    else if (open == 0 && server->unanswered == 0)
+        service_stop();
+}
+
+struct server *server_new(void (*handle)(struct evhttp_request *request, void *context),
+                          void *context)
+{
+    struct server *server = g_new(struct server, 1);
+    *server = (struct server){.http = evhttp_new(service_loop()),
+                              .connections = connections_new(),
+                              .sweeper = timer_every(250 * MILLISECOND, sweep, server),
+                              .tls = load_tls(),
+                              .handle = handle,
+                              .context = context};
+    /* The router answers 405 to most of these. HEAD stays out: evhttp would read its body as the
+     * next request. */
+    evhttp_set_allowed_methods(server->http, EVHTTP_REQ_GET | EVHTTP_REQ_POST | EVHTTP_REQ_PUT |
+                                                 EVHTTP_REQ_PATCH | EVHTTP_REQ_DELETE |
+                                                 EVHTTP_REQ_OPTIONS);
+    evhttp_set_max_headers_size(server->http, LARGEST_HEADERS);
+    evhttp_set_max_body_size(server->http, LARGEST_UPLOAD);
+    evhttp_set_bevcb(server->http, open_stream, server);
+    evhttp_set_gencb(server->http, on_request, server);
+
+    struct evconnlistener *listener = listener_open(SETTING_LISTEN);
+    evconnlistener_set_error_cb(listener, rest_listener);
+    server->port = evhttp_bind_listener(server->http, listener);
+    return server;
+}
+
+void server_drain(struct server *server)
+{
+    evhttp_del_accept_socket(server->http, g_steal_pointer(&server->port));
+}
+
+void server_free(struct server *server)
+{
+    evhttp_free(server->http);
+    connections_free(server->connections);
+    timer_free(server->sweeper);
+    SSL_CTX_free(server->tls);
+    g_free(server);
+}

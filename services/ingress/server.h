@@ -1,0 +1,17 @@
+/* The API's port, with TLS if it is set up. Loop thread only. */
+#pragma once
+
+#include "ingress/connections.h"
+
+struct server;
+
+/* `handle` must answer each request exactly once, with server_respond. */
+struct server *server_new(void (*handle)(struct evhttp_request *request, void *context),
+                          void *context);
+void server_free(struct server *server);
+
+/* Sends the request's output headers and buffer. The request must not be touched afterwards. */
+void server_respond(struct server *server, struct evhttp_request *request, int status);
+
+/* Stops accepting, and stops the service once every request has its answer. */
+void server_drain(struct server *server);

@@ -1,0 +1,33 @@
+/* Gathers commands into records, one for each station and topic, and produces them. A broker pays
+ * for each request it flushes, so the busier the ingress, the longer it gathers; a lone request
+ * leaves at once. Loop thread only. */
+#pragma once
+
+#include "base/arena.h"
+#include "ingress/identity.h"
+#include "ingress/replies.h"
+#include "kafka/topics.h"
+
+struct shipping;
+
+/* Says, for each command, whether Kafka has it. If not, it still may. */
+typedef void shipping_report_fn(void *context, const struct identity *identity, bool acknowledged);
+
+/* `bell` rings when there is something for shipping_poll. */
+struct shipping *shipping_new(struct bell *bell, const struct replies *replies,
+                              shipping_report_fn *report, void *context);
+void shipping_free(struct shipping *shipping);
+
+struct consignment {
+    enum topic topic;
+    int32_t station;
+    struct id station_id;
+    Sanad__Command **commands; /* these stay in order, in one record */
+    size_t count;
+    struct arena *arena; /* which holds them */
+};
+
+/* `busyness` is how many requests are waiting for an outcome. */
+void shipping_add(struct shipping *shipping, const struct consignment *consignment,
+                  size_t busyness);
+void shipping_poll(struct shipping *shipping);

@@ -1,0 +1,68 @@
+/* A write of one operation, under its Idempotency-Key. */
+#include "ingress/writes.h"
+
+#include "ingress/bounds.h"
+#include "ingress/upload.h"
+#include "service/metrics.h"
+
+/* Only a client that asked gets 202, because a simple one takes any 2xx as done. */
+static struct verdict tell_accepted(const struct upload *upload, GString *body)
+{
+    struct exchange *exchange = upload->sender.exchange;
+    const struct parcel *parcel = &upload->parcels[0];
+    struct id key = id_of(parcel->command.key);
+    exchange_add_header(exchange, "Preference-Applied", "respond-async");
+    g_string_printf(body, "{\"key\":\"%s\",\"state\":\"pending\",\"action\":\"query\"}",
+                    id_text(key).text);
+    metrics_outcome(exchange->caller.station_id, key, parcel->operation,
+                    &(struct outcome){.status = 202, .code = parcel->outcome.code});
+    return (struct verdict){.status = 202};
+}
+
+static void answer_write(struct upload *upload)
+{
+    struct exchange *exchange = upload->sender.exchange;
+    const struct parcel *parcel = &upload->parcels[0];
+    bool pending = problem_named(parcel->outcome.code) == OPERATION_IN_PROGRESS;
+    if (pending) {
+        g_autofree char *location =
+            g_strconcat("/v1/operations/", id_text(id_of(parcel->command.key)).text, NULL);
+        exchange_add_header(exchange, "Location", location);
+    }
+    g_autoptr(GString) body = g_string_sized_new(511);
+    struct verdict verdict = pending && exchange->headers.respond_async
+                                 ? tell_accepted(upload, body)
+                                 : upload_tell(upload, 0, body);
+    if (verdict.replayed)
+        exchange_add_header(exchange, "Idempotent-Replayed", "true");
+    exchange_respond(exchange, verdict, body);
+}
+
+static bool read_write(struct upload *upload, struct complaint *complaint)
+{
+    struct exchange *exchange = upload->sender.exchange;
+    const struct operation *operation = exchange->route;
+    struct id key;
+    enum problem problem = key_parse(exchange->headers.idempotency_key, &key);
+    if (problem != PROBLEM_NONE)
+        return complain(complaint, problem, NULL, NULL);
+    if (exchange_body_size(exchange) > LARGEST_BODY)
+        return complain(complaint, BODY_TOO_LARGE, NULL, G_STRINGIFY(LARGEST_BODY));
+
+    bool needs_none = exchange_body_size(exchange) == 0 &&
+                      operation_request(operation) == &sanad__target__descriptor;
+    g_autoptr(json_t) body = needs_none ? json_object() : exchange_take_body(exchange, complaint);
+    return body != NULL &&
+           upload_read(upload, 0, key, operation, exchange->path_id, body, complaint);
+}
+
+void serve_write(struct exchange *exchange)
+{
+    struct upload *upload = upload_new(exchange, 1);
+    struct complaint complaint;
+    if (read_write(upload, &complaint))
+        upload_start(upload, exchange->headers.respond_async ? 0 : USUAL_WAIT_S, answer_write,
+                     NULL);
+    else
+        exchange_complain(exchange, &complaint);
+}
