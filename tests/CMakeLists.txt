@@ -26,9 +26,11 @@ function(sanad_add_tests kind)
   endforeach()
 endfunction()
 
-sanad_add_tests(unit LIBRARIES sanad_ingress_lib PROPERTIES TIMEOUT 120)
+set(service_libraries sanad_cli_lib sanad_ingress_lib sanad_billing_rules sanad_payment_rules
+                      sanad_sms_lib sanad_webhook_lib)
+sanad_add_tests(unit LIBRARIES ${service_libraries} PROPERTIES TIMEOUT 120)
 # These share one running stack, and some of them stop parts of it.
-sanad_add_tests(integration LIBRARIES sanad_test_support sanad_billing_rules sanad_payment_rules
+sanad_add_tests(integration LIBRARIES sanad_test_support ${service_libraries}
                 PROPERTIES TIMEOUT 600 RESOURCE_LOCK stack)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)

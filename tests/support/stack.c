@@ -205,7 +205,7 @@ static void thaw_if_frozen(void *pid)
 void freeze(const char *name)
 {
     pid_t pid = pid_of(name);
-    keep(GINT_TO_POINTER(pid), thaw_if_frozen); /* NOLINT(performance-no-int-to-ptr) */
+    keep(GINT_TO_POINTER(pid), thaw_if_frozen);
     send_signal(name, SIGSTOP);
     eventually(state_of(pid) == 'T');
 }
