@@ -81,6 +81,9 @@ GRANT SELECT ON events TO sanad_webhook;
 CREATE FUNCTION current_station() RETURNS integer LANGUAGE sql STABLE PARALLEL SAFE
     RETURN nullif(current_setting('sanad.station', true), '')::integer;
 
+-- The subquery and n_distinct make each plan one for any large station. Statistics know nothing of
+-- a new station, and a planner that expects no rows takes any index that starts with `station`, and
+-- then reads the whole station for each row.
 DO $$
 DECLARE
     name text;
@@ -91,7 +94,8 @@ BEGIN
         EXECUTE format('GRANT SELECT ON %1$I TO sanad_ingress;
             ALTER TABLE %1$I ENABLE ROW LEVEL SECURITY;
             CREATE POLICY own_station ON %1$I FOR SELECT TO sanad_ingress
-                USING (station = current_station());
+                USING (station = (SELECT current_station()));
+            ALTER TABLE %1$I ALTER station SET (n_distinct = 20);
             CREATE POLICY every_station ON %1$I TO sanad_worker USING (true)', name);
     END LOOP;
 END $$;

@@ -1,21 +1,8 @@
 -- What the API's reads share: formats, the JSON of each thing, search, and their indexes.
 --
--- Reads run under row-level security, which supplies `station = current_station()` to every table
+-- Reads run under row-level security, which confines every table to the caller's station
 -- and lets only leakproof operators reach an index. An enum is therefore indexed by a predicate.
 -- No index names a column that a payment or a reading changes, so those updates stay heap-only.
-
--- Plans are made for any large station, never for this one. Statistics know nothing of a new
--- station, and a planner that expects no rows takes any index that starts with `station`, and
--- then reads the whole station for each row. The subquery hides which station is asking.
-DO $$
-DECLARE
-    name text;
-BEGIN
-    FOR name IN SELECT tablename FROM pg_policies WHERE policyname = 'own_station' LOOP
-        EXECUTE format('ALTER POLICY own_station ON %1$I USING (station = (SELECT current_station()));
-                        ALTER TABLE %1$I ALTER station SET (n_distinct = 20)', name);
-    END LOOP;
-END $$;
 
 -- Formats ----------------------------------------------------------------------------------------
 
@@ -180,10 +167,10 @@ CREATE FUNCTION tariff_json(t tariffs, digits integer) RETURNS json LANGUAGE sql
 RETURN (SELECT to_json(item) FROM (
     SELECT t.id, t.subscriber_id,
            CASE WHEN t.limits = '{}' THEN decimal_text(t.prices[1], 6) END AS price_per_kwh,
-           ARRAY(SELECT to_json(block) FROM (
-               SELECT decimal_text(up_to, 3) AS up_to, decimal_text(price, 6) AS price_per_kwh
-               FROM unnest(t.limits, t.prices) AS pair (up_to, price)
-               WHERE t.limits <> '{}') block) AS blocks,
+           (SELECT array_agg(block) FROM (
+                SELECT decimal_text(up_to, 3) AS up_to, decimal_text(price, 6) AS price_per_kwh
+                FROM unnest(t.limits, t.prices) AS pair (up_to, price)
+                WHERE t.limits <> '{}') block) AS blocks,
            money_text(t.fixed_fee, digits) AS fixed_fee,
            time_text(t.effective_from) AS effective_from,
            time_text(t.effective_until) AS effective_until, t.member_id) item);

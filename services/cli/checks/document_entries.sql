@@ -30,8 +30,8 @@ AS NOT MATERIALIZED (
     FROM reversals r JOIN documents d ON d.id = r.document_id
     WHERE r.station = $1 AND d.reversal_id IS NOT NULL
 ), posted AS (
-    SELECT number, document_id AS id, kind::text, debit, credit, amount, subscriber_id, member_id,
-           reverses
+    SELECT number, document_id AS id, kind::text COLLATE "default", debit, credit, amount,
+           subscriber_id, member_id, reverses
     FROM ledger WHERE station = $1 AND kind NOT IN ('opening_balance', 'closing', 'opening')
 ), faults AS (
     SELECT number, posted, expected FROM posted FULL JOIN expected USING (number)

@@ -11,7 +11,7 @@ SELECT format('%s numbers jump from %s to %s', name, coalesce(previous, 0), numb
 FROM series WHERE number <> coalesce(previous, 0) + 1
 UNION ALL
 SELECT format('the last %s is number %s, but the station has counted %s',
-              name, coalesce(last, 0), counted)
+              counters.name, coalesce(last, 0), counted)
 FROM stations, LATERAL (VALUES
     ('entry', last_entry, (SELECT max(number) FROM ledger WHERE station = $1)),
     ('event', last_event, (SELECT max(number) FROM events WHERE station = $1)),

@@ -14,7 +14,7 @@ WITH makes (operation, thing, always) AS (VALUES
     ('adjustment.post', 'adjustment', true),
     ('adjustment.reverse', 'reversal', true),
     ('handover.record', 'handover', true),
-    ('review.resolve', 'resolution', true),
+    ('review.resolve', 'resolution', false), -- a dismissed voucher may be entered again
     ('review.resolve', 'payment', false),
     ('period.close', 'period', true),
     ('member.add', 'member', true),

@@ -8,9 +8,7 @@ WITH edges AS MATERIALIZED (
     FROM CAST(coalesce(:until - interval '1 microsecond', now()) AT TIME ZONE :zone AS date) day
 ), entries AS (
     SELECT subscriber_id, change_in('receivable', debit, credit, amount) AS change,
-           CASE WHEN debit = 'revenue'
-                THEN (SELECT occurred_at FROM ledger
-                      WHERE number = e.reverses AND (:until IS NULL OR effective_at < :until))
+           CASE WHEN debit = 'revenue' THEN (SELECT occurred_at FROM ledger WHERE number = e.reverses)
                 WHEN credit IN ('revenue', 'opening_equity') THEN occurred_at END AS charged_at
     FROM ledger e
     WHERE subscriber_id IS NOT NULL AND 'carried_forward' NOT IN (debit, credit)

@@ -1,0 +1,1916 @@
+openapi: 3.1.0
+info:
+  title: Sanad
+  version: 0.1.0
+  summary: Billing and payments for metered subscribers, from phones that lose the network.
+  description: |
+    A retry never charges twice, a refusal never loops, and an unknown outcome is never called a
+    failure.
+
+    **Writes.** Every write is a POST with an `Idempotency-Key`, and the key is the `id` of what it
+    creates. The same request under the same key gets the same status and body for ever, whether it
+    was applied or refused. Outside `/v1/sync`, send a command only after the 201 of what it refers
+    to. Unknown fields and unknown query parameters are refused, and an empty query parameter is
+    absent. A body holds at most 64 KiB, or 1 MiB for `/v1/sync`.
+
+    **Numbers.** Money and readings are written as decimal strings, money with the currency's
+    ISO 4217 digits. They are read from strings, in Western, Arabic or Persian digits, and from JSON
+    numbers of up to 15 significant digits. Too many decimals are refused, never rounded.
+
+    **Times** are written in UTC. They are read as RFC 3339, or as a date, which means midnight in
+    the station's time zone. `from` is inclusive and `until` exclusive. Both compare `effective_at`:
+    an entry's true time, or the start of the open period if it arrived after its own was closed.
+
+    **Who may.** A route marked `x-role: manager` answers a collector 403 `FORBIDDEN`. Another
+    station's ids answer 404.
+
+    **Errors** are RFC 9457 problem documents. `action` says what to do next.
+
+    | `action` | Status | The client |
+    |---|---|---|
+    | `wait` | 401 | Stops this round and keeps everything |
+    | `retry` | 408, 429, 500, 502, 503, 504; 409 `OPERATION_IN_PROGRESS` | Sends the same key after `Retry-After` |
+    | `query` | 202 | Follows `Location`; never pays again |
+    | `stop` | 400, 403, 404, 405, 409, 410, 412, 413, 415, 422, 431, 501 | Never resends; shows a person |
+    | none | anything else | Stops this round and tries later |
+servers:
+  - url: http://127.0.0.1:8080
+security:
+  - token: []
+
+paths:
+  /v1/subscribers:
+    get:
+      operationId: subscriber.list
+      tags: [Subscribers]
+      summary: List or search subscribers, oldest first
+      parameters:
+        - $ref: '#/components/parameters/q'
+        - $ref: '#/components/parameters/archived'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/SubscriberPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: subscriber.add
+      tags: [Subscribers]
+      summary: Add a subscriber
+      description: Only a manager may give an opening balance.
+      x-refusals: [ACCOUNT_NUMBER_DUPLICATE, FORBIDDEN]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/AddSubscriber'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SubscriberAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: subscriber.get
+      tags: [Subscribers]
+      summary: A subscriber, as of now
+      responses:
+        '200': {$ref: '#/components/responses/Subscriber'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/edit:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: subscriber.edit
+      tags: [Subscribers]
+      summary: Edit a subscriber
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND, ACCOUNT_NUMBER_DUPLICATE]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/EditSubscriber'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SubscriberAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/archive:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: subscriber.archive
+      tags: [Subscribers]
+      summary: Archive a subscriber
+      description: They get no more meters or invoices, but keep their history and can pay.
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SubscriberAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/restore:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: subscriber.restore
+      tags: [Subscribers]
+      summary: Restore an archived subscriber
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SubscriberAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/ledger:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: subscriber.ledger
+      tags: [Subscribers]
+      summary: A subscriber's entries in posting order, oldest first
+      parameters:
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/EntryPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/statement:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: subscriber.statement
+      tags: [Subscribers]
+      summary: A subscriber's statement, by date
+      description: A close's pair of entries cancels and is left out.
+      parameters:
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {$ref: '#/components/responses/Statement'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/meters:
+    get:
+      operationId: meter.list
+      tags: [Meters]
+      summary: List meters, oldest first
+      parameters:
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/in_service'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/MeterPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: meter.add
+      tags: [Meters]
+      summary: Add a meter
+      x-refusals: [SUBSCRIBER_NOT_FOUND, SUBSCRIBER_ARCHIVED, METER_SERIAL_DUPLICATE,
+        READING_EXCEEDS_DIGITS]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/AddMeter'}}}
+      responses:
+        '201': {$ref: '#/components/responses/MeterAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/meters/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: meter.get
+      tags: [Meters]
+      summary: A meter, as of now
+      responses:
+        '200': {$ref: '#/components/responses/Meter'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/meters/{id}/replace:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: meter.replace
+      tags: [Meters]
+      summary: Replace a meter
+      description: >-
+        Answers with the new meter. What the old one had counted is billed on the new one's next
+        invoice.
+      x-refusals: [METER_NOT_FOUND, METER_REMOVED, METER_SERIAL_DUPLICATE, READING_BELOW_PREVIOUS,
+        READING_EXCEEDS_DIGITS]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ReplaceMeter'}}}
+      responses:
+        '201': {$ref: '#/components/responses/MeterAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/meters/{id}/remove:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: meter.remove
+      tags: [Meters]
+      summary: Take a meter out of service
+      x-role: manager
+      x-refusals: [METER_NOT_FOUND, METER_REMOVED, METER_HAS_UNBILLED]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/MeterAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/tariffs:
+    get:
+      operationId: tariff.list
+      tags: [Tariffs]
+      summary: List tariffs, newest first
+      parameters:
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/owner'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/TariffPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: tariff.save
+      tags: [Tariffs]
+      summary: Save a tariff for the station or for one subscriber
+      description: >-
+        A reading is priced as of its arrival, by the subscriber's own tariff while within its
+        dates, and otherwise by the station's.
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND, TARIFF_ALREADY_ENDED]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/SaveTariff'}}}
+      responses:
+        '201': {$ref: '#/components/responses/TariffAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/tariffs/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: tariff.get
+      tags: [Tariffs]
+      summary: A tariff
+      responses:
+        '200': {$ref: '#/components/responses/Tariff'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/invoices:
+    get:
+      operationId: invoice.list
+      tags: [Invoices]
+      summary: List invoices, newest first by date
+      parameters:
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/meter_id'
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/number'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/InvoicePage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: invoice.issue
+      tags: [Invoices]
+      summary: Send a reading, which becomes an invoice
+      x-refusals: [METER_NOT_FOUND, METER_REMOVED, SUBSCRIBER_ARCHIVED, READING_SUPERSEDED,
+        READING_BELOW_PREVIOUS, READING_EXCEEDS_DIGITS, PRICE_MISSING, AMOUNT_OVERFLOW]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/IssueInvoice'}}}
+      responses:
+        '201': {$ref: '#/components/responses/InvoiceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/invoices/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: invoice.get
+      tags: [Invoices]
+      summary: An invoice, as of now
+      responses:
+        '200': {$ref: '#/components/responses/Invoice'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/invoices/{id}/void:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: invoice.void
+      tags: [Invoices]
+      summary: Void an invoice
+      description: >-
+        Credits the invoice's own amount, keeps its payments, and gives the meter its previous
+        reading back.
+      x-role: manager
+      x-refusals: [INVOICE_NOT_FOUND, INVOICE_ALREADY_VOID, INVOICE_NOT_LATEST,
+        ADJUSTMENT_WOULD_BECOME_CREDIT]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/VoidInvoice'}}}
+      responses:
+        '201': {$ref: '#/components/responses/EntryAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/invoices/{id}/correct:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: invoice.correct
+      tags: [Invoices]
+      summary: Correct a reading
+      description: Voids the invoice and issues a new one with the original's tariff and date.
+      x-role: manager
+      x-refusals: [INVOICE_NOT_FOUND, INVOICE_ALREADY_VOID, INVOICE_NOT_LATEST,
+        READING_BELOW_PREVIOUS, READING_EXCEEDS_DIGITS, READING_ABOVE_FINAL,
+        ADJUSTMENT_WOULD_BECOME_CREDIT]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/CorrectInvoice'}}}
+      responses:
+        '201': {$ref: '#/components/responses/InvoiceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/payments:
+    get:
+      operationId: payment.list
+      tags: [Payments]
+      summary: List payments, newest first by date
+      description: A collector gets only their own.
+      parameters:
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/method'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/PaymentPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: payment.take
+      tags: [Payments]
+      summary: Take a payment
+      x-refusals: [SUBSCRIBER_NOT_FOUND, INVOICE_NOT_FOUND, PAYMENT_REFERENCE_DUPLICATE,
+        INVOICE_VOID, INVOICE_CARRIED_FORWARD, PAYMENT_EXCEEDS_REMAINING, PAYMENT_EXCEEDS_BALANCE,
+        REVIEW_ITEM_NOT_FOUND, REVIEW_NOT_A_PAYMENT, REVIEW_ALREADY_RESOLVED]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/TakePayment'}}}
+      responses:
+        '201': {$ref: '#/components/responses/PaymentAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/payments/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: payment.get
+      tags: [Payments]
+      summary: A payment, as of now
+      description: Any member may read it, as they may the ledger that names it.
+      responses:
+        '200': {$ref: '#/components/responses/Payment'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/payments/{id}/reverse:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: payment.reverse
+      tags: [Payments]
+      summary: Reverse a payment
+      x-role: manager
+      x-refusals: [PAYMENT_NOT_FOUND, PAYMENT_ALREADY_REVERSED]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Reverse'}}}
+      responses:
+        '201': {$ref: '#/components/responses/EntryAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/adjustments:
+    get:
+      operationId: adjustment.list
+      tags: [Adjustments]
+      summary: List adjustments, newest first by date
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/kind'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/AdjustmentPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: adjustment.post
+      tags: [Adjustments]
+      summary: Post a discount, a write-off or a fee
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND, ADJUSTMENT_EXCEEDS_BALANCE]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Adjust'}}}
+      responses:
+        '201': {$ref: '#/components/responses/EntryAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/adjustments/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: adjustment.get
+      tags: [Adjustments]
+      summary: An adjustment, as of now
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/Adjustment'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/adjustments/{id}/reverse:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: adjustment.reverse
+      tags: [Adjustments]
+      summary: Reverse an adjustment
+      x-role: manager
+      x-refusals: [ADJUSTMENT_NOT_FOUND, ADJUSTMENT_ALREADY_REVERSED,
+        ADJUSTMENT_WOULD_BECOME_CREDIT]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Reverse'}}}
+      responses:
+        '201': {$ref: '#/components/responses/EntryAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/handovers:
+    get:
+      operationId: handover.list
+      tags: [Cash]
+      summary: List handovers, newest first by date
+      description: A collector gets only their own.
+      parameters:
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/HandoverPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: handover.record
+      tags: [Cash]
+      summary: Record cash handed to the till
+      x-role: manager
+      x-refusals: [MEMBER_NOT_FOUND, HANDOVER_TO_SELF]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/HandOver'}}}
+      responses:
+        '201': {$ref: '#/components/responses/HandoverAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/handovers/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: handover.get
+      tags: [Cash]
+      summary: A handover
+      description: A collector gets only their own.
+      responses:
+        '200': {$ref: '#/components/responses/Handover'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/review:
+    get:
+      operationId: review.list
+      tags: [Review]
+      summary: List refused operations, oldest first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/status'
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/ReviewItemPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/review/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: review.get
+      tags: [Review]
+      summary: A refused operation, by its key
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/ReviewItem'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/review/{id}/resolve:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: review.resolve
+      tags: [Review]
+      summary: Post or dismiss a refused operation
+      description: >-
+        Posting puts any excess on the account as credit, and the cash on the original collector.
+        The original key's outcome stays the refusal.
+      x-role: manager
+      x-refusals: [REVIEW_ITEM_NOT_FOUND, REVIEW_ALREADY_RESOLVED, REVIEW_NOT_A_PAYMENT,
+        SUBSCRIBER_NOT_FOUND, PAYMENT_REFERENCE_DUPLICATE]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Resolve'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ResolutionAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/periods:
+    get:
+      operationId: period.list
+      tags: [Periods]
+      summary: List closed periods, newest first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/PeriodPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/periods/close:
+    post:
+      operationId: period.close
+      tags: [Periods]
+      summary: Close a period
+      x-role: manager
+      x-refusals: [PERIOD_ALREADY_CLOSED, PERIOD_IN_FUTURE]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ClosePeriod'}}}
+      responses:
+        '201': {$ref: '#/components/responses/PeriodAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/periods/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: period.get
+      tags: [Periods]
+      summary: A closed period
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/Period'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/me:
+    get:
+      operationId: me.get
+      tags: [Members]
+      summary: The token's member, device and station
+      responses:
+        '200': {$ref: '#/components/responses/Me'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/members:
+    get:
+      operationId: member.list
+      tags: [Members]
+      summary: List members, oldest first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/role'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/MemberPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: member.add
+      tags: [Members]
+      summary: Add a member
+      x-role: manager
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/AddMember'}}}
+      responses:
+        '201': {$ref: '#/components/responses/MemberAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/members/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: member.get
+      tags: [Members]
+      summary: A member
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/Member'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/members/{id}/edit:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: member.edit
+      tags: [Members]
+      summary: Change a member's name or role
+      x-role: manager
+      x-refusals: [MEMBER_NOT_FOUND, OWN_ROLE]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/EditMember'}}}
+      responses:
+        '201': {$ref: '#/components/responses/MemberAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/devices:
+    get:
+      operationId: device.list
+      tags: [Members]
+      summary: List devices, oldest first
+      description: A collector gets only their own.
+      parameters:
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/state'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/DevicePage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: device.enrol
+      tags: [Members]
+      summary: Enrol a device
+      description: It is pending until a manager approves it. A collector may enrol only their own.
+      x-refusals: [MEMBER_NOT_FOUND, TOKEN_IN_USE, FORBIDDEN]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/EnrolDevice'}}}
+      responses:
+        '201': {$ref: '#/components/responses/DeviceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/devices/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: device.get
+      tags: [Members]
+      summary: A device
+      description: A collector gets only their own.
+      responses:
+        '200': {$ref: '#/components/responses/Device'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/devices/{id}/approve:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: device.approve
+      tags: [Members]
+      summary: Approve a device
+      x-role: manager
+      x-refusals: [DEVICE_NOT_FOUND, DEVICE_ALREADY_REVOKED]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/DeviceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/devices/{id}/revoke:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: device.revoke
+      tags: [Members]
+      summary: Revoke a device for good
+      description: Holds on every ingress within 5 seconds. A collector may revoke only their own.
+      x-refusals: [DEVICE_NOT_FOUND, FORBIDDEN]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/DeviceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/summary:
+    get:
+      operationId: report.summary
+      tags: [Reports]
+      summary: Billed, collected and outstanding
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {$ref: '#/components/responses/Summary'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/collections:
+    get:
+      operationId: report.collections
+      tags: [Reports]
+      summary: Collections by collector and method
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {$ref: '#/components/responses/Collections'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/cash:
+    get:
+      operationId: report.cash
+      tags: [Reports]
+      summary: Cash held by each member, with refused cash beside it
+      description: A collector gets only their own.
+      parameters:
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {$ref: '#/components/responses/Cash'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/voucher-gaps:
+    get:
+      operationId: report.voucher_gaps
+      tags: [Reports]
+      summary: Gaps in each member's voucher numbers
+      description: >-
+        Refused and reversed vouchers count as seen. A gap is dated by the first voucher after it. A
+        collector gets only their own.
+      parameters:
+        - $ref: '#/components/parameters/member_id'
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {$ref: '#/components/responses/VoucherGaps'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/ageing:
+    get:
+      operationId: report.ageing
+      tags: [Reports]
+      summary: Debt by age, as of `until` or now
+      description: >-
+        The oldest debt is paid first. Age runs from a charge's true date, in the station's days,
+        and a close does not reset it.
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {$ref: '#/components/responses/Ageing'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/debtors:
+    get:
+      operationId: report.debtors
+      tags: [Reports]
+      summary: Subscribers who owe, the largest balance first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/SubscriberPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/trial-balance:
+    get:
+      operationId: report.trial_balance
+      tags: [Reports]
+      summary: Every account, with its turnover and balance
+      description: A close's entries are no turnover and are left out.
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200': {$ref: '#/components/responses/TrialBalance'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sync:
+    post:
+      operationId: sync
+      tags: [Operations]
+      summary: Upload a phone's outbox
+      description: >-
+        Each operation has its own key and result, and a bad one never blocks the others. One may
+        refer to what an earlier one creates. For each subscriber, the outcome is that of sending
+        them one by one, in order; one that waits on an unknown outcome gets a `retry` status.
+      parameters: [$ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}
+      responses:
+        '200': {$ref: '#/components/responses/UploadResults'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/operations/{key}:
+    get:
+      operationId: operation.get
+      tags: [Operations]
+      summary: The outcome of a key
+      description: >-
+        Visible to the member who sent it and to managers. To anyone else it is `pending`, like a
+        key that was never sent.
+      parameters:
+        - {name: key, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+      responses:
+        '200': {$ref: '#/components/responses/Operation'}
+        default: {$ref: '#/components/responses/Problem'}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The token of an approved device.}
+
+  parameters:
+    id: {name: id, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    key:
+      name: Idempotency-Key
+      in: header
+      required: true
+      description: A UUID of any version or letter case, bare or quoted, and not all zeros.
+      schema: {$ref: '#/components/schemas/Id'}
+    prefer:
+      name: Prefer
+      in: header
+      description: >-
+        `wait=N` waits N seconds for the outcome instead of 10. `respond-async` asks for 202 as soon
+        as the command is queued or, with `wait=N`, after that wait.
+      schema: {type: string, examples: ['respond-async, wait=2']}
+    limit:
+      name: limit
+      in: query
+      description: A page holds at most 1000 items, whatever is asked.
+      schema: {type: integer, minimum: 1, maximum: 999999999, default: 50}
+    cursor:
+      name: cursor
+      in: query
+      description: The `next_cursor` of the page before, with the same filters.
+      schema: {type: string}
+    q:
+      name: q
+      in: query
+      description: >-
+        Words that must all be part of the name, phone and account number, or of one meter's serial.
+        Case, hamza, ة and ه, ى and ي, vowel signs, tatweel, accents, the digits' script and `+()-`
+        make no difference. Nothing is a wildcard.
+      schema: {type: string, minLength: 1, maxLength: 200, examples: [أحمد علي]}
+    from: {name: from, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}
+    until: {name: until, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}
+    subscriber_id: {name: subscriber_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+    meter_id: {name: meter_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+    member_id: {name: member_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+    number: {name: number, in: query, schema: {type: integer, minimum: 1}}
+    archived: {name: archived, in: query, schema: {type: boolean}}
+    in_service: {name: in_service, in: query, schema: {type: boolean}}
+    owner: {name: owner, in: query, schema: {enum: [station, subscriber]}}
+    method: {name: method, in: query, schema: {$ref: '#/components/schemas/Method'}}
+    kind: {name: kind, in: query, schema: {$ref: '#/components/schemas/AdjustmentKind'}}
+    role: {name: role, in: query, schema: {$ref: '#/components/schemas/Role'}}
+    state: {name: state, in: query, schema: {$ref: '#/components/schemas/DeviceState'}}
+    status: {name: status, in: query, schema: {enum: [open, resolved, all], default: open}}
+
+  headers:
+    Idempotent-Replayed:
+      description: Present when the outcome was stored by an earlier send.
+      schema: {const: 'true'}
+    Location:
+      description: Where to ask for an outcome that is not known yet.
+      schema: {type: string, examples: [/v1/operations/7b0e3c1a-52d4-4f0b-9a57-0c6f1d2e8a41]}
+    Retry-After:
+      description: Seconds to wait, with the actions `retry` and `query`.
+      schema: {type: integer}
+
+  responses:
+    Problem:
+      description: >-
+        A refusal or a passing fault, with `detail` in Arabic or English by `Accept-Language`. A
+        write's `x-refusals` lists what its rules commonly refuse; those are stored under the key
+        and appear in the review queue.
+      headers:
+        Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+        Location: {$ref: '#/components/headers/Location'}
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+    Accepted:
+      description: Queued, with no outcome yet. Given only to `Prefer` `respond-async`.
+      headers:
+        Location: {$ref: '#/components/headers/Location'}
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Accepted'}}}
+    SubscriberAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/SubscriberAnswer'}}}
+    MeterAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/MeterAnswer'}}}
+    TariffAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/TariffAnswer'}}}
+    InvoiceAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/InvoiceAnswer'}}}
+    EntryAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/EntryAnswer'}}}
+    PaymentAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/PaymentAnswer'}}}
+    HandoverAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/HandoverAnswer'}}}
+    ResolutionAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/ResolutionAnswer'}}}
+    PeriodAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/PeriodAnswer'}}}
+    MemberAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/MemberAnswer'}}}
+    DeviceAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/DeviceAnswer'}}}
+    SubscriberPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Subscriber'}}}
+    Subscriber:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Subscriber'}}}
+    EntryPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Entry'}}}
+    Statement:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Statement'}}}
+    MeterPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Meter'}}}
+    Meter:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Meter'}}}
+    TariffPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Tariff'}}}
+    Tariff:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Tariff'}}}
+    InvoicePage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Invoice'}}}
+    Invoice:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Invoice'}}}
+    PaymentPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Payment'}}}
+    Payment:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Payment'}}}
+    AdjustmentPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Adjustment'}}}
+    Adjustment:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Adjustment'}}}
+    HandoverPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Handover'}}}
+    Handover:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Handover'}}}
+    ReviewItemPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/ReviewItem'}}}
+    ReviewItem:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/ReviewItem'}}}
+    PeriodPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Period'}}}
+    Period:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Period'}}}
+    Me:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Me'}}}
+    MemberPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Member'}}}
+    Member:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Member'}}}
+    DevicePage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Device'}}}
+    Device:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Device'}}}
+    Summary:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Summary'}}}
+    Collections:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Collections'}}}
+    Cash:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Cash'}}}
+    VoucherGaps:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/VoucherGaps'}}}
+    Ageing:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Ageing'}}}
+    TrialBalance:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/TrialBalance'}}}
+    UploadResults:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/UploadResults'}}}
+    Operation:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Operation'}}}
+
+  schemas:
+    # Formats
+    Id: {type: string, format: uuid, examples: [7b0e3c1a-52d4-4f0b-9a57-0c6f1d2e8a41]}
+    IdOrNull: {type: [string, 'null'], format: uuid}
+    Money: {type: string, pattern: '^-?[0-9]+(\.[0-9]+)?$', examples: ['1500.00']}
+    MoneyOrNull: {type: [string, 'null'], pattern: '^-?[0-9]+(\.[0-9]+)?$'}
+    Decimal: {type: string, pattern: '^[0-9]+(\.[0-9]*[1-9])?$', examples: ['1250.5']}
+    DecimalOrNull: {type: [string, 'null'], pattern: '^[0-9]+(\.[0-9]*[1-9])?$'}
+    Time: {type: string, format: date-time, examples: ['2026-10-18T19:02:00Z']}
+    TimeOrNull: {type: [string, 'null'], format: date-time}
+    MoneyInput:
+      type: [string, number]
+      description: Below 10^12, with at most the currency's digits. An `amount` is above zero.
+      examples: ['1500.00', 1500, ١٥٠٠]
+    ReadingInput: {type: [string, number], description: 'From 0 to below 10^12, to 3 decimals.'}
+    PriceInput: {type: [string, number], description: 'From 0 to below 10^9, to 6 decimals.'}
+    TimeInput: {type: string, examples: ['2026-10-18T22:02:00+03:00', '2026-10-18']}
+    Name: {type: string, minLength: 1, maxLength: 200}
+    Reason: {type: string, minLength: 1, maxLength: 500}
+    Phone: {type: string, maxLength: 40}
+    Multiplier: {type: [string, number], description: 'Above 0 and below 10^6, to 3 decimals.'}
+    Code: {type: string, maxLength: 64}
+    Serial: {type: string, minLength: 1, maxLength: 64}
+    Reference: {type: string, maxLength: 128}
+    Digits: {type: integer, minimum: 1, maximum: 12, description: Whole digits on the meter's dial.}
+    Method: {enum: [cash, transfer]}
+    AdjustmentKind: {enum: [discount, write_off, fee]}
+    Role: {enum: [manager, collector]}
+    DeviceState: {enum: [pending, approved, revoked]}
+    EntryKind:
+      enum: [opening_balance, invoice, void, payment, reversal, discount, write_off, fee,
+        adjustment_reversal, closing, opening]
+    Account: {enum: [receivable, cash, clearing, till, revenue, discounts, write_offs, opening_equity]}
+
+    # Requests
+    SaveTariff:
+      description: Send `price_per_kwh` or `blocks`.
+      type: object
+      additionalProperties: false
+      properties:
+        price_per_kwh: {$ref: '#/components/schemas/PriceInput'}
+        blocks:
+          type: array
+          maxItems: 20
+          items: {$ref: '#/components/schemas/Block'}
+          description: Applied to the billing cycle's running consumption.
+        fixed_fee:
+          $ref: '#/components/schemas/MoneyInput'
+          description: >-
+            Once per meter per cycle. A subscriber's tariff without one takes the station's.
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        effective_from: {$ref: '#/components/schemas/TimeInput'}
+        effective_until: {$ref: '#/components/schemas/TimeInput'}
+      examples: [{price_per_kwh: '300', fixed_fee: '1000'}]
+    Block:
+      type: object
+      additionalProperties: false
+      required: [price_per_kwh]
+      properties:
+        up_to:
+          $ref: '#/components/schemas/ReadingInput'
+          description: Absent on the last block alone.
+        price_per_kwh: {$ref: '#/components/schemas/PriceInput'}
+    AddSubscriber:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        phone: {$ref: '#/components/schemas/Phone'}
+        account_number:
+          $ref: '#/components/schemas/Code'
+          description: Unique in the station, without regard to case, spaces or the digits' script.
+        opening_balance:
+          $ref: '#/components/schemas/MoneyInput'
+          description: Negative for credit.
+        occurred_at: {$ref: '#/components/schemas/TimeInput'}
+      examples: [{name: أحمد علي, phone: '771234567', opening_balance: '5000'}]
+    EditSubscriber:
+      description: An absent field is left as it is; an empty phone or account number is removed.
+      type: object
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        phone: {$ref: '#/components/schemas/Phone'}
+        account_number: {$ref: '#/components/schemas/Code'}
+    Target:
+      type: object
+      additionalProperties: false
+      properties:
+        reason: {$ref: '#/components/schemas/Reason'}
+    AddMeter:
+      type: object
+      additionalProperties: false
+      required: [subscriber_id, serial, initial_reading]
+      properties:
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        serial: {$ref: '#/components/schemas/Serial'}
+        initial_reading: {$ref: '#/components/schemas/ReadingInput'}
+        digits: {$ref: '#/components/schemas/Digits'}
+        multiplier: {$ref: '#/components/schemas/Multiplier'}
+    ReplaceMeter:
+      description: >-
+        `final_reading` and `rollover` are the old meter's; the rest is the new one's, which keeps
+        the old multiplier unless one is sent.
+      type: object
+      additionalProperties: false
+      required: [final_reading, serial, initial_reading]
+      properties:
+        final_reading: {$ref: '#/components/schemas/ReadingInput'}
+        rollover: {type: boolean}
+        serial: {$ref: '#/components/schemas/Serial'}
+        initial_reading: {$ref: '#/components/schemas/ReadingInput'}
+        digits: {$ref: '#/components/schemas/Digits'}
+        multiplier: {$ref: '#/components/schemas/Multiplier'}
+    IssueInvoice:
+      type: object
+      additionalProperties: false
+      required: [meter_id, reading]
+      properties:
+        meter_id: {$ref: '#/components/schemas/Id'}
+        reading: {$ref: '#/components/schemas/ReadingInput'}
+        read_at: {$ref: '#/components/schemas/TimeInput'}
+        previous_reading:
+          $ref: '#/components/schemas/ReadingInput'
+          description: If it is not the server's, another phone got there first.
+        rollover:
+          type: boolean
+          description: The meter passed its last digit. Its `digits` must be known.
+        price_per_kwh:
+          $ref: '#/components/schemas/PriceInput'
+          description: Counts only where no tariff applies and the station has never saved one.
+      examples: [{meter_id: 7b0e3c1a-52d4-4f0b-9a57-0c6f1d2e8a41, reading: '1250'}]
+    VoidInvoice:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        reason: {$ref: '#/components/schemas/Reason'}
+    CorrectInvoice:
+      type: object
+      additionalProperties: false
+      required: [reading, reason]
+      properties:
+        reading: {$ref: '#/components/schemas/ReadingInput'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        rollover: {type: boolean}
+    Adjust:
+      type: object
+      additionalProperties: false
+      required: [subscriber_id, kind, amount, reason]
+      properties:
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        kind: {$ref: '#/components/schemas/AdjustmentKind'}
+        amount: {$ref: '#/components/schemas/MoneyInput'}
+        reason: {$ref: '#/components/schemas/Reason'}
+        occurred_at: {$ref: '#/components/schemas/TimeInput'}
+    TakePayment:
+      type: object
+      additionalProperties: false
+      required: [subscriber_id, amount, method]
+      properties:
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        amount: {$ref: '#/components/schemas/MoneyInput'}
+        method: {$ref: '#/components/schemas/Method'}
+        invoice_id:
+          $ref: '#/components/schemas/Id'
+          description: Without it the payment goes to the account, capped by the balance.
+        provider: {$ref: '#/components/schemas/Code'}
+        provider_reference:
+          $ref: '#/components/schemas/Reference'
+          description: Unique per provider among live payments.
+        received_at: {$ref: '#/components/schemas/TimeInput'}
+        allow_credit:
+          type: boolean
+          description: Lifts the caps; the excess is credit.
+        replaces:
+          $ref: '#/components/schemas/Id'
+          description: The refused key of a voucher that is being entered again.
+        voucher_number: {type: integer, minimum: 1, maximum: 999999999999}
+      examples:
+        - {subscriber_id: 7b0e3c1a-52d4-4f0b-9a57-0c6f1d2e8a41, amount: '10000', method: cash}
+    Reverse:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        reason: {$ref: '#/components/schemas/Reason'}
+        occurred_at: {$ref: '#/components/schemas/TimeInput'}
+    HandOver:
+      type: object
+      additionalProperties: false
+      required: [member_id, amount]
+      properties:
+        member_id:
+          $ref: '#/components/schemas/Id'
+          description: Who gave it. Another manager records it.
+        amount: {$ref: '#/components/schemas/MoneyInput'}
+        occurred_at: {$ref: '#/components/schemas/TimeInput'}
+    Resolve:
+      type: object
+      additionalProperties: false
+      required: [decision, reason]
+      properties:
+        decision: {enum: [post, dismiss]}
+        reason: {$ref: '#/components/schemas/Reason'}
+        subscriber_id:
+          $ref: '#/components/schemas/Id'
+          description: Posts to this account instead of the voucher's.
+        provider_reference:
+          $ref: '#/components/schemas/Reference'
+          description: Posts under this reference instead of the voucher's.
+    ClosePeriod:
+      type: object
+      additionalProperties: false
+      required: [until]
+      properties:
+        until:
+          $ref: '#/components/schemas/TimeInput'
+          description: Exclusive, after the last close and not in the future.
+    AddMember:
+      type: object
+      additionalProperties: false
+      required: [name, role]
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        role: {$ref: '#/components/schemas/Role'}
+    EditMember:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {$ref: '#/components/schemas/Name'}
+        role: {$ref: '#/components/schemas/Role'}
+    EnrolDevice:
+      description: The client makes the token. Send it or its hash; only the hash is kept.
+      type: object
+      additionalProperties: false
+      properties:
+        member_id:
+          $ref: '#/components/schemas/Id'
+          description: The sender, if absent.
+        name: {$ref: '#/components/schemas/Name'}
+        token: {type: string, minLength: 32, maxLength: 256}
+        token_sha256: {type: string, pattern: '^[0-9a-fA-F]{64}$'}
+    Upload:
+      type: object
+      additionalProperties: false
+      required: [operations]
+      properties:
+        operations: {type: array, maxItems: 500, items: {$ref: '#/components/schemas/UploadItem'}}
+    UploadItem:
+      type: object
+      additionalProperties: false
+      required: [key, path]
+      properties:
+        key: {$ref: '#/components/schemas/Id'}
+        path: {type: string, examples: [/v1/payments]}
+        body: {type: object}
+
+    # The answers of writes, as of the moment that they were applied. An absent value is null.
+    TariffAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        subscriber_id: {$ref: '#/components/schemas/IdOrNull'}
+        price_per_kwh: {$ref: '#/components/schemas/DecimalOrNull'}
+        blocks: {type: [array, 'null'], items: {$ref: '#/components/schemas/TariffBlock'}}
+        fixed_fee: {$ref: '#/components/schemas/MoneyOrNull'}
+        effective_from: {$ref: '#/components/schemas/Time'}
+        effective_until: {$ref: '#/components/schemas/TimeOrNull'}
+    TariffBlock:
+      type: object
+      properties:
+        up_to: {$ref: '#/components/schemas/DecimalOrNull'}
+        price_per_kwh: {$ref: '#/components/schemas/Decimal'}
+    SubscriberAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {type: string}
+        phone: {type: [string, 'null']}
+        account_number: {type: [string, 'null']}
+        balance:
+          $ref: '#/components/schemas/Money'
+          description: What the subscriber owes; negative for credit.
+        archived: {type: boolean}
+    MeterAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        serial: {type: string}
+        reading:
+          $ref: '#/components/schemas/Decimal'
+          description: As last billed.
+        digits: {type: [integer, 'null']}
+        multiplier: {$ref: '#/components/schemas/Decimal'}
+        unbilled_consumption:
+          $ref: '#/components/schemas/Decimal'
+          description: Left by the meters that this one replaced.
+        in_service: {type: boolean}
+    InvoiceAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        number:
+          type: integer
+          description: Gapless within the station.
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        meter_id: {$ref: '#/components/schemas/Id'}
+        previous_reading: {$ref: '#/components/schemas/Decimal'}
+        reading: {$ref: '#/components/schemas/Decimal'}
+        consumption: {$ref: '#/components/schemas/Decimal'}
+        lines: {type: array, items: {$ref: '#/components/schemas/InvoiceLine'}}
+        amount:
+          $ref: '#/components/schemas/Money'
+          description: The sum of the lines, and all that enters the ledger.
+        arrears:
+          $ref: '#/components/schemas/Money'
+          description: The balance before.
+        total:
+          $ref: '#/components/schemas/Money'
+          description: >-
+            `amount` plus `arrears`, and never below zero.
+        remaining:
+          $ref: '#/components/schemas/Money'
+          description: The balance less the live invoices and fees after this one, never below zero.
+        status: {enum: [unpaid, partly_paid, paid, void]}
+        carried_into:
+          $ref: '#/components/schemas/IdOrNull'
+          description: The subscriber's newest live invoice, which alone takes payment.
+        tariff_id: {$ref: '#/components/schemas/IdOrNull'}
+        corrects: {$ref: '#/components/schemas/IdOrNull'}
+        balance: {$ref: '#/components/schemas/Money'}
+        read_at: {$ref: '#/components/schemas/Time'}
+    InvoiceLine:
+      type: object
+      properties:
+        kind: {enum: [energy, fixed_fee]}
+        consumption: {$ref: '#/components/schemas/DecimalOrNull'}
+        price_per_kwh: {$ref: '#/components/schemas/DecimalOrNull'}
+        amount: {$ref: '#/components/schemas/Money'}
+    PaymentAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        amount: {$ref: '#/components/schemas/Money'}
+        method: {$ref: '#/components/schemas/Method'}
+        balance: {$ref: '#/components/schemas/Money'}
+        received_at: {$ref: '#/components/schemas/Time'}
+    EntryAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        amount: {$ref: '#/components/schemas/Money'}
+        balance: {$ref: '#/components/schemas/Money'}
+    HandoverAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        amount: {$ref: '#/components/schemas/Money'}
+        cash_held: {$ref: '#/components/schemas/Money'}
+    ResolutionAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        resolution: {enum: [posted, dismissed]}
+        payment_id: {$ref: '#/components/schemas/IdOrNull'}
+        balance: {$ref: '#/components/schemas/MoneyOrNull'}
+    PeriodAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        from: {$ref: '#/components/schemas/TimeOrNull'}
+        until: {$ref: '#/components/schemas/Time'}
+    MemberAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {type: string}
+        role: {$ref: '#/components/schemas/Role'}
+    DeviceAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        name: {type: [string, 'null']}
+        state: {$ref: '#/components/schemas/DeviceState'}
+    Accepted:
+      type: object
+      properties:
+        key: {$ref: '#/components/schemas/Id'}
+        state: {const: pending}
+        action: {const: query}
+    Operation:
+      type: object
+      required: [state]
+      properties:
+        key: {$ref: '#/components/schemas/Id'}
+        state: {enum: [pending, applied, refused]}
+        operation: {type: [string, 'null'], examples: [payment.take]}
+        request_hash:
+          type: [string, 'null']
+          description: The SHA-256 of the normalised request, in hexadecimal.
+        status: {type: [integer, 'null']}
+        body:
+          type: [object, 'null']
+          description: The answer or the problem document.
+    UploadResults:
+      type: object
+      required: [results]
+      properties:
+        results:
+          type: array
+          items: {$ref: '#/components/schemas/UploadResult'}
+          description: In the order of the operations.
+    UploadResult:
+      type: object
+      properties:
+        key: {type: [string, 'null']}
+        status: {type: integer}
+        replayed: {type: boolean}
+        body: {type: object}
+
+    # Reads. Each has the fields of its write's answer, as of now.
+    Page:
+      type: object
+      required: [items, next_cursor]
+      properties:
+        items: {type: array}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page.
+    Subscriber:
+      $ref: '#/components/schemas/SubscriberAnswer'
+      properties:
+        opening_balance: {$ref: '#/components/schemas/Money'}
+    Meter:
+      $ref: '#/components/schemas/MeterAnswer'
+      properties:
+        initial_reading: {$ref: '#/components/schemas/Decimal'}
+        final_reading: {$ref: '#/components/schemas/DecimalOrNull'}
+        replaced_by: {$ref: '#/components/schemas/IdOrNull'}
+        last_invoice_id: {$ref: '#/components/schemas/IdOrNull'}
+    Tariff:
+      $ref: '#/components/schemas/TariffAnswer'
+      properties:
+        member_id: {$ref: '#/components/schemas/Id'}
+    Invoice:
+      $ref: '#/components/schemas/InvoiceAnswer'
+      properties:
+        tariff: {oneOf: [{$ref: '#/components/schemas/Tariff'}, {type: 'null'}]}
+        occurred_at: {$ref: '#/components/schemas/Time'}
+        effective_at: {$ref: '#/components/schemas/Time'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        void: {oneOf: [{$ref: '#/components/schemas/Reversal'}, {type: 'null'}]}
+    Payment:
+      $ref: '#/components/schemas/PaymentAnswer'
+      properties:
+        occurred_at: {$ref: '#/components/schemas/Time'}
+        effective_at: {$ref: '#/components/schemas/Time'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        invoice_id: {$ref: '#/components/schemas/IdOrNull'}
+        provider: {type: [string, 'null']}
+        provider_reference: {type: [string, 'null']}
+        voucher_number: {type: [integer, 'null']}
+        replaces: {$ref: '#/components/schemas/IdOrNull'}
+        reversed: {type: boolean}
+        reversal: {oneOf: [{$ref: '#/components/schemas/Reversal'}, {type: 'null'}]}
+    Adjustment:
+      $ref: '#/components/schemas/EntryAnswer'
+      properties:
+        kind: {$ref: '#/components/schemas/AdjustmentKind'}
+        reason: {type: string}
+        occurred_at: {$ref: '#/components/schemas/Time'}
+        effective_at: {$ref: '#/components/schemas/Time'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        reversed: {type: boolean}
+        reversal: {oneOf: [{$ref: '#/components/schemas/Reversal'}, {type: 'null'}]}
+    Reversal:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        reason: {type: string}
+        occurred_at: {$ref: '#/components/schemas/Time'}
+    Handover:
+      $ref: '#/components/schemas/HandoverAnswer'
+      properties:
+        recorded_by: {$ref: '#/components/schemas/Id'}
+        occurred_at: {$ref: '#/components/schemas/Time'}
+        effective_at: {$ref: '#/components/schemas/Time'}
+    Period:
+      $ref: '#/components/schemas/PeriodAnswer'
+      properties:
+        member_id: {$ref: '#/components/schemas/Id'}
+        closed_at: {$ref: '#/components/schemas/Time'}
+    Member:
+      $ref: '#/components/schemas/MemberAnswer'
+      properties:
+        cash_held: {$ref: '#/components/schemas/Money'}
+    Device:
+      $ref: '#/components/schemas/DeviceAnswer'
+      properties:
+        revoked_at: {$ref: '#/components/schemas/TimeOrNull'}
+    Me:
+      type: object
+      properties:
+        member: {$ref: '#/components/schemas/Member'}
+        device: {$ref: '#/components/schemas/Device'}
+        station: {$ref: '#/components/schemas/Station'}
+    Station:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        name: {type: string}
+        currency: {type: string, examples: [YER]}
+        currency_digits: {type: integer}
+        timezone: {type: string, examples: [Asia/Aden]}
+        country: {type: string, examples: [YE]}
+        cycle: {enum: [month, 15-days, 10-days]}
+        closed_until: {$ref: '#/components/schemas/TimeOrNull'}
+    ReviewItem:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        key: {$ref: '#/components/schemas/Id'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        operation: {type: string}
+        code: {$ref: '#/components/schemas/ProblemCode'}
+        arrived_at: {$ref: '#/components/schemas/Time'}
+        path: {type: string}
+        request: {type: object}
+        cash:
+          $ref: '#/components/schemas/MoneyOrNull'
+          description: The amount, if it was a payment in cash.
+        voucher_number: {type: [integer, 'null']}
+        replaces:
+          $ref: '#/components/schemas/IdOrNull'
+          description: The first refusal of the same voucher.
+        status: {enum: [open, resolved]}
+        resolution: {enum: [posted, dismissed, replaced, null]}
+        resolution_id: {$ref: '#/components/schemas/IdOrNull'}
+        resolved_by: {$ref: '#/components/schemas/IdOrNull'}
+        resolved_at: {$ref: '#/components/schemas/TimeOrNull'}
+        reason: {type: [string, 'null']}
+    Entry:
+      type: object
+      properties:
+        number:
+          type: integer
+          description: Its place in the station's ledger.
+        kind: {$ref: '#/components/schemas/EntryKind'}
+        amount:
+          $ref: '#/components/schemas/Money'
+          description: Positive if it raises the balance.
+        balance:
+          $ref: '#/components/schemas/Money'
+          description: After this entry.
+        occurred_at: {$ref: '#/components/schemas/Time'}
+        effective_at: {$ref: '#/components/schemas/Time'}
+        document_id: {$ref: '#/components/schemas/Id'}
+        reverses:
+          type: [integer, 'null']
+          description: The number of the entry that it undoes.
+        member_id:
+          $ref: '#/components/schemas/IdOrNull'
+          description: Who took the money, wrote the document, or undid it.
+        reason: {type: [string, 'null']}
+    Statement:
+      type: object
+      properties:
+        subscriber: {$ref: '#/components/schemas/Subscriber'}
+        from: {$ref: '#/components/schemas/TimeOrNull'}
+        until: {$ref: '#/components/schemas/TimeOrNull'}
+        opening: {$ref: '#/components/schemas/Money'}
+        debits: {$ref: '#/components/schemas/Money'}
+        credits: {$ref: '#/components/schemas/Money'}
+        closing: {$ref: '#/components/schemas/Money'}
+        items: {type: array, items: {$ref: '#/components/schemas/Entry'}}
+
+    # Reports. Voids and reversals are netted, each on its own effective date.
+    Summary:
+      type: object
+      properties:
+        from: {$ref: '#/components/schemas/TimeOrNull'}
+        until: {$ref: '#/components/schemas/TimeOrNull'}
+        opening:
+          $ref: '#/components/schemas/Money'
+          description: Outstanding at `from`.
+        opening_balances:
+          $ref: '#/components/schemas/Money'
+          description: Brought in with new subscribers.
+        billed:
+          $ref: '#/components/schemas/Money'
+          description: Invoices and fees.
+        collected: {$ref: '#/components/schemas/Money'}
+        discounts: {$ref: '#/components/schemas/Money'}
+        write_offs: {$ref: '#/components/schemas/Money'}
+        outstanding:
+          $ref: '#/components/schemas/Money'
+          description: The sum of all balances at `until`.
+    Collections:
+      type: object
+      properties:
+        from: {$ref: '#/components/schemas/TimeOrNull'}
+        until: {$ref: '#/components/schemas/TimeOrNull'}
+        collected: {$ref: '#/components/schemas/Money'}
+        items: {type: array, items: {$ref: '#/components/schemas/Collection'}}
+    Collection:
+      type: object
+      properties:
+        member_id: {$ref: '#/components/schemas/Id'}
+        name: {type: string}
+        method: {$ref: '#/components/schemas/Method'}
+        payments: {type: integer}
+        received: {$ref: '#/components/schemas/Money'}
+        reversed: {$ref: '#/components/schemas/Money'}
+        collected: {$ref: '#/components/schemas/Money'}
+    Cash:
+      type: object
+      properties:
+        from: {$ref: '#/components/schemas/TimeOrNull'}
+        until: {$ref: '#/components/schemas/TimeOrNull'}
+        cash_held: {$ref: '#/components/schemas/Money'}
+        refused_cash: {$ref: '#/components/schemas/Money'}
+        items: {type: array, items: {$ref: '#/components/schemas/CashHolder'}}
+    CashHolder:
+      type: object
+      properties:
+        member_id: {$ref: '#/components/schemas/Id'}
+        name: {type: string}
+        opening: {$ref: '#/components/schemas/Money'}
+        collected: {$ref: '#/components/schemas/Money'}
+        handed_over: {$ref: '#/components/schemas/Money'}
+        cash_held:
+          $ref: '#/components/schemas/Money'
+          description: At `until`. Negative if a handover ran ahead of the uploads.
+        refused_cash:
+          $ref: '#/components/schemas/Money'
+          description: Taken, refused, and now awaiting review. Each voucher counts once.
+        refused_vouchers: {type: integer}
+    VoucherGaps:
+      type: object
+      properties:
+        from: {$ref: '#/components/schemas/TimeOrNull'}
+        until: {$ref: '#/components/schemas/TimeOrNull'}
+        missing: {type: integer}
+        items: {type: array, items: {$ref: '#/components/schemas/VoucherGap'}}
+    VoucherGap:
+      description: The numbers from `first` to `last`, inclusive, have not been seen.
+      type: object
+      properties:
+        member_id: {$ref: '#/components/schemas/Id'}
+        name: {type: string}
+        first: {type: integer}
+        last: {type: integer}
+        missing: {type: integer}
+    Ageing:
+      type: object
+      properties:
+        until: {$ref: '#/components/schemas/TimeOrNull'}
+        days_0_30: {$ref: '#/components/schemas/Money'}
+        days_31_60: {$ref: '#/components/schemas/Money'}
+        days_61_90: {$ref: '#/components/schemas/Money'}
+        days_over_90: {$ref: '#/components/schemas/Money'}
+        debt: {$ref: '#/components/schemas/Money'}
+        debtors: {type: integer}
+        credit:
+          $ref: '#/components/schemas/Money'
+          description: What the station owes its subscribers.
+        outstanding: {$ref: '#/components/schemas/Money'}
+    TrialBalance:
+      type: object
+      properties:
+        from: {$ref: '#/components/schemas/TimeOrNull'}
+        until: {$ref: '#/components/schemas/TimeOrNull'}
+        debit_balances: {$ref: '#/components/schemas/Money'}
+        credit_balances: {$ref: '#/components/schemas/Money'}
+        items: {type: array, items: {$ref: '#/components/schemas/AccountBalance'}}
+    AccountBalance:
+      type: object
+      properties:
+        account: {$ref: '#/components/schemas/Account'}
+        provider:
+          type: [string, 'null']
+          description: Names a clearing account.
+        opening: {$ref: '#/components/schemas/Money'}
+        debits: {$ref: '#/components/schemas/Money'}
+        credits: {$ref: '#/components/schemas/Money'}
+        balance:
+          $ref: '#/components/schemas/Money'
+          description: Positive for a debit balance.
+
+    # Errors
+    Problem:
+      type: object
+      required: [status, code, action, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        code: {$ref: '#/components/schemas/ProblemCode'}
+        action: {enum: [wait, retry, stop]}
+        detail: {type: string}
+        field:
+          type: string
+          description: The field at fault.
+        balance: {$ref: '#/components/schemas/Money'}
+        remaining: {$ref: '#/components/schemas/Money'}
+        carried_into: {$ref: '#/components/schemas/Id'}
+        previous_reading: {$ref: '#/components/schemas/Decimal'}
+      examples:
+        - status: 409
+          code: PAYMENT_EXCEEDS_BALANCE
+          action: stop
+          detail: The amount is more than the subscriber owes.
+          balance: '600.00'
+    ProblemCode:
+      description: Stable across releases. The comment beside each is its status.
+      enum:
+        - HTTP_MALFORMED # 400
+        - QUERY_MALFORMED # 400
+        - ROUTE_NOT_FOUND # 404
+        - METHOD_NOT_ALLOWED # 405
+        - METHOD_NOT_IMPLEMENTED # 501
+        - REQUEST_TIMEOUT # 408
+        - BODY_TOO_LARGE # 413
+        - TOO_MANY_OPERATIONS # 413
+        - ENCODING_UNSUPPORTED # 415
+        - UNAUTHENTICATED # 401
+        - DEVICE_PENDING # 401
+        - DEVICE_REVOKED # 401
+        - SENT_AFTER_REVOCATION # 403
+        - FORBIDDEN # 403
+        - JSON_MALFORMED # 400
+        - JSON_INVALID_UTF8 # 400
+        - JSON_DUPLICATE_KEY # 400
+        - IDEMPOTENCY_KEY_MISSING # 400
+        - IDEMPOTENCY_KEY_INVALID # 400
+        - FIELD_UNKNOWN # 422
+        - FIELD_MISSING # 422
+        - FIELD_REPEATED # 422
+        - FIELD_WRONG_TYPE # 422
+        - FIELD_NOT_A_CHOICE # 422
+        - FIELD_NOT_A_UUID # 422
+        - FIELD_NOT_A_TIME # 422
+        - FIELD_NOT_A_NUMBER # 422
+        - FIELD_AMBIGUOUS_NUMBER # 422
+        - FIELD_TOO_PRECISE # 422
+        - FIELD_INEXACT_NUMBER # 422
+        - FIELD_NEGATIVE # 422
+        - FIELD_NOT_POSITIVE # 422
+        - FIELD_TOO_LARGE # 422
+        - FIELD_TOO_LONG # 422
+        - FIELD_EMPTY # 422
+        - FIELD_NOT_UTF8 # 422
+        - FIELD_CONTROL_CHARACTER # 422
+        - FIELD_EXCLUDES_ANOTHER # 422
+        - FIELD_OUT_OF_ORDER # 422
+        - BLOCKS_INVALID # 422
+        - TOKEN_INVALID # 422
+        - DIGEST_INVALID # 422
+        - CURSOR_INVALID # 422
+        - OPERATION_IN_PROGRESS # 409
+        - IDEMPOTENCY_KEY_REUSED # 409
+        - IDEMPOTENCY_RECEIPT_UNAVAILABLE # 409
+        - COMMAND_FAILED # 422
+        - QUEUE_UNAVAILABLE # 503
+        - DATABASE_UNAVAILABLE # 503
+        - OVERLOADED # 503
+        - INTERNAL_ERROR # 500
+        - REFUSED # 409
+        - SUBSCRIBER_NOT_FOUND # 404
+        - METER_NOT_FOUND # 404
+        - INVOICE_NOT_FOUND # 404
+        - PAYMENT_NOT_FOUND # 404
+        - ADJUSTMENT_NOT_FOUND # 404
+        - TARIFF_NOT_FOUND # 404
+        - HANDOVER_NOT_FOUND # 404
+        - PERIOD_NOT_FOUND # 404
+        - MEMBER_NOT_FOUND # 404
+        - DEVICE_NOT_FOUND # 404
+        - REVIEW_ITEM_NOT_FOUND # 404
+        - ACCOUNT_NUMBER_DUPLICATE # 409
+        - SUBSCRIBER_ARCHIVED # 409
+        - METER_SERIAL_DUPLICATE # 409
+        - METER_REMOVED # 409
+        - METER_HAS_UNBILLED # 409
+        - READING_BELOW_PREVIOUS # 422
+        - READING_EXCEEDS_DIGITS # 422
+        - READING_ABOVE_FINAL # 422
+        - READING_SUPERSEDED # 409
+        - PRICE_MISSING # 422
+        - TARIFF_ALREADY_ENDED # 422
+        - AMOUNT_OVERFLOW # 422
+        - INVOICE_VOID # 409
+        - INVOICE_ALREADY_VOID # 409
+        - INVOICE_NOT_LATEST # 409
+        - INVOICE_CARRIED_FORWARD # 409
+        - ADJUSTMENT_WOULD_BECOME_CREDIT # 409
+        - ADJUSTMENT_EXCEEDS_BALANCE # 409
+        - ADJUSTMENT_ALREADY_REVERSED # 409
+        - PAYMENT_REFERENCE_DUPLICATE # 409
+        - PAYMENT_EXCEEDS_REMAINING # 409
+        - PAYMENT_EXCEEDS_BALANCE # 409
+        - PAYMENT_ALREADY_REVERSED # 409
+        - HANDOVER_TO_SELF # 403
+        - REVIEW_ALREADY_RESOLVED # 409
+        - REVIEW_NOT_A_PAYMENT # 409
+        - PERIOD_ALREADY_CLOSED # 422
+        - PERIOD_IN_FUTURE # 422
+        - OWN_ROLE # 403
+        - TOKEN_IN_USE # 409
+        - DEVICE_ALREADY_REVOKED # 409

@@ -1,0 +1,59 @@
+#include "ingress/read_routes.h"
+
+#include "reads.sql.h"
+
+#define ONE(path_, name) .path = (path_), .sql = SQL_##name, .not_found = name##_NOT_FOUND
+#define LIST(path_, name) .path = (path_), .sql = SQL_##name, .paged = true
+#define REPORT(path_, name) .path = (path_), .sql = SQL_##name, .slow = true
+
+/* Where a collector may see only their own, the query says so with :viewer. */
+const struct read_route read_routes[] = {
+    {LIST("/v1/subscribers", SUBSCRIBERS)},
+    {ONE("/v1/subscribers/{id}", SUBSCRIBER)},
+    {LIST("/v1/subscribers/{id}/ledger", LEDGER), .parent = SQL_SUBSCRIBER_EXISTS,
+     .not_found = SUBSCRIBER_NOT_FOUND},
+    {"/v1/subscribers/{id}/statement", SQL_STATEMENT, .not_found = SUBSCRIBER_NOT_FOUND},
+    {LIST("/v1/meters", METERS)},
+    {ONE("/v1/meters/{id}", METER)},
+    {LIST("/v1/tariffs", TARIFFS)},
+    {ONE("/v1/tariffs/{id}", TARIFF)},
+    {LIST("/v1/invoices", INVOICES)},
+    {ONE("/v1/invoices/{id}", INVOICE)},
+    {LIST("/v1/payments", PAYMENTS)},
+    {ONE("/v1/payments/{id}", PAYMENT)},
+    {LIST("/v1/adjustments", ADJUSTMENTS), .managers_only = true},
+    {ONE("/v1/adjustments/{id}", ADJUSTMENT), .managers_only = true},
+    {LIST("/v1/handovers", HANDOVERS)},
+    {ONE("/v1/handovers/{id}", HANDOVER)},
+    {LIST("/v1/review", REVIEW), .managers_only = true},
+    {ONE("/v1/review/{id}", REVIEW_ITEM), .managers_only = true},
+    {LIST("/v1/periods", PERIODS), .managers_only = true},
+    {ONE("/v1/periods/{id}", PERIOD), .managers_only = true},
+    {LIST("/v1/members", MEMBERS), .managers_only = true},
+    {ONE("/v1/members/{id}", MEMBER), .managers_only = true},
+    {LIST("/v1/devices", DEVICES)},
+    {ONE("/v1/devices/{id}", DEVICE)},
+    {"/v1/me", SQL_ME, .not_found = MEMBER_NOT_FOUND},
+
+    {REPORT("/v1/reports/summary", SUMMARY), .managers_only = true},
+    {REPORT("/v1/reports/collections", COLLECTIONS), .managers_only = true},
+    {REPORT("/v1/reports/cash", CASH)},
+    {REPORT("/v1/reports/voucher-gaps", VOUCHER_GAPS)},
+    {REPORT("/v1/reports/ageing", AGEING), .managers_only = true},
+    {REPORT("/v1/reports/debtors", DEBTORS), .paged = true, .managers_only = true},
+    {REPORT("/v1/reports/trial-balance", TRIAL_BALANCE), .managers_only = true},
+    {0},
+};
+
+static const struct labels tariff_owners = {
+    .names = (const char *const[]){NULL, "station", "subscriber", NULL}};
+static const struct labels review_statuses = {
+    .names = (const char *const[]){NULL, "open", "resolved", "all", NULL}};
+
+const struct term query_terms[] = {
+    {"q", TERM_TEXT, .limit = 200},
+    {"owner", TERM_CHOICE, .choices = &tariff_owners},
+    {"state", TERM_CHOICE, .choices = &device_state_labels},
+    {"status", TERM_CHOICE, .choices = &review_statuses},
+    {0},
+};

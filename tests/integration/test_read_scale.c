@@ -1,0 +1,138 @@
+/* A page costs the rows that it shows, not the station's, and a report never holds up a write. */
+#include "support/harness.h"
+
+enum {
+    SUBSCRIBERS = 10000, /* with ten entries each */
+    PAGE = 10,
+    ROW_BUDGET = 500,
+};
+
+static const struct station *filled_station(int subscribers)
+{
+    const struct station *station = new_station();
+    sql("%s", file_text(SANAD_SOURCE_DIR "/tests/integration/fill_station.sql"));
+    sql_afterwards("CALL pg_temp.empty_station(%d)", station->number);
+    sql("CALL pg_temp.fill_station(%d, %d)", station->number, subscribers);
+    return station;
+}
+
+static const char *made_up(const char *what, int n)
+{
+    return sql("SELECT pg_temp.made_up('%s', %d)", what, n);
+}
+
+/* A backend keeps its statistics to itself for a while, but hands them in when it ends. */
+static void end_backends(const char *roles)
+{
+    const char *ended =
+        sql("SELECT coalesce(array_agg(pid), '{}'), count(pg_terminate_backend(pid))"
+            " FROM pg_stat_activity WHERE usename LIKE '%s'",
+            roles);
+    eventually(!sql_finds("SELECT FROM pg_stat_activity"
+                          " WHERE pid = ANY (split_part('%s', '|', 1)::integer[])",
+                          ended));
+}
+
+static int64_t rows_read_so_far(void)
+{
+    end_backends("sanad_ingress");
+    return sql_number(
+        "SELECT sum(pg_stat_get_tuples_returned(c.oid)) FROM pg_class c" /* tables and indexes */
+        " WHERE relname ~ '^(ledger|subscribers|meters|invoices|payments|adjustments|refusals)'");
+}
+
+static void assert_cheap(const struct member *as, const char *const *paths)
+{
+    int64_t before = rows_read_so_far();
+    for (; *paths != NULL; paths++) {
+        assert_status(ask_until_settled((struct request){.as = as, .path = *paths}), 200);
+        int64_t after = rows_read_so_far();
+        assert_that(after > before && after - before <= ROW_BUDGET, "%s read %lld rows", *paths,
+                    (long long)(after - before));
+        before = after;
+    }
+}
+
+#define PAGE_OF(format, ...) text("/v1/" format "&limit=%d", __VA_ARGS__, PAGE)
+
+static const char *deep_in(const struct station *station, const char *list)
+{
+    const char *path = text("/v1/%s?limit=500", list);
+    const char *cursor = field(
+        ask_until_settled((struct request){.as = station->manager, .path = path}), "next_cursor");
+    for (int page = 0; page < 2; page++)
+        cursor = field(get(station->manager, "%s&cursor=%s", path, cursor), "next_cursor");
+    return PAGE_OF("%s?cursor=%s", list, cursor);
+}
+
+static void assert_reads_are_cheap(const struct station *station)
+{
+    const char *subscriber = made_up("subscriber", SUBSCRIBERS / 2);
+    const char *const paths[] = {
+        text("/v1/subscribers/%s/statement?from=2025-02-01", subscriber),
+        text("/v1/subscribers/%s/ledger", subscriber),
+        text("/v1/invoices/%s", made_up("document", SUBSCRIBERS + 2)),
+        deep_in(station, "subscribers"),
+        deep_in(station, "meters"),
+        deep_in(station, "invoices"),
+        deep_in(station, "payments"),
+        deep_in(station, "adjustments"),
+        PAGE_OF("subscribers?archived=%s", "true"),
+        PAGE_OF("subscribers?q=%s", "%D8%A7%D8%AD%D9%85%D8%AF"),       /* احمد, a common name */
+        PAGE_OF("subscribers?q=%s", "%D8%B2%D8%A8%D9%8A%D8%B1%D9%8A"), /* زبيري, the last one's */
+        PAGE_OF("subscribers?q=%s", "sn9876"),
+        PAGE_OF("subscribers?q=%s", "%25"),
+        PAGE_OF("meters?in_service=%s", "false"),
+        PAGE_OF("invoices?meter_id=%s", made_up("meter", 7)),
+        PAGE_OF("invoices?number=%d", 7),
+        PAGE_OF("payments?until=%s", "2025-02-05"),
+        PAGE_OF("payments?subscriber_id=%s&member_id=%s", subscriber, station->collector->id),
+        PAGE_OF("payments?member_id=%s", station->manager->id),
+        PAGE_OF("payments?method=%s", "transfer"),
+        PAGE_OF("review?status=%s", "open"),
+        NULL,
+    };
+    assert_cheap(station->manager, paths);
+}
+
+static void a_page_reads_few_rows_whatever_the_statistics_say(void **state G_GNUC_UNUSED)
+{
+    filled_station(SUBSCRIBERS / 20);
+    sql("ANALYZE");
+    const struct station *unseen = filled_station(SUBSCRIBERS);
+    end_backends("sanad\\_%");
+    sql("SELECT pg_stat_force_next_flush()");
+    assert_reads_are_cheap(unseen);
+
+    sql("ANALYZE; SELECT pg_stat_force_next_flush()");
+    assert_reads_are_cheap(unseen);
+}
+
+static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 1000);
+    assert_status(ask(cash_from(station, ali, 5000)), 409);
+
+    /* The cash report stops half way, at its first refusal, with its snapshot and its locks. */
+    sql("CREATE POLICY stall ON refusals AS RESTRICTIVE TO sanad_ingress"
+        " USING (pg_advisory_xact_lock_shared(station) IS NOT NULL)");
+    sql_afterwards("DROP POLICY stall ON refusals");
+    PGconn *holder = hold("SELECT pg_advisory_xact_lock(%d)", station->number);
+    const size_t count = 16;
+    struct request report = {.as = station->manager, .path = "/v1/reports/cash"};
+    struct flight *reports = launch_all(copies_of(report, count), count, count);
+    int backend = await_blocked("sanad-ingress", holder);
+
+    assert_applied(ask(cash_from(station, ali, 400)));
+    assert_applied(post(station->manager, "/v1/periods/close", "{'until':'2025-01-01'}"));
+    assert_field(get(new_member(station, "collector"), "/v1/subscribers/%s", ali), "balance",
+                 "600.00");
+    assert_sql("t", "SELECT %d = ANY (pg_blocking_pids(%d))", PQbackendPID(holder), backend);
+
+    let_go(holder);
+    assert_int_equal(count_status(land(reports), count, 200), count);
+}
+
+STORIES(STORY(a_page_reads_few_rows_whatever_the_statistics_say),
+        STORY(blocked_reports_delay_no_write_and_no_other_read))
