@@ -23,7 +23,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET glib-2.0 rdkafka libpq libprotobuf-c openssl jansson
-                  libevent libevent_openssl)
+                  libevent libevent_openssl libcurl)
 find_program(PROTOC_C protoc-c REQUIRED)
 
 set(GENERATED ${CMAKE_BINARY_DIR}/generated)

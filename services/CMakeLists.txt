@@ -17,7 +17,7 @@ function(sanad_program program library directory)
   add_executable(${program} ${directory}/main.c)
   target_link_libraries(${program} PRIVATE ${library})
   if(MIMALLOC)
-    target_link_libraries(${program} PRIVATE -Wl,--no-as-needed ${MIMALLOC})
+    target_link_libraries(${program} PRIVATE -Wl,--push-state,--no-as-needed,${MIMALLOC},--pop-state)
   endif()
 endfunction()
 

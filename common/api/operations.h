@@ -9,7 +9,7 @@
 
 /* Above the highest field number of Command's body. */
 enum {
-    OPERATION_KINDS = 32
+    OPERATION_KINDS = 64
 };
 
 /* What else in one upload an operation can affect, and so must keep its order with. */

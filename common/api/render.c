@@ -67,6 +67,7 @@ static void render_value(GString *out, const ProtobufCMessage *message,
         break;
     case TERM_TOKEN:
     case TERM_DIGEST:
+    case TERM_SECRET:
         render_plain(out, "(hidden)");
         break;
     }

@@ -46,6 +46,7 @@ static enum soundness field_soundness(const ProtobufCMessage *message,
             worst = message_soundness(FIELD_VALUE(ProtobufCMessage **, message, field)[i], name);
         break;
     case TERM_FLAG:
+    case TERM_SECRET:
         break;
     }
     return worst;

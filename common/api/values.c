@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "base/digest.h"
 #include "base/id.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "base/times.h"
 
@@ -131,12 +132,31 @@ static bool keep_digest(const struct field *field, const uint8_t bytes[DIGEST_BY
     return keep_text(field, digest_text(bytes).text);
 }
 
-static bool read_token(const struct field *field, const char *text)
+/* Zero if it has anything that could not stand in a header. */
+static size_t plain_length(const char *text)
 {
     size_t length = 0;
     while (g_ascii_isgraph(text[length]))
         length++;
-    if (text[length] != '\0' || length < SHORTEST_TOKEN || length > LONGEST_TOKEN)
+    return text[length] == '\0' ? length : 0;
+}
+
+static bool read_secret(const struct field *field, const char *text)
+{
+    size_t length = plain_length(text);
+    if (length == 0 || length > (size_t)field->term->limit)
+        return refuse(field, SECRET_INVALID, decimal_fixed(field->term->limit, 0).text);
+    if (!secrets_available())
+        return refuse(field, SECRETS_NOT_SET_UP, NULL);
+    field->value->bytes =
+        secret_seal(field->reader->arena, field->reader->conventions.station_id, text);
+    return keep_text(field, digest_text(digest_of(text, length).bytes).text);
+}
+
+static bool read_token(const struct field *field, const char *text)
+{
+    size_t length = plain_length(text);
+    if (length < SHORTEST_TOKEN || length > LONGEST_TOKEN)
         return refuse(field, TOKEN_INVALID, NULL);
     return keep_digest(field, digest_of(text, length).bytes);
 }
@@ -195,6 +215,8 @@ bool value_from_text(const struct reader *reader, const struct term *term, const
         return read_token(field, copy);
     case TERM_DIGEST:
         return read_digest(field, copy);
+    case TERM_SECRET:
+        return read_secret(field, text_trim(copy));
     case TERM_LIST:
         break;
     }

@@ -4,15 +4,17 @@
 #include "api/problems.h"
 #include "api/vocabulary.h"
 #include "base/arena.h"
+#include "base/id.h"
 
 #include <jansson.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-/* What a station's requests are read by. Neither ever changes. */
+/* What a station's requests are read by. None of it ever changes. */
 struct conventions {
     int currency_digits;
     GTimeZone *zone;
+    struct id station_id; /* which its secrets are sealed for */
 };
 
 struct reader {
@@ -23,7 +25,7 @@ struct reader {
 
 struct value {
     int64_t number;            /* a time, a flag or any number */
-    ProtobufCBinaryData bytes; /* an id or a digest */
+    ProtobufCBinaryData bytes; /* an id, a digest or a sealed secret */
     /* The same for every spelling of the value, and free of the station's conventions. For texts
      * and choices this is the value. */
     char *text;

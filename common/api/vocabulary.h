@@ -19,6 +19,7 @@ enum term_type {
     TERM_CHOICE,
     TERM_TOKEN,  /* a secret, which is kept only as its SHA-256 */
     TERM_DIGEST, /* a SHA-256 in hexadecimal */
+    TERM_SECRET, /* one that must be read back, and is kept sealed */
     TERM_LIST,
 };
 

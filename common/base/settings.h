@@ -11,6 +11,7 @@
     X(DATABASE_URL, NULL, 0, 0, "PostgreSQL connection string, with the program's own role") \
     X(KAFKA_BROKERS, NULL, 0, 0, "Kafka bootstrap servers, separated by commas") \
     X(KAFKA_CONFIG, NULL, 0, 0, "More librdkafka properties, one name=value a line") \
+    X(SECRET_KEYS, NULL, 0, 0, "Keys that seal stored secrets, in base64; the first seals new ones") \
     X(LOG_LEVEL, "info", 0, 0, "info, warning or error") \
     X(ADMIN_LISTEN, "127.0.0.1:9090", 0, 0, "Address of /healthz, /readyz and /metrics") \
     X(LISTEN, "127.0.0.1:8080", 0, 0, "Ingress: address of the API") \
@@ -21,6 +22,8 @@
     X(IDLE_TIMEOUT_S, "75", 1, 3600, "Ingress: seconds that a silent connection is kept") \
     X(MAX_PENDING, "50000", 1, 10000000, "Ingress: operations waiting for an outcome") \
     X(RECEIPT_CACHE, "100000", 1, 100000000, "Ingress: outcomes remembered for retries") \
+    X(RATE_LIMIT, "100000", 1, 100000000, "Ingress: operations a second from one device") \
+    X(RATE_BURST, "200000", 500, 100000000, "Ingress: operations that a device may send at once") \
     X(BATCH_SIZE, "1024", 1, 10000, "Workers: most commands in one transaction") \
     X(WRITERS, "2", 1, 64, "Workers: batches written at once") \
     X(WORKER_NAME, NULL, 0, 0, "Workers: a stable, unique name, to resume at once after a crash") \

@@ -20,6 +20,7 @@ enum {
 
 struct publisher {
     struct errand errand; /* a round */
+    struct part *part;
     const struct relay *relay;
     struct producer *producer;
     struct lane *lane;
@@ -141,9 +142,9 @@ static void end_round(struct errand *errand)
                                                : rd_kafka_err2str(publisher->kafka_error));
     metric_add(failed ? METRIC_relay_failures_total : METRIC_records_published_total,
                failed ? 1 : publisher->sent);
-    service_set_ready(!failed);
+    part_set_ready(publisher->part, !failed);
     if (service_is_draining())
-        service_stop();
+        part_drained(publisher->part);
     else
         timer_after(publisher->next_round, failed                   ? PAUSE_AFTER_FAILURE
                                            : publisher->more_is_due ? 0
@@ -153,28 +154,38 @@ static void end_round(struct errand *errand)
 static void start_round(void *pointer)
 {
     struct publisher *publisher = pointer;
-    lane_submit(publisher->lane, &publisher->errand);
+    if (!service_is_draining())
+        lane_submit(publisher->lane, &publisher->errand);
 }
 
 static void drain(void *pointer)
 {
-    if (lane_load(((struct publisher *)pointer)->lane) == 0)
-        service_stop();
+    struct publisher *publisher = pointer;
+    if (lane_load(publisher->lane) == 0)
+        part_drained(publisher->part);
 }
 
-void relay_run(const struct relay *relay)
+struct publisher *publisher_new(const struct relay *relay)
 {
-    struct publisher publisher = {.errand = {work_round, end_round}, .relay = relay};
-    publisher.lane = lane_new(1, "statement_timeout=4s jit=off");
-    /* The flush that ends a round cuts the lingering short. */
-    publisher.producer = producer_new("200", on_report, &publisher);
-    producer_use(publisher.producer, relay->topic);
-    publisher.next_round = timer_new(start_round, &publisher);
-    timer_after(publisher.next_round, 0);
+    struct publisher *publisher = g_new(struct publisher, 1);
+    *publisher = (struct publisher){
+        .errand = {work_round, end_round},
+        .part = service_add_part(drain, publisher),
+        .relay = relay,
+        /* The flush that ends a round cuts the lingering short. */
+        .producer = producer_new("200", on_report, publisher),
+        .lane = lane_new(1, "statement_timeout=4s jit=off"),
+        .next_round = timer_new(start_round, publisher),
+    };
+    producer_use(publisher->producer, relay->topic);
+    timer_after(publisher->next_round, 0);
+    return publisher;
+}
 
-    service_run(drain, &publisher);
-
-    lane_free(publisher.lane);
-    timer_free(publisher.next_round);
-    producer_free(publisher.producer);
+void publisher_free(struct publisher *publisher)
+{
+    lane_free(publisher->lane);
+    timer_free(publisher->next_round);
+    producer_free(publisher->producer);
+    g_free(publisher);
 }

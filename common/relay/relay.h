@@ -24,5 +24,6 @@ struct relay {
                         const PGresult *rows, int row);
 };
 
-/* Returns after the drain. */
-void relay_run(const struct relay *relay);
+/* Adds a part to the service. */
+struct publisher *publisher_new(const struct relay *relay);
+void publisher_free(struct publisher *publisher);

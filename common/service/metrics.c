@@ -115,18 +115,18 @@ static void render_durations(GString *out)
                            count, (double)duration_sum / (double)SECOND, count);
 }
 
-void metrics_render(GString *out, enum service_kind kind)
+void metrics_render(GString *out, unsigned kinds)
 {
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-        if (definitions[metric].kind != kind)
+        if ((definitions[metric].kind & kinds) == 0)
             continue;
         const char *name = definitions[metric].name;
         introduce(out, name, definitions[metric].type, definitions[metric].help);
         g_string_append_printf(out, "sanad_%s %ld\n", name, values[metric]);
     }
-    if (kind != SERVICE_RELAY)
+    if (kinds & (SERVICE_INGRESS | SERVICE_WORKER))
         render_outcomes(out);
-    if (kind == SERVICE_INGRESS) {
+    if (kinds & SERVICE_INGRESS) {
         render_responses(out);
         render_durations(out);
     }

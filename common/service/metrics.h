@@ -5,9 +5,10 @@
 #include "api/outcome.h"
 
 enum service_kind {
-    SERVICE_INGRESS,
-    SERVICE_WORKER,
-    SERVICE_RELAY,
+    SERVICE_INGRESS = 1 << 0,
+    SERVICE_WORKER = 1 << 1,
+    SERVICE_RELAY = 1 << 2,
+    SERVICE_PROVIDERS = 1 << 3,
 };
 
 /* clang-format off */
@@ -45,4 +46,4 @@ void metrics_outcome(struct id station_id, struct id key, const struct operation
 void metrics_response(int status, enum problem problem, int64_t duration);
 
 /* Prometheus's text format. */
-void metrics_render(GString *out, enum service_kind kind);
+void metrics_render(GString *out, unsigned kinds);

@@ -17,15 +17,25 @@ enum {
     DRAIN_DEADLINE_S = 25
 };
 
+enum {
+    MOST_PARTS = 8
+};
+
+struct part {
+    void (*drain)(void *context);
+    void *context;
+    bool ready, drained;
+};
+
 static struct {
-    enum service_kind kind;
+    unsigned kinds;
     struct event_base *loop;
     struct evhttp *admin;
     struct timer *log_flusher;
     struct event *signals[2];
-    bool ready, draining;
-    void (*drain)(void *context);
-    void *drain_context;
+    struct part parts[MOST_PARTS];
+    size_t part_count, parts_ready, parts_drained;
+    bool draining;
 } service;
 
 static void answer_arguments(const char *name, int argc, char **argv)
@@ -49,9 +59,9 @@ static void answer_admin(struct evhttp_request *request, G_GNUC_UNUSED void *unu
     g_autoptr(GString) body = g_string_new(NULL);
     int status = 200;
     if (g_strcmp0(path, "/metrics") == 0)
-        metrics_render(body, service.kind);
+        metrics_render(body, service.kinds);
     else if (g_strcmp0(path, "/readyz") == 0)
-        status = service.ready && !service.draining ? 200 : 503;
+        status = service.parts_ready == service.part_count && !service.draining ? 200 : 503;
     else if (g_strcmp0(path, "/healthz") != 0)
         status = 404;
     if (body->len == 0)
@@ -96,7 +106,11 @@ static void begin_drain(G_GNUC_UNUSED int signal, G_GNUC_UNUSED short what,
     service.draining = true;
     log_info("draining");
     alarm(DRAIN_DEADLINE_S);
-    service.drain(service.drain_context);
+    for (struct part *part = service.parts; part < service.parts + service.part_count; part++)
+        if (part->drain != NULL)
+            part->drain(part->context);
+        else
+            part_drained(part);
 }
 
 static void flush_logs(G_GNUC_UNUSED void *unused)
@@ -109,7 +123,7 @@ static void log_from_libevent(G_GNUC_UNUSED int severity, const char *text)
     log_warning("libevent", "cause", text);
 }
 
-void service_start(const char *name, enum service_kind kind, int argc, char **argv)
+void service_start(const char *name, unsigned kinds, int argc, char **argv)
 {
     g_set_prgname(name);
     answer_arguments(name, argc, argv);
@@ -118,7 +132,7 @@ void service_start(const char *name, enum service_kind kind, int argc, char **ar
     event_set_log_callback(log_from_libevent);
     (void)signal(SIGPIPE, SIG_IGN);
 
-    service.kind = kind;
+    service.kinds = kinds;
     service.loop = open_loop();
     service.admin = open_admin_port();
     service.log_flusher = timer_every(100 * MILLISECOND, flush_logs, NULL);
@@ -134,11 +148,28 @@ struct event_base *service_loop(void)
     return service.loop;
 }
 
-void service_set_ready(bool ready)
+struct part *service_add_part(void (*drain)(void *context), void *context)
 {
-    if (ready != service.ready)
+    g_assert(service.part_count < MOST_PARTS);
+    service.parts[service.part_count] = (struct part){.drain = drain, .context = context};
+    return &service.parts[service.part_count++];
+}
+
+void part_set_ready(struct part *part, bool ready)
+{
+    if (ready == part->ready)
+        return;
+    part->ready = ready;
+    if (ready ? ++service.parts_ready == service.part_count
+              : service.parts_ready-- == service.part_count)
         log_info(ready ? "ready" : "not ready");
-    service.ready = ready;
+}
+
+void part_drained(struct part *part)
+{
+    if (!part->drained && ++service.parts_drained == service.part_count)
+        event_base_loopbreak(service.loop);
+    part->drained = true;
 }
 
 bool service_is_draining(void)
@@ -146,17 +177,10 @@ bool service_is_draining(void)
     return service.draining;
 }
 
-void service_run(void (*drain)(void *context), void *context)
+void service_run(void)
 {
-    service.drain = drain;
-    service.drain_context = context;
     event_base_dispatch(service.loop);
     log_flush();
-}
-
-void service_stop(void)
-{
-    event_base_loopbreak(service.loop);
 }
 
 int service_finish(void)

@@ -6,18 +6,24 @@
 
 #include <event2/event.h>
 
-/* Answers --help and --version itself, and exits. */
-void service_start(const char *name, enum service_kind kind, int argc, char **argv);
+/* `kinds` is the service_kinds whose metrics it has. Answers --help and --version itself, and
+ * exits. */
+void service_start(const char *name, unsigned kinds, int argc, char **argv);
 struct event_base *service_loop(void);
 
-/* What /readyz says, until the drain begins. */
-void service_set_ready(bool ready);
+/* One of the jobs that a service does. /readyz says yes while every part is ready. */
+struct part;
+
+/* On SIGTERM or SIGINT `drain` is called, to finish the work in hand and then say part_drained. A
+ * part that has none to finish passes NULL. */
+struct part *service_add_part(void (*drain)(void *context), void *context);
+void part_set_ready(struct part *part, bool ready);
+void part_drained(struct part *part);
+
 bool service_is_draining(void);
 
-/* Runs the loop until service_stop. On SIGTERM or SIGINT it calls `drain`, which should finish the
- * work in hand and then stop; a process that cannot is ended 25 seconds later. */
-void service_run(void (*drain)(void *context), void *context);
-void service_stop(void);
+/* Runs the loop until every part has drained. A process that cannot is ended after 25 seconds. */
+void service_run(void);
 
 /* The last call of main. */
 int service_finish(void);

@@ -1,5 +1,6 @@
 #include "worker/backlog.h"
 
+#include "base/backoff.h"
 #include "base/times.h"
 
 /* Denied for this long, a worker looks for a frozen holder. */
@@ -177,15 +178,14 @@ struct job *backlog_take(struct backlog *backlog, enum job_kind kind, size_t mos
     return tasks->len == 0 ? NULL : make_job(backlog, kind, tasks, now);
 }
 
-/* The longer a hitch has lasted, the longer the pause, with jitter so that workers spread out. */
+/* The longer a hitch has lasted, the longer the pause. */
 static int64_t pause_after(enum hitch hitch, int64_t lasted)
 {
     int64_t longest = hitch == HITCH_LOCKED ? 100 * MILLISECOND
                       : hitch == HITCH_BUG  ? 5 * SECOND
                                             : SECOND;
     int64_t shortest = hitch == HITCH_LOCKED ? 2 * MILLISECOND : 20 * MILLISECOND;
-    int64_t pause = CLAMP(lasted / 2, shortest, longest);
-    return pause / 2 + g_random_int_range(0, (int32_t)pause / 2);
+    return jittered(CLAMP(lasted / 2, shortest, longest));
 }
 
 static void return_station(struct backlog *backlog, struct station_queue *station, int64_t now,

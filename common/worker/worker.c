@@ -14,6 +14,7 @@
 #define PROBE_PERIOD SECOND
 
 struct worker {
+    struct part *part;
     struct intake *intake;
     struct outlet *outlet;
     struct lane *lanes[JOB_KINDS];
@@ -159,8 +160,8 @@ static void report(const struct worker *worker, const struct backlog_summary *su
     metric_set(METRIC_stations_held, (int64_t)summary->held);
     metric_set(METRIC_oldest_command_seconds,
                MAX(g_get_real_time() - summary->oldest_arrival, 0) / SECOND);
-    service_set_ready(intake_has_joined(worker->intake) && worker->database_is_up &&
-                      !worker->halted);
+    part_set_ready(worker->part,
+                   intake_has_joined(worker->intake) && worker->database_is_up && !worker->halted);
 }
 
 static void step(void *pointer)
@@ -172,7 +173,8 @@ static void step(void *pointer)
 
     int64_t now = g_get_monotonic_time();
     if (service_is_draining() && is_idle(worker))
-        service_stop(); /* what is left is still in Kafka, for the partition's next owner */
+        part_drained(
+            worker->part); /* what is left is still in Kafka, for the partition's next owner */
     else if (!service_is_draining() && !worker->halted)
         hand_out_work(worker, now);
 
@@ -181,22 +183,27 @@ static void step(void *pointer)
     timer_after(worker->wake, MIN(summary.next_retry - now, TICK));
 }
 
-void worker_run(enum topic topic, const struct handler *handlers)
+struct worker *worker_new(enum topic topic, const struct handler *handlers)
 {
-    struct worker worker = {.batch_size = (size_t)setting_number(SETTING_BATCH_SIZE),
-                            .writers = (size_t)setting_number(SETTING_WRITERS)};
+    struct worker *worker = g_new(struct worker, 1);
+    *worker = (struct worker){.part = service_add_part(step, worker),
+                              .outlet = outlet_new(topic),
+                              .wake = timer_new(step, worker),
+                              .batch_size = (size_t)setting_number(SETTING_BATCH_SIZE),
+                              .writers = (size_t)setting_number(SETTING_WRITERS)};
     for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
-        worker.lanes[kind] = lane_new(kind == JOB_SHARED ? worker.writers : 1, BATCH_DB_SETTINGS);
-    worker.outlet = outlet_new(topic);
-    worker.intake = intake_new(topic, handlers, (struct intake_owner){step, bury, &worker});
-    worker.wake = timer_new(step, &worker);
-    timer_after(worker.wake, 0);
+        worker->lanes[kind] = lane_new(kind == JOB_SHARED ? worker->writers : 1, BATCH_DB_SETTINGS);
+    worker->intake = intake_new(topic, handlers, (struct intake_owner){step, bury, worker});
+    timer_after(worker->wake, 0);
+    return worker;
+}
 
-    service_run(step, &worker);
-
+void worker_free(struct worker *worker)
+{
     for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
-        lane_free(worker.lanes[kind]);
-    outlet_free(worker.outlet);
-    intake_free(worker.intake);
-    timer_free(worker.wake);
+        lane_free(worker->lanes[kind]);
+    outlet_free(worker->outlet);
+    intake_free(worker->intake);
+    timer_free(worker->wake);
+    g_free(worker);
 }

@@ -6,5 +6,8 @@
 #include "kafka/topics.h"
 #include "worker/handler.h"
 
-/* Returns after the drain. `handlers` is indexed by the command's kind. */
-void worker_run(enum topic topic, const struct handler *handlers);
+struct worker;
+
+/* Adds a part to the service. `handlers` is indexed by the command's kind. */
+struct worker *worker_new(enum topic topic, const struct handler *handlers);
+void worker_free(struct worker *worker);

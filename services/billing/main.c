@@ -5,6 +5,8 @@
 int main(int argc, char **argv)
 {
     service_start("sanad-billing", SERVICE_WORKER, argc, argv);
-    worker_run(TOPIC_BILLING, billing_handlers);
+    struct worker *worker = worker_new(TOPIC_BILLING, billing_handlers);
+    service_run();
+    worker_free(worker);
     return service_finish();
 }

@@ -5,6 +5,7 @@
 #include "base/times.h"
 #include "ingress.sql.h"
 #include "service/lane.h"
+#include "service/service.h"
 #include "service/timer.h"
 
 #define REFRESH_AFTER (2 * SECOND)
@@ -32,7 +33,8 @@ struct question {
 struct callers {
     struct errand errand; /* the one look-up that is out; the rest gather for the next */
     struct ingress *ingress;
-    void (*reached)(struct ingress *ingress);
+    struct part *part;
+    bool ever_answered;
     GHashTable *credentials;
     GPtrArray *wanted;
     struct timer *next_lookup;
@@ -55,7 +57,8 @@ static void read_answer(struct question *question, const PGresult *rows, int row
     question->caller = (struct caller){
         .station = (int32_t)db_int(rows, row, 1),
         .station_id = db_id(rows, row, 2),
-        .conventions = {(int)db_int(rows, row, 3), time_zone(db_text(rows, row, 4))},
+        .conventions = {(int)db_int(rows, row, 3), time_zone(db_text(rows, row, 4)),
+                        db_id(rows, row, 2)},
         .member_id = db_id(rows, row, 5),
         .manager = label_value(&member_role_labels, db_text(rows, row, 6)) == ROLE_MANAGER,
         .device_id = db_id(rows, row, 7),
@@ -146,25 +149,25 @@ static void end_lookup(struct errand *errand)
     if (!callers->answered && now - callers->failed_at > TRUST_FOR)
         log_warning("tokens cannot be checked", "cause", callers->fault.message);
     callers->failed_at = callers->answered ? 0 : now;
-    if (callers->answered && !callers->ingress->knows_database)
-        callers->reached(callers->ingress);
+    callers->ever_answered |= callers->answered;
+    part_set_ready(callers->part, callers->ever_answered);
 
     g_autoptr(GArray) questions = g_steal_pointer(&callers->questions);
     for (unsigned i = 0; i < questions->len; i++)
         take_answer(callers, &g_array_index(questions, struct question, i));
     if (callers->wanted->len > 0)
         timer_after(callers->next_lookup, callers->answered ? 0 : 100 * MILLISECOND);
-    else if (!callers->ingress->knows_database)
+    else if (!callers->ever_answered)
         timer_after(callers->next_lookup, 500 * MILLISECOND);
 }
 
-struct callers *callers_new(struct ingress *ingress, void (*reached)(struct ingress *ingress))
+struct callers *callers_new(struct ingress *ingress)
 {
     struct callers *callers = g_new(struct callers, 1);
     *callers = (struct callers){
         .errand = {ask_database, end_lookup},
         .ingress = ingress,
-        .reached = reached,
+        .part = service_add_part(NULL, NULL),
         .credentials = g_hash_table_new_full(id_hash, digest_matches, g_free, NULL),
         .wanted = g_ptr_array_new(),
         .next_lookup = timer_new(start_lookup, callers),

@@ -7,8 +7,8 @@
 
 struct callers;
 
-/* Calls `reached` once PostgreSQL has first answered, with a schema that is new enough. */
-struct callers *callers_new(struct ingress *ingress, void (*reached)(struct ingress *ingress));
+/* Ready once PostgreSQL has first answered, and from then on: without it, writes still queue. */
+struct callers *callers_new(struct ingress *ingress);
 void callers_free(struct callers *callers);
 
 /* Now or later: fills in the exchange's caller and serves it, or refuses it. */

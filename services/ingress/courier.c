@@ -4,7 +4,7 @@
 #include "base/times.h"
 #include "ingress/cache.h"
 #include "ingress/shipping.h"
-#include "service/metrics.h"
+#include "service/service.h"
 
 /* Past this, the reply may be lost, and a new copy of the request gets a record of its own. */
 #define SHARE_FOR (2 * SECOND)
@@ -18,8 +18,7 @@ struct flight {
 };
 
 struct courier {
-    struct ingress *ingress;
-    void (*reached)(struct ingress *ingress);
+    struct part *part;
     struct bell *bell;
     struct timer *housekeeping;
     struct replies *replies;
@@ -117,17 +116,15 @@ static void poll_kafka(void *pointer)
     struct courier *courier = pointer;
     shipping_poll(courier->shipping);
     replies_poll(courier->replies, take_reply, courier);
-    if (!courier->ingress->knows_kafka &&
-        replies_address(courier->replies, &(Sanad__Commands)SANAD__COMMANDS__INIT))
-        courier->reached(courier->ingress);
+    part_set_ready(courier->part,
+                   replies_address(courier->replies, &(Sanad__Commands)SANAD__COMMANDS__INIT));
 }
 
-struct courier *courier_new(struct ingress *ingress, void (*reached)(struct ingress *ingress))
+struct courier *courier_new(void)
 {
     struct courier *courier = g_new(struct courier, 1);
     *courier = (struct courier){
-        .ingress = ingress,
-        .reached = reached,
+        .part = service_add_part(NULL, NULL),
         .bell = bell_new(poll_kafka, courier),
         .housekeeping = timer_every(SECOND, poll_kafka, courier),
         .cache = cache_new((size_t)setting_number(SETTING_RECEIPT_CACHE)),

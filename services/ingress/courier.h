@@ -30,8 +30,8 @@ struct parcel {
 
 struct courier;
 
-/* Calls `reached` once Kafka has first answered. */
-struct courier *courier_new(struct ingress *ingress, void (*reached)(struct ingress *ingress));
+/* Ready once Kafka has first answered, and from then on: without it, reads still work. */
+struct courier *courier_new(void);
 void courier_free(struct courier *courier);
 
 /* Sends one record to each topic that the parcels need. Each parcel gets an outcome, now or later,

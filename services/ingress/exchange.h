@@ -15,7 +15,6 @@ struct ingress {
     /* Look-ups are on the way of writes, so they never queue behind a read, nor a read behind a
      * report. */
     struct lane *lookups, *quick_reads, *slow_reads;
-    bool knows_database, knows_kafka;
 };
 
 /* Who is asking. */

@@ -102,9 +102,10 @@ enum problem headers_read(const struct evkeyvalq *list, struct headers *headers)
     headers->token = singles[AUTHORIZATION] == NULL ? NULL : bearer_token(singles[AUTHORIZATION]);
     headers->idempotency_key = singles[IDEMPOTENCY_KEY];
 
+    const char *length = singles[CONTENT_LENGTH];
+    malformed |= length != NULL && length[strspn(length, "0123456789")] != '\0';
     const char *framing = singles[TRANSFER_ENCODING];
-    if (malformed ||
-        (framing != NULL && (!is_named(framing, "chunked") || singles[CONTENT_LENGTH])))
+    if (malformed || (framing != NULL && (!is_named(framing, "chunked") || length != NULL)))
         return HTTP_MALFORMED;
     bool encoded =
         singles[CONTENT_ENCODING] != NULL && !is_named(singles[CONTENT_ENCODING], "identity");

@@ -12,6 +12,7 @@
 #include <openssl/ssl.h>
 
 struct server {
+    struct part *part;
     struct evhttp *http;
     struct evhttp_bound_socket *port; /* NULL once draining */
     struct connections *connections;
@@ -85,14 +86,21 @@ static void sweep(void *pointer)
     if (server->port != NULL)
         evconnlistener_enable(evhttp_bound_socket_get_listener(server->port));
     else if (open == 0 && server->unanswered == 0)
-        service_stop();
+        part_drained(server->part);
+}
+
+static void stop_accepting(void *pointer)
+{
+    struct server *server = pointer;
+    evhttp_del_accept_socket(server->http, g_steal_pointer(&server->port));
 }
 
 struct server *server_new(void (*handle)(struct evhttp_request *request, void *context),
                           void *context)
 {
     struct server *server = g_new(struct server, 1);
-    *server = (struct server){.http = evhttp_new(service_loop()),
+    *server = (struct server){.part = service_add_part(stop_accepting, server),
+                              .http = evhttp_new(service_loop()),
                               .connections = connections_new(),
                               .sweeper = timer_every(250 * MILLISECOND, sweep, server),
                               .tls = load_tls(),
@@ -111,12 +119,8 @@ struct server *server_new(void (*handle)(struct evhttp_request *request, void *c
     struct evconnlistener *listener = listener_open(SETTING_LISTEN);
     evconnlistener_set_error_cb(listener, rest_listener);
     server->port = evhttp_bind_listener(server->http, listener);
+    part_set_ready(server->part, true);
     return server;
-}
-
-void server_drain(struct server *server)
-{
-    evhttp_del_accept_socket(server->http, g_steal_pointer(&server->port));
 }
 
 void server_free(struct server *server)

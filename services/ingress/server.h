@@ -1,4 +1,5 @@
-/* The API's port, with TLS if it is set up. Loop thread only. */
+/* The API's port, with TLS if it is set up. It drains until every request has its answer. Loop
+ * thread only. */
 #pragma once
 
 #include "ingress/connections.h"
@@ -12,6 +13,3 @@ void server_free(struct server *server);
 
 /* Sends the request's output headers and buffer. The request must not be touched afterwards. */
 void server_respond(struct server *server, struct evhttp_request *request, int status);
-
-/* Stops accepting, and stops the service once every request has its answer. */
-void server_drain(struct server *server);

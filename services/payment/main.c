@@ -5,6 +5,8 @@
 int main(int argc, char **argv)
 {
     service_start("sanad-payment", SERVICE_WORKER, argc, argv);
-    worker_run(TOPIC_PAYMENT, payment_handlers);
+    struct worker *worker = worker_new(TOPIC_PAYMENT, payment_handlers);
+    service_run();
+    worker_free(worker);
     return service_finish();
 }

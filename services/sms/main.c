@@ -4,6 +4,8 @@
 int main(int argc, char **argv)
 {
     service_start("sanad-sms", SERVICE_RELAY, argc, argv);
-    relay_run(&sms_relay);
+    struct publisher *publisher = publisher_new(&sms_relay);
+    service_run();
+    publisher_free(publisher);
     return service_finish();
 }

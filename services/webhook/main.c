@@ -4,6 +4,8 @@
 int main(int argc, char **argv)
 {
     service_start("sanad-webhook", SERVICE_RELAY, argc, argv);
-    relay_run(&event_relay);
+    struct publisher *publisher = publisher_new(&event_relay);
+    service_run();
+    publisher_free(publisher);
     return service_finish();
 }
