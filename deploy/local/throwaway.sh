@@ -46,5 +46,4 @@ start_throwaway() {
     "$ROOT/deploy/sanad-local" up --dir "$THROWAWAY" --broker "$2" --port "${3:-$(free_ports)}"
     # shellcheck source=/dev/null
     source "$THROWAWAY/env"
-    export SANAD_SKIP_BUILD=1
 }
