@@ -166,6 +166,8 @@ static void writes_get_503_while_kafka_is_down(void **state G_GNUC_UNUSED)
     struct request newcomer = prepare(station->collector, "/v1/subscribers", "{'name':'Huda'}");
     const struct request writes[] = {account.voucher,
                                      with_header(newcomer, "Prefer: respond-async")};
+    size_t logged = strlen(log_of("billing"));
+    given_tariff(station, 300); /* so the outage finds an offset still uncommitted */
 
     stop("kafka");
     const struct answer *answers = ask_all(writes, 2, 2);
@@ -173,6 +175,7 @@ static void writes_get_503_while_kafka_is_down(void **state G_GNUC_UNUSED)
         assert_non_null(
             header(assert_problem(&answers[i], 503, "QUEUE_UNAVAILABLE"), "Retry-After"));
     assert_balance(station, account.subscriber, "1000.00");
+    eventually(strstr(log_of("billing") + logged, "partitions revoked") != NULL);
     start("kafka");
 
     assert_applied(ask_until_settled(account.voucher));

@@ -42,11 +42,13 @@ const char *new_key(void);
 const char *from_environment(const char *name);
 
 /* Declares `name`: the text of a printf-like function's `format` and arguments. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FORMATTED(name, format)                                     \
     va_list arguments;                                              \
     va_start(arguments, format);                                    \
     char *name = keep(g_strdup_vprintf(format, arguments), g_free); \
     va_end(arguments)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Fails the story, at the line that last used HERE: a helper's failure names its caller. */
 _Noreturn void story_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
