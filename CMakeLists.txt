@@ -29,13 +29,18 @@ find_program(PROTOC_C protoc-c REQUIRED)
 set(GENERATED ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${GENERATED})
 
+# sanad_embed(target header prefix pattern...): see cmake/EmbedFiles.cmake.
+function(sanad_embed target header prefix)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  add_custom_command(OUTPUT ${GENERATED}/${header} DEPENDS ${files} VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DOUTPUT=${GENERATED}/${header} -DPREFIX=${prefix}
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+  target_sources(${target} PRIVATE ${GENERATED}/${header})
+endfunction()
+
 # sanad_embed_sql(target name directory): the target may then #include "<name>.sql.h".
 function(sanad_embed_sql target name directory)
-  file(GLOB files CONFIGURE_DEPENDS ${directory}/*.sql)
-  add_custom_command(OUTPUT ${GENERATED}/${name}.sql.h DEPENDS ${files} VERBATIM
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DOUTPUT=${GENERATED}/${name}.sql.h
-            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedSql.cmake)
-  target_sources(${target} PRIVATE ${GENERATED}/${name}.sql.h)
+  sanad_embed(${target} ${name}.sql.h SQL ${directory}/*.sql)
 endfunction()
 
 add_subdirectory(proto)
@@ -46,3 +51,4 @@ if(SANAD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+add_subdirectory(client)

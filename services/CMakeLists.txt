@@ -30,3 +30,9 @@ sanad_program(sanad-webhook sanad_webhook_lib webhook)
 
 sanad_embed_sql(sanad_cli_lib checks ${CMAKE_CURRENT_SOURCE_DIR}/cli/checks)
 sanad_embed_sql(sanad_ingress_lib reads ${CMAKE_CURRENT_SOURCE_DIR}/ingress/reads)
+
+find_package(ZLIB REQUIRED)
+target_link_libraries(sanad_ingress_lib PRIVATE ZLIB::ZLIB)
+set(console ${PROJECT_SOURCE_DIR}/console)
+sanad_embed(sanad_ingress_lib console_files.h CONSOLE
+            ${console}/*.html ${console}/*.js ${console}/*.css ${console}/*.svg)

@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-#define LABELS(type, ...) \
-    const struct labels type##_labels = {#type, (const char *const[]){NULL, __VA_ARGS__, NULL}}
 #define AS_LABEL(type, label) label,
 
 LABELS(member_role, "manager", "collector");
@@ -12,11 +10,14 @@ LABELS(billing_cycle, "month", "15-days", "10-days");
 LABELS(payment_method, "cash", "transfer");
 LABELS(adjustment_kind, "discount", "write_off", "fee");
 LABELS(review_decision, "post", "dismiss");
-LABELS(resolution, "posted", "dismissed", "replaced");
+LABELS(resolution, "posted", "dismissed", "replaced", "settled");
 LABELS(account, "receivable", "cash", "clearing", "till", "revenue", "discounts", "write_offs",
        "opening_equity");
 LABELS(entry_kind, "opening_balance", "invoice", "void", "payment", "reversal", "discount",
        "write_off", "fee", "adjustment_reversal", "handover");
+LABELS(sms_language, "ar", "en");
+LABELS(sms_occasion, "invoice", "void", "payment", "reversal", "reminder");
+LABELS(webhook_state, "enabled", "disabled", "removed");
 LABELS(event_type, EVENT_TYPE_LIST(AS_LABEL) NULL);
 
 unsigned label_value(const struct labels *labels, const char *name)

@@ -9,6 +9,9 @@ struct labels {
     const char *const *names; /* from 1, then NULL */
 };
 
+#define LABELS(type, ...) \
+    const struct labels type##_labels = {#type, (const char *const[]){NULL, __VA_ARGS__, NULL}}
+
 /* Zero if `name` is NULL or not one of them. */
 unsigned label_value(const struct labels *labels, const char *name);
 
@@ -48,7 +51,8 @@ enum review_decision {
 enum resolution {
     RESOLUTION_POSTED = 1,
     RESOLUTION_DISMISSED,
-    RESOLUTION_REPLACED
+    RESOLUTION_REPLACED,
+    RESOLUTION_SETTLED
 };
 
 enum account {
@@ -75,28 +79,61 @@ enum entry_kind {
     ENTRY_HANDOVER,
 };
 
-#define EVENT_TYPE_LIST(X)                        \
-    X(TARIFF_SAVED, "tariff.saved")               \
-    X(SUBSCRIBER_ADDED, "subscriber.added")       \
-    X(SUBSCRIBER_EDITED, "subscriber.edited")     \
-    X(SUBSCRIBER_ARCHIVED, "subscriber.archived") \
-    X(SUBSCRIBER_RESTORED, "subscriber.restored") \
-    X(METER_ADDED, "meter.added")                 \
-    X(METER_REMOVED, "meter.removed")             \
-    X(INVOICE_ISSUED, "invoice.issued")           \
-    X(INVOICE_VOIDED, "invoice.voided")           \
-    X(PAYMENT_RECEIVED, "payment.received")       \
-    X(PAYMENT_REVERSED, "payment.reversed")       \
-    X(ADJUSTMENT_POSTED, "adjustment.posted")     \
-    X(ADJUSTMENT_REVERSED, "adjustment.reversed") \
-    X(HANDOVER_RECORDED, "handover.recorded")     \
-    X(PERIOD_CLOSED, "period.closed")             \
-    X(OPERATION_REFUSED, "operation.refused")     \
-    X(REVIEW_RESOLVED, "review.resolved")         \
-    X(MEMBER_ADDED, "member.added")               \
-    X(MEMBER_EDITED, "member.edited")             \
-    X(DEVICE_ENROLLED, "device.enrolled")         \
-    X(DEVICE_APPROVED, "device.approved")         \
+enum sms_language {
+    SMS_ARABIC = 1,
+    SMS_ENGLISH
+};
+enum sms_occasion {
+    OCCASION_INVOICE = 1,
+    OCCASION_VOID,
+    OCCASION_PAYMENT,
+    OCCASION_REVERSAL,
+    OCCASION_REMINDER
+};
+enum webhook_state {
+    WEBHOOK_ENABLED = 1,
+    WEBHOOK_DISABLED,
+    WEBHOOK_REMOVED
+};
+
+#define EVENT_TYPE_LIST(X)                                        \
+    X(TARIFF_SAVED, "tariff.saved")                               \
+    X(SUBSCRIBER_ADDED, "subscriber.added")                       \
+    X(SUBSCRIBER_EDITED, "subscriber.edited")                     \
+    X(SUBSCRIBER_ARCHIVED, "subscriber.archived")                 \
+    X(SUBSCRIBER_RESTORED, "subscriber.restored")                 \
+    X(METER_ADDED, "meter.added")                                 \
+    X(METER_REMOVED, "meter.removed")                             \
+    X(INVOICE_ISSUED, "invoice.issued")                           \
+    X(INVOICE_VOIDED, "invoice.voided")                           \
+    X(PAYMENT_RECEIVED, "payment.received")                       \
+    X(PAYMENT_REVERSED, "payment.reversed")                       \
+    X(ADJUSTMENT_POSTED, "adjustment.posted")                     \
+    X(ADJUSTMENT_REVERSED, "adjustment.reversed")                 \
+    X(PROVIDER_ACCOUNT_SAVED, "provider_account.saved")           \
+    X(PROVIDER_PAYMENT_RECEIVED, "provider_payment.received")     \
+    X(PROVIDER_PAYMENT_PROCESSING, "provider_payment.processing") \
+    X(PROVIDER_PAYMENT_UNKNOWN, "provider_payment.unknown")       \
+    X(PROVIDER_PAYMENT_ESCALATED, "provider_payment.escalated")   \
+    X(PROVIDER_PAYMENT_SUCCEEDED, "provider_payment.succeeded")   \
+    X(PROVIDER_PAYMENT_FAILED, "provider_payment.failed")         \
+    X(PROVIDER_PAYMENT_REFUNDED, "provider_payment.refunded")     \
+    X(PROVIDER_REFUND_REQUESTED, "provider_refund.requested")     \
+    X(PROVIDER_REFUND_FAILED, "provider_refund.failed")           \
+    X(STATEMENT_RECEIVED, "statement.received")                   \
+    X(HANDOVER_RECORDED, "handover.recorded")                     \
+    X(PERIOD_CLOSED, "period.closed")                             \
+    X(OPERATION_REFUSED, "operation.refused")                     \
+    X(REVIEW_RESOLVED, "review.resolved")                         \
+    X(SMS_CONFIGURED, "sms.configured")                           \
+    X(REMINDER_REQUESTED, "reminder.requested")                   \
+    X(REMINDER_QUEUED, "reminder.queued")                         \
+    X(WEBHOOK_ADDED, "webhook.added")                             \
+    X(WEBHOOK_CHANGED, "webhook.changed")                         \
+    X(MEMBER_ADDED, "member.added")                               \
+    X(MEMBER_EDITED, "member.edited")                             \
+    X(DEVICE_ENROLLED, "device.enrolled")                         \
+    X(DEVICE_APPROVED, "device.approved")                         \
     X(DEVICE_REVOKED, "device.revoked")
 
 #define AS_EVENT_TYPE(type, label) EVENT_##type,
@@ -108,3 +145,4 @@ enum event_type {
 extern const struct labels member_role_labels, device_state_labels, billing_cycle_labels,
     payment_method_labels, adjustment_kind_labels, review_decision_labels, resolution_labels,
     account_labels, entry_kind_labels, event_type_labels;
+extern const struct labels sms_language_labels, sms_occasion_labels, webhook_state_labels;

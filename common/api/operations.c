@@ -3,6 +3,8 @@
 #include "answers.pb-c.h"
 #include "api/checks.h"
 #include "api/path.h"
+#include "messaging/checks.h"
+#include "providers/terms.h"
 
 #include <string.h>
 
@@ -51,6 +53,19 @@ static const struct operation operations[OPERATION_KINDS] = {
               .reach = REACH_STATION),
     OPERATION(RESOLVE, "review.resolve", "/v1/review/{id}/resolve", PAYMENT, resolution_answer,
               .reach = REACH_STATION),
+    OPERATION(SAVE_PROVIDER_ACCOUNT, "provider_account.save", "/v1/provider-accounts", PAYMENT,
+              provider_account_answer, .reach = REACH_STATION, .check = check_provider_account),
+    OPERATION(REQUEST_PROVIDER_PAYMENT, "provider_payment.request", "/v1/provider-payments", PAYMENT,
+              provider_payment_answer, .collectors = true, .check = check_provider_payment),
+    OPERATION(REFUND_PROVIDER_PAYMENT, "provider_payment.refund", PROVIDER_PAYMENT_PATH "/refund",
+              PAYMENT, provider_payment_answer, .reach = REACH_STATION),
+    OPERATION(DECIDE_PROVIDER_PAYMENT, "provider_payment.decide", PROVIDER_PAYMENT_PATH "/decide",
+              PAYMENT, provider_payment_answer, .reach = REACH_STATION),
+    OPERATION(RECONCILE, "statement.reconcile", "/v1/statements", PAYMENT, reconcile_answer,
+              .large = true, .reach = REACH_STATION, .check = check_statement),
+    OPERATION(PROVIDER_CALL, "provider.call", NULL, PAYMENT, evidence_answer, .reach = REACH_STATION),
+    OPERATION(PROVIDER_NOTICE, "provider.notice", NULL, NOTICES, evidence_answer,
+              .reach = REACH_STATION),
     OPERATION(CLOSE_PERIOD, "period.close", "/v1/periods/close", BILLING, period_answer,
               .reach = REACH_STATION),
     OPERATION(ADD_MEMBER, "member.add", "/v1/members", BILLING, member_answer,
@@ -63,6 +78,33 @@ static const struct operation operations[OPERATION_KINDS] = {
               .reach = REACH_STATION),
     OPERATION(REVOKE_DEVICE, "device.revoke", "/v1/devices/{id}/revoke", BILLING, device_answer,
               .collectors = true, .reach = REACH_STATION),
+
+    OPERATION(SET_SMS_SETTINGS, "sms.configure", "/v1/sms/settings", BILLING, sms_settings_answer,
+              .reach = REACH_STATION, .check = check_sms_settings),
+    OPERATION(SAVE_SMS_TEMPLATE, "sms.save_template", "/v1/sms/templates", BILLING,
+              sms_template_answer, .reach = REACH_STATION, .check = check_sms_template),
+    OPERATION(OPT_OUT, "sms.opt_out", "/v1/subscribers/{id}/sms/opt-out", BILLING,
+              sms_preference_answer, .reach = REACH_SUBSCRIBER),
+    OPERATION(OPT_IN, "sms.opt_in", "/v1/subscribers/{id}/sms/opt-in", BILLING,
+              sms_preference_answer, .reach = REACH_SUBSCRIBER),
+    OPERATION(SET_SMS_LANGUAGE, "sms.set_language", "/v1/subscribers/{id}/sms/language", BILLING,
+              sms_preference_answer, .reach = REACH_SUBSCRIBER),
+    OPERATION(SEND_REMINDERS, "sms.remind", "/v1/sms/reminders", BILLING, reminders_answer,
+              .reach = REACH_STATION),
+    OPERATION(ADD_WEBHOOK, "webhook.add", "/v1/webhooks", BILLING, webhook_answer,
+              .reach = REACH_STATION, .check = check_new_webhook),
+    OPERATION(EDIT_WEBHOOK, "webhook.edit", "/v1/webhooks/{id}/edit", BILLING, webhook_answer,
+              .reach = REACH_STATION, .check = check_webhook_edit),
+    OPERATION(ROTATE_WEBHOOK_SECRET, "webhook.rotate", "/v1/webhooks/{id}/rotate", BILLING,
+              webhook_answer, .reach = REACH_STATION),
+    OPERATION(DISABLE_WEBHOOK, "webhook.disable", "/v1/webhooks/{id}/disable", BILLING,
+              webhook_answer, .reach = REACH_STATION),
+    OPERATION(ENABLE_WEBHOOK, "webhook.enable", "/v1/webhooks/{id}/enable", BILLING,
+              webhook_answer, .reach = REACH_STATION),
+    OPERATION(REMOVE_WEBHOOK, "webhook.remove", "/v1/webhooks/{id}/remove", BILLING,
+              webhook_answer, .reach = REACH_STATION),
+    OPERATION(REPLAY_WEBHOOK, "webhook.replay", "/v1/webhooks/{id}/replay", BILLING, replay_answer,
+              .reach = REACH_STATION, .check = check_replay),
 };
 /* clang-format on */
 

@@ -12,6 +12,9 @@ enum {
     OPERATION_KINDS = 64
 };
 
+#define NOTICE_PATH "/v1/provider-notices/{id}"
+#define PROVIDER_PAYMENT_PATH "/v1/provider-payments/{id}"
+
 /* What else in one upload an operation can affect, and so must keep its order with. */
 enum reach {
     REACH_SUBSCRIBER, /* what it names, and their subscriber */
@@ -22,14 +25,20 @@ enum reach {
 struct operation {
     Sanad__Command__BodyCase kind;
     const char *name;
-    const char *path;
+    const char *path; /* NULL for one that only Sanad's own services send */
     enum topic topic;
     const ProtobufCMessageDescriptor *answer;
     bool collectors; /* may send it too, not only managers */
+    bool large;      /* its body may be as large as an upload */
     enum reach reach;
     /* What must hold between the request's fields, if anything. */
     bool (*check)(const Sanad__Command *command, struct complaint *complaint);
 };
+
+static inline bool operation_is_internal(const struct operation *operation)
+{
+    return operation->path == NULL;
+}
 
 /* Each is NULL when there is no such operation. */
 const struct operation *operation_of_kind(unsigned kind);

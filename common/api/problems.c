@@ -34,6 +34,8 @@ const char *status_phrase(int status)
         [200] = "OK",
         [201] = "Created",
         [202] = "Accepted",
+        [302] = "Found",
+        [304] = "Not Modified",
         [400] = "Bad Request",
         [401] = "Unauthorized",
         [403] = "Forbidden",

@@ -68,9 +68,9 @@ static const char *broken_envelope(const Sanad__Command *command)
 {
     if (!id_is_set(id_of(command->key)))
         return "key";
-    if (!id_is_set(id_of(command->member_id)))
+    if (command->member_id.len != ID_BYTES)
         return "member_id";
-    if (!id_is_set(id_of(command->device_id)))
+    if (command->device_id.len != ID_BYTES)
         return "device_id";
     if (command->fingerprint.len != DIGEST_BYTES)
         return "fingerprint";
@@ -87,6 +87,10 @@ enum soundness command_soundness(const Sanad__Command *command, const char **fie
     *field = "body";
     const struct operation *operation = operation_of_kind(command->body_case);
     if (operation == NULL)
+        return COMMAND_BROKEN;
+
+    *field = "member_id";
+    if (id_is_set(id_of(command->member_id)) == operation_is_internal(operation))
         return COMMAND_BROKEN;
 
     enum soundness soundness = message_soundness(command_body(command), field);

@@ -1,6 +1,7 @@
 #include "api/vocabulary.h"
 
 #include "base/decimal.h"
+#include "providers/labels.h"
 
 #include <glib.h>
 
@@ -79,7 +80,66 @@ static const struct term vocabulary[] = {
     {"token_sha256", .type = TERM_DIGEST},
 
     {"blocks", TERM_LIST, .limit = 20},
-    {"lines", .type = TERM_LIST},
+    {"lines", TERM_LIST, .limit = 20000},
+
+    /* Providers. */
+    {"secret_key", TERM_SECRET, .limit = 512},
+    {"notice_secret", TERM_SECRET, .limit = 512},
+    {"api_user", TERM_SECRET, .limit = 512},
+    {"api_key", TERM_SECRET, .limit = 512},
+    {"subscription_key", TERM_SECRET, .limit = 512},
+    {"refund_api_user", TERM_SECRET, .limit = 512},
+    {"refund_api_key", TERM_SECRET, .limit = 512},
+    {"refund_subscription_key", TERM_SECRET, .limit = 512},
+    {"environment", TERM_TEXT, .limit = 64},
+    {"payment_method", TERM_TEXT, .limit = 255},
+    {"customer", TERM_TEXT, .limit = 255},
+    {"payer_phone", TERM_CODE, .limit = 40},
+    {"fallback_provider", TERM_CHOICE, .choices = &provider_labels},
+    {"availability", TERM_CHOICE, .choices = &availability_labels},
+    {"when_open", TERM_CHOICE, .choices = &when_open_labels},
+    {"outcome", TERM_CHOICE, .choices = &managers_outcome_labels},
+    {"finding", TERM_CHOICE, .choices = &finding_labels},
+    {"step", TERM_CHOICE, .choices = &provider_step_labels},
+    {"concurrency", TERM_COUNT, .sign = POSITIVE, .limit = 65},
+    {"timeout_seconds", TERM_COUNT, .sign = POSITIVE, .limit = 91},
+    {"deadline_seconds", TERM_COUNT, .sign = POSITIVE,
+     .limit = 3601}, /* well inside a key's life */
+    {"max_unknown_seconds", TERM_COUNT, .sign = POSITIVE, .limit = 2592001},
+    {"row", TERM_COUNT, .sign = POSITIVE, .limit = BILLION},
+    {"call", TERM_COUNT, .sign = POSITIVE, .limit = BILLION},
+    {"duration_ms", TERM_COUNT, .limit = BILLION},
+    {"retry_after_ms", TERM_COUNT, .limit = BILLION},
+    {"settled", .type = TERM_COUNT},
+    {"attempt_id", .type = TERM_ID},
+    {"never_resend", .type = TERM_FLAG},
+    {"action", .type = TERM_TEXT},
+    {"breaker", .type = TERM_TEXT},
+    {"currency", .type = TERM_TEXT},
+    {"detail", .type = TERM_TEXT},
+    {"notice", .type = TERM_TEXT},
+    {"notice_path", .type = TERM_TEXT},
+    {"reported_amount", .type = TERM_TEXT},
+    {"status_path", .type = TERM_TEXT},
+
+    /* SMS and webhooks. */
+    {"encoding", .type = TERM_TEXT},
+    {"event_types", TERM_TEXT, .limit = 1000},
+    {"from_event", .type = TERM_COUNT, .sign = POSITIVE, .limit = 1000 * BILLION},
+    {"language", TERM_CHOICE, .choices = &sms_language_labels},
+    {"minimum_balance", MONEY(NOT_NEGATIVE)},
+    {"occasion", TERM_CHOICE, .choices = &sms_occasion_labels},
+    {"opted_out", .type = TERM_FLAG},
+    {"overlap_hours", .type = TERM_COUNT, .limit = 721},
+    {"preview", .type = TERM_TEXT},
+    {"previous_secret_until", .type = TERM_TIME},
+    {"quiet_from", TERM_CODE, .limit = 16, .may_be_empty = true},
+    {"quiet_until", TERM_CODE, .limit = 16, .may_be_empty = true},
+    {"segments", .type = TERM_COUNT},
+    {"signing_secret", TERM_SECRET, .limit = 128},
+    {"text", TERM_TEXT, .limit = 500, .may_be_empty = true},
+    {"through_event", .type = TERM_COUNT, .sign = POSITIVE, .limit = 1000 * BILLION},
+    {"url", TERM_TEXT, .limit = 2000},
 };
 
 static void *index_by_name(G_GNUC_UNUSED void *unused)

@@ -42,7 +42,12 @@ struct id id_random(void)
 {
     struct id id;
     random_bytes(id.bytes, ID_BYTES);
-    id.bytes[6] = (id.bytes[6] & 0x0f) | 0x40; /* version 4 */
+    return id_as_version_4(id);
+}
+
+struct id id_as_version_4(struct id id)
+{
+    id.bytes[6] = (id.bytes[6] & 0x0f) | 0x40;
     id.bytes[8] = (id.bytes[8] & 0x3f) | 0x80;
     return id;
 }

@@ -35,7 +35,7 @@ static inline bool id_is_set(struct id id)
 static inline struct id id_of(ProtobufCBinaryData field)
 {
     struct id id = NO_ID;
-    if (field.len == ID_BYTES)
+    if (field.len == ID_BYTES && field.data != NULL)
         memcpy(id.bytes, field.data, ID_BYTES);
     return id;
 }
@@ -50,6 +50,8 @@ static inline ProtobufCBinaryData id_field(const struct id *id)
 bool id_parse(const char *text, size_t length, struct id *id);
 struct id_text id_text(struct id id);
 struct id id_random(void);
+/* With the bits that say it is random, for those who accept no other. */
+struct id id_as_version_4(struct id id);
 /* The same bytes always give the same id. */
 struct id id_digest(const void *bytes, size_t size);
 

@@ -26,7 +26,22 @@
     X(RATE_BURST, "200000", 500, 100000000, "Ingress: operations that a device may send at once") \
     X(BATCH_SIZE, "1024", 1, 10000, "Workers: most commands in one transaction") \
     X(WRITERS, "2", 1, 64, "Workers: batches written at once") \
-    X(WORKER_NAME, NULL, 0, 0, "Workers: a stable, unique name, to resume at once after a crash") \
+    X(PUBLIC_URL, NULL, 0, 0, "Payment: the API's public address, for MoMo's callbacks") \
+    X(STRIPE_URL, "https://api.stripe.com", 0, 0, "Payment: Stripe's address") \
+    X(MOMO_URL, "https://proxy.momoapi.mtn.com", 0, 0, "Payment: MTN MoMo's address") \
+    X(MOMO_SANDBOX_URL, "https://sandbox.momodeveloper.mtn.com", 0, 0, "Payment: its sandbox's") \
+    X(BREAKER_FAILURES, "5", 1, 1000000, "Payment: failed calls in a row that open a breaker") \
+    X(BREAKER_OPEN_MS, "15000", 1, 3600000, "Payment: how long it then stays open") \
+    X(KANNEL_URL, NULL, 0, 0, "Gateway: Kannel's sendsms URL, with its username, password and from") \
+    X(KANNEL_TIMEOUT_S, "15", 1, 20, "Gateway: seconds to wait for Kannel's answer") \
+    X(KANNEL_MAX_PARTS, "10", 1, 255, "Gateway: Kannel's max-messages, past which it cuts a text") \
+    X(SMS_RATE, "20", 1, 100000, "Gateway: messages a second, from all instances together") \
+    X(SMS_ATTEMPTS, "16", 1, 1000, "Gateway: tries at a message that Kannel certainly did not take") \
+    X(REPORT_LISTEN, "127.0.0.1:8081", 0, 0, "Gateway: address that takes Kannel's delivery reports") \
+    X(REPORT_URL, NULL, 0, 0, "Gateway: how Kannel reaches that address, if not directly") \
+    X(REPORT_KEY, NULL, 0, 0, "Gateway: a secret of 16 characters or more, to key the reports' URLs") \
+    X(WEBHOOK_TIMEOUT_S, "15", 1, 20, "Webhooks: seconds that one delivery may take") \
+    X(WEBHOOK_TRUSTED_NETWORKS, NULL, 0, 0, "Webhooks, billing: private networks that endpoints may be in") \
     X(PARTITIONS, "6", 1, 1024, "sanad migrate: partitions of each new topic")
 /* clang-format on */
 

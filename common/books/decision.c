@@ -46,5 +46,6 @@ void announce_by_sms(struct decision *decision, enum event_type type, struct id 
     int64_t event = announce(decision, type, subject_id, subscriber->id);
     if (subscriber->phone != NULL)
         (void)ADD(decision, sms, .event = event, .template = type, .source_id = subject_id,
-                  .recipient = subscriber->phone, .amount = amount, .balance = subscriber->balance);
+                  .subscriber_id = subscriber->id, .recipient = subscriber->phone, .amount = amount,
+                  .balance = subscriber->balance);
 }

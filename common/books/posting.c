@@ -47,7 +47,8 @@ static enum problem append(struct decision *decision, struct entry *entry,
     return PROBLEM_NONE;
 }
 
-enum problem post(struct decision *decision, struct entry entry, struct subscriber *subscriber)
+enum problem post_entry(struct decision *decision, struct entry entry,
+                        struct subscriber *subscriber)
 {
     entry.reverses = NONE;
     return append(decision, &entry, subscriber);
@@ -61,20 +62,13 @@ enum problem post_reversal(struct decision *decision, const struct undoing *undo
     mirror.debit = undoing->original.credit;
     mirror.credit = undoing->original.debit;
     mirror.reverses = undoing->original.number;
-    mirror.occurred_at = undoing->occurred_at;
+    mirror.occurred_at = MAX(undoing->occurred_at, undoing->original.occurred_at);
     enum problem problem = append(decision, &mirror, subscriber);
     if (problem == PROBLEM_NONE)
         (void)ADD(decision, reversal, .id = decision->key, .entry = mirror.number,
                   .document_id = undoing->original.document_id, .member_id = decision->member_id,
                   .reason = undoing->reason);
     return problem;
-}
-
-int64_t reversal_time(const struct decision *decision, const Sanad__Reverse *request,
-                      int64_t original_time)
-{
-    int64_t asked = trusted_time(GIVEN(request, occurred_at, NONE), decision->arrived_at);
-    return MAX(asked, original_time);
 }
 
 enum problem answer_entry(struct decision *decision, const struct subscriber *subscriber,

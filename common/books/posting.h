@@ -11,13 +11,13 @@ int64_t effective_time(const struct station *station, int64_t occurred_at);
 /* Appends an entry under the command's key, and moves the subscriber's balance and the member's
  * cash with it. The caller gives its kind, accounts, amount, time, member and provider. The entry's
  * number is then the station's `last_entry`. */
-G_GNUC_WARN_UNUSED_RESULT enum problem post(struct decision *decision, struct entry entry,
-                                            struct subscriber *subscriber);
+G_GNUC_WARN_UNUSED_RESULT enum problem post_entry(struct decision *decision, struct entry entry,
+                                                  struct subscriber *subscriber);
 
 struct undoing {
     struct entry original; /* with its number and its document's id */
     enum entry_kind kind;
-    int64_t occurred_at;
+    int64_t occurred_at; /* or when the original did, if that is later */
     const char *reason;
 };
 
@@ -25,9 +25,6 @@ struct undoing {
 G_GNUC_WARN_UNUSED_RESULT enum problem post_reversal(struct decision *decision,
                                                      const struct undoing *undoing,
                                                      struct subscriber *subscriber);
-/* When a reversal is dated: as asked, but never before what it undoes. */
-int64_t reversal_time(const struct decision *decision, const Sanad__Reverse *request,
-                      int64_t original_time);
 
 /* The answer to a command that posts one entry and makes no other document. */
 enum problem answer_entry(struct decision *decision, const struct subscriber *subscriber,

@@ -12,6 +12,8 @@ const struct refusal *replaced_refusal(struct decision *decision, const Sanad__T
 
 static const char *request_path(struct decision *decision, const struct operation *operation)
 {
+    if (operation_is_internal(operation))
+        return NULL;
     const ProtobufCMessage *body = command_body(decision->command);
     const ProtobufCFieldDescriptor *id =
         protobuf_c_message_descriptor_get_field_by_name(body->descriptor, "id");

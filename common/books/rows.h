@@ -22,6 +22,7 @@ struct row_key {
 struct station {
     int64_t station;
     struct id id;
+    const char *name, *currency;
     int64_t currency_digits;
     const char *timezone;
     enum billing_cycle cycle;
@@ -91,7 +92,7 @@ struct meter {
     const char *serial;
     struct id serial_digest;
     int64_t digits, multiplier;
-    int64_t initial_reading, reading, final_reading, unbilled;
+    int64_t initial_reading, reading, final_reading, unbilled, uncovered;
     bool in_service;
 };
 
@@ -148,6 +149,40 @@ struct refusal {
     const char *reason;
 };
 
+struct message_settings {
+    int64_t station;
+    struct id id;
+    enum sms_language language;
+    const char *quiet_from, *quiet_until;
+    int64_t webhooks;
+};
+
+struct sms_template {
+    int64_t station;
+    struct id id;
+    enum sms_occasion occasion;
+    enum sms_language language;
+    const char *text;
+};
+
+struct sms_preference {
+    int64_t station;
+    struct id id;
+    int64_t event;
+    bool opted_out;
+    enum sms_language language;
+};
+
+struct webhook {
+    int64_t station;
+    struct id id;
+    int64_t event;
+    enum webhook_state state;
+    const char *name, *url, *event_types;
+    ProtobufCBinaryData secret, previous_secret;
+    int64_t previous_secret_until;
+};
+
 /* A name that only one row may have: a payment's reference, a serial, an account number. It is
  * read through that row's unique index, by its digest, and never written itself. */
 struct claim {
@@ -192,6 +227,13 @@ struct period {
     int64_t starts_at, until, closed_at;
 };
 
+struct reminder_run {
+    int64_t station;
+    struct id id;
+    struct id member_id;
+    int64_t event, minimum_balance, requested_at;
+};
+
 struct station_event {
     int64_t station;
     int64_t number, recorded_at;
@@ -203,6 +245,6 @@ struct sms {
     int64_t station;
     int64_t event, amount, balance;
     enum event_type template;
-    struct id source_id;
+    struct id source_id, subscriber_id;
     const char *recipient;
 };

@@ -21,8 +21,9 @@
 /* clang-format off */
 #define ROW struct station
 static const struct column station_columns[] = {
-    KEY, INT(currency_digits), TEXT(timezone), LABEL(cycle, billing_cycle), INT(last_event),
-    INT(last_entry), INT(last_invoice), ID(last_tariff_id), TIME(closed_until)};
+    KEY, TEXT(name), TEXT(currency),
+    INT(currency_digits), TEXT(timezone), LABEL(cycle, billing_cycle),
+    INT(last_event), INT(last_entry), INT(last_invoice), ID(last_tariff_id), TIME(closed_until)};
 #undef ROW
 
 #define ROW struct member
@@ -60,7 +61,7 @@ static const struct column tariff_columns[] = {
 static const struct column meter_columns[] = {
     KEY, INT(event), ID(subscriber_id), ID(first_meter_id), ID(replaced_by), ID(last_invoice_id),
     TEXT(serial), ID(serial_digest), INT(digits), INT(multiplier), INT(initial_reading),
-    INT(reading), INT(final_reading), INT(unbilled), BOOL(in_service)};
+    INT(reading), INT(final_reading), INT(unbilled), INT(uncovered), BOOL(in_service)};
 #undef ROW
 
 #define ROW struct cycle
@@ -97,6 +98,76 @@ static const struct column refusal_columns[] = {
     TEXT(reason)};
 #undef ROW
 
+#define ROW struct message_settings
+static const struct column message_settings_columns[] = {
+    KEY, LABEL(language, sms_language), TEXT(quiet_from), TEXT(quiet_until), INT(webhooks)};
+#undef ROW
+
+#define ROW struct sms_template
+static const struct column sms_template_columns[] = {
+    KEY, LABEL(occasion, sms_occasion), LABEL(language, sms_language), TEXT(text)};
+#undef ROW
+
+#define ROW struct sms_preference
+static const struct column sms_preference_columns[] = {
+    KEY, INT(event), BOOL(opted_out), LABEL(language, sms_language)};
+#undef ROW
+
+#define ROW struct webhook
+static const struct column webhook_columns[] = {
+    KEY, INT(event), LABEL(state, webhook_state), TEXT(name), TEXT(url), TEXT(event_types),
+    BYTES(secret), BYTES(previous_secret), TIME(previous_secret_until)};
+#undef ROW
+
+#define ROW struct provider_account
+static const struct column provider_account_columns[] = {
+    KEY, LABEL(provider, provider), ID(public_id), LABEL(availability, availability),
+    LABEL(when_open, when_open), INT(concurrency), INT(timeout_seconds), INT(deadline_seconds),
+    INT(max_unknown_seconds), TEXT(environment), BYTES(secret_key), BYTES(notice_secret),
+    BYTES(old_notice_secret), TIME(old_notice_secret_until), BYTES(api_user), BYTES(api_key),
+    BYTES(subscription_key), BYTES(refund_api_user), BYTES(refund_api_key),
+    BYTES(refund_subscription_key)};
+#undef ROW
+
+#define ROW struct provider_payment
+static const struct column provider_payment_columns[] = {
+    KEY, INT(event), INT(amount), TIME(created_at), TIME(deadline), ID(subscriber_id), ID(member_id),
+    ID(attempt_id), ID(refund_id), LABEL(state, provider_state), LABEL(fallback_provider, provider),
+    TEXT(payment_method), TEXT(customer), TEXT(payer_phone)};
+#undef ROW
+
+#define ROW struct attempt
+static const struct column attempt_columns[] = {
+    KEY, ID(payment_id), ID(refund_key), ID(member_id), LABEL(provider, provider), TEXT(reason),
+    LABEL(state, provider_state), LABEL(step, provider_step), TIME(next_call_at), INT(calls),
+    INT(sends), INT(queries), INT(evidence_count), BOOL(maybe_sent), BOOL(escalated),
+    TIME(started_at), TIME(deadline), TIME(escalate_at), TIME(unknown_since), TEXT(failure),
+    TEXT(provider_reference), ID(reference_digest)};
+#undef ROW
+
+#define ROW struct attempt_reference
+static const struct column attempt_reference_columns[] = {KEY, ID(attempt_id)};
+#undef ROW
+
+#define ROW struct statement
+static const struct column statement_columns[] = {
+    KEY, ID(public_id), ID(member_id), INT(event), TIME(starts_at), TIME(until), TIME(received_at),
+    TEXT(provider)};
+#undef ROW
+
+#define ROW struct evidence
+static const struct column evidence_columns[] = {
+    INT(station), ID(attempt_id), ID(key), ID(member_id), INT(number), TIME(at), INT(duration_ms),
+    LABEL(source, evidence_source), LABEL(finding, finding), LABEL(state, provider_state),
+    LABEL(step, provider_step), TEXT(detail), TEXT(breaker), TEXT(notice)};
+#undef ROW
+
+#define ROW struct statement_line
+static const struct column statement_line_columns[] = {
+    INT(station), ID(statement_id), ID(reference_digest), ID(payment_id), INT(place),
+    INT(source_row), INT(amount), TEXT(provider_reference)};
+#undef ROW
+
 #define ROW struct claim
 static const struct column claim_columns[] = {KEY, BOOL(taken)};
 #undef ROW
@@ -123,6 +194,11 @@ static const struct column period_columns[] = {
     KEY, ID(member_id), TIME(starts_at), TIME(until), TIME(closed_at)};
 #undef ROW
 
+#define ROW struct reminder_run
+static const struct column reminder_run_columns[] = {
+    KEY, ID(member_id), INT(event), INT(minimum_balance), TIME(requested_at)};
+#undef ROW
+
 #define ROW struct station_event
 static const struct column station_event_columns[] = {
     INT(station), INT(number), TIME(recorded_at), LABEL(type, event_type), ID(subject_id),
@@ -132,7 +208,7 @@ static const struct column station_event_columns[] = {
 #define ROW struct sms
 static const struct column sms_columns[] = {
     INT(station), INT(event), INT(amount), INT(balance), LABEL(template, event_type),
-    ID(source_id), TEXT(recipient)};
+    ID(source_id), ID(subscriber_id), TEXT(recipient)};
 #undef ROW
 
 #define OF(row) \
@@ -157,6 +233,19 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_payment] = {"payments", OF(payment)},
     [TABLE_adjustment] = {"adjustments", OF(adjustment), .follow = "true"},
     [TABLE_refusal] = {"refusals", OF(refusal)},
+    [TABLE_message_settings] = {"message_settings", OF(message_settings)},
+    [TABLE_sms_template] = {"sms_templates", OF(sms_template)},
+    [TABLE_sms_preference] = {"sms_preferences", OF(sms_preference)},
+    [TABLE_webhook] = {"webhooks", OF(webhook)},
+    [TABLE_provider_account] = {"provider_accounts", OF(provider_account)},
+    [TABLE_provider_payment] = {"provider_payments", OF(provider_payment)},
+    [TABLE_attempt] = {"provider_attempts", OF(attempt)},
+    [TABLE_statement] = {"statements", OF(statement)},
+    [TABLE_attempt_reference] = {
+        "(SELECT station, reference_digest AS id, id AS attempt_id FROM provider_attempts)",
+        OF(attempt_reference), .is_claim = true},
+    [TABLE_open_payment_claim] = CLAIM("provider_payments", "subscriber_id",
+                                       "state IN ('received', 'processing', 'outcome_unknown')"),
     [TABLE_reference_claim] = CLAIM("payments", "reference_digest", "reversal_id IS NULL"),
     [TABLE_serial_claim] = CLAIM("meters", "serial_digest", "in_service"),
     [TABLE_account_claim] = CLAIM("subscribers", "account_digest", "true"),
@@ -164,6 +253,9 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_reversal] = {"reversals", OF(reversal)},
     [TABLE_handover] = {"handovers", OF(handover)},
     [TABLE_period] = {"periods", OF(period)},
+    [TABLE_reminder_run] = {"reminder_runs", OF(reminder_run)},
+    [TABLE_evidence] = {"provider_evidence", OF(evidence)},
+    [TABLE_statement_line] = {"statement_lines", OF(statement_line)},
     [TABLE_station_event] = {"events", OF(station_event)},
     [TABLE_sms] = {"sms", OF(sms)},
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "books/rows.h"
+#include "providers/rows.h"
 
 /* In the order of their inserts, which the foreign keys need. */
 enum table {
@@ -17,6 +18,16 @@ enum table {
     TABLE_payment,
     TABLE_adjustment,
     TABLE_refusal,
+    TABLE_message_settings,
+    TABLE_sms_template,
+    TABLE_sms_preference,
+    TABLE_webhook,
+    TABLE_provider_account,
+    TABLE_provider_payment,
+    TABLE_attempt,
+    TABLE_statement,
+    TABLE_attempt_reference,
+    TABLE_open_payment_claim,
     TABLE_reference_claim,
     TABLE_serial_claim,
     TABLE_account_claim,
@@ -24,6 +35,9 @@ enum table {
     TABLE_reversal,
     TABLE_handover,
     TABLE_period,
+    TABLE_reminder_run,
+    TABLE_evidence,
+    TABLE_statement_line,
     TABLE_station_event,
     TABLE_sms,
     TABLE_COUNT,

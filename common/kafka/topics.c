@@ -9,8 +9,10 @@
 const struct topic_info topics[TOPIC_COUNT] = {
     [TOPIC_BILLING] = {"sanad.commands.billing", true, THIRTY_DAYS, "3000"},
     [TOPIC_PAYMENT] = {"sanad.commands.payment", true, THIRTY_DAYS, "3000"},
+    [TOPIC_NOTICES] = {"sanad.provider.notices", true, THIRTY_DAYS, "3000"},
     [TOPIC_REPLIES] = {"sanad.replies", false, A_DAY, "5000"},
     [TOPIC_SMS] = {"sanad.notifications.sms", true, A_WEEK, "5000"},
+    [TOPIC_SMS_STATUS] = {"sanad.notifications.sms.status", true, A_WEEK, "5000"},
     [TOPIC_EVENTS] = {"sanad.events", true, A_WEEK, "5000"},
     [TOPIC_DEAD_LETTERS] = {"sanad.dead-letters", true, FOR_EVER, "5000"},
 };

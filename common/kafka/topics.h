@@ -6,8 +6,10 @@
 enum topic {
     TOPIC_BILLING,
     TOPIC_PAYMENT,
+    TOPIC_NOTICES,
     TOPIC_REPLIES,
     TOPIC_SMS,
+    TOPIC_SMS_STATUS,
     TOPIC_EVENTS,
     TOPIC_DEAD_LETTERS,
     TOPIC_COUNT,
@@ -15,7 +17,7 @@ enum topic {
 
 /* The first topics carry commands. */
 enum {
-    COMMAND_TOPICS = TOPIC_PAYMENT + 1
+    COMMAND_TOPICS = TOPIC_NOTICES + 1
 };
 
 #define LARGEST_RECORD_BYTES "4194304"

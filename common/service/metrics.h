@@ -9,6 +9,9 @@ enum service_kind {
     SERVICE_WORKER = 1 << 1,
     SERVICE_RELAY = 1 << 2,
     SERVICE_PROVIDERS = 1 << 3,
+    SERVICE_SMS = 1 << 4,
+    SERVICE_GATEWAY = 1 << 5,
+    SERVICE_WEBHOOKS = 1 << 6,
 };
 
 /* clang-format off */
@@ -27,6 +30,27 @@ enum service_kind {
     X(WORKER, oldest_command_seconds, "gauge", "Age of the oldest of them") \
     X(WORKER, stations_held, "gauge", "Stations waiting for an upgrade or a repair") \
     X(WORKER, halted, "gauge", "1 once too many commands in a row have failed") \
+    X(SMS, sms_withheld_total, "counter", "Messages that were not published, and never will be") \
+    X(SMS, sms_reports_total, "counter", "Reports read from gateways") \
+    X(GATEWAY, gateway_sent_total, "counter", "Messages that Kannel took") \
+    X(GATEWAY, gateway_retries_total, "counter", "Attempts that will be repeated") \
+    X(GATEWAY, gateway_failed_total, "counter", "Messages that Kannel refused or never took") \
+    X(GATEWAY, gateway_unanswered_total, "counter", "Messages that Kannel may or may not have taken") \
+    X(WEBHOOKS, webhook_deliveries_total, "counter", "Attempts that an endpoint accepted") \
+    X(WEBHOOKS, webhook_failures_total, "counter", "Attempts that failed") \
+    X(WEBHOOKS, webhooks_disabled_total, "counter", "Endpoints disabled for a 410 or a long failure") \
+    X(PROVIDERS, provider_attempts_total, "counter", "Charges and refunds begun") \
+    X(PROVIDERS, provider_calls_total, "counter", "Calls made for them, queries included") \
+    X(PROVIDERS, provider_first_sends_total, "counter", "Orders sent for the first time") \
+    X(PROVIDERS, provider_resends_total, "counter", "Orders sent again, under the same key") \
+    X(PROVIDERS, provider_timeouts_total, "counter", "Requests that timed out") \
+    X(PROVIDERS, provider_duplicates_stopped_total, "counter", "Resends that the provider knew") \
+    X(PROVIDERS, provider_settled_by_query_total, "counter", "Unknown outcomes that a query settled") \
+    X(PROVIDERS, provider_breakers_open, "gauge", "Accounts whose breaker is open") \
+    X(PROVIDERS, provider_breakers_half_open, "gauge", "Accounts whose breaker allows a probe") \
+    X(PROVIDERS, provider_unknowns, "gauge", "Charges and refunds whose outcome is unknown") \
+    X(PROVIDERS, provider_oldest_unknown_seconds, "gauge", "Age of the oldest of them") \
+    X(PROVIDERS, reconciliation_differences, "gauge", "Lines of the latest statements that differ") \
     X(RELAY, records_published_total, "counter", "Records that Kafka acknowledged") \
     X(RELAY, relay_failures_total, "counter", "Rounds that failed and will be repeated") \
     X(RELAY, relay_backlog_events, "gauge", "Events that the relay has yet to pass")

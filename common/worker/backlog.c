@@ -105,7 +105,8 @@ void backlog_add(struct backlog *backlog, struct record *record)
 
 static bool runs_alone(const struct backlog *backlog, const struct queued_task *queued)
 {
-    return backlog->handlers[queued->task.command->body_case].bulk != NULL;
+    const struct handler *handler = &backlog->handlers[queued->task.command->body_case];
+    return handler->alone || handler->bulk != NULL;
 }
 
 /* A station that was locked is both tried again with the others and queued for on its own. */

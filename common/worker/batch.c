@@ -62,6 +62,8 @@ static void log_failure(const struct batch *batch, const struct task *task, cons
 /* The refusal that a command deserves for failing on its own; none if the fault may be ours. */
 static enum problem verdict_for(const struct batch *batch, const struct task *task)
 {
+    if (operation_is_internal(operation_of_kind(task->command->body_case)))
+        return PROBLEM_NONE; /* money that a provider took is never refused */
     if (constraint_known(batch->fault.constraint))
         return constraint_refusal(batch->fault.constraint);
     if (++*batch->failures_in_a_row > MOST_FAILURES_IN_A_ROW)

@@ -8,7 +8,9 @@ struct handler {
     enum problem (*decide)(struct decision *decision);
     /* Optional: peeks at the rows that `decide` will ask for first, which saves a round trip. */
     void (*prefetch)(struct books *books, int64_t station, const Sanad__Command *command);
+    /* It is large, so it runs by itself, on a connection that no other batch waits for. */
+    bool alone;
     /* Optional: queues work too large for memory, after the books of an applied command are saved.
-     * Such a command runs alone, on a connection of its own, with a long timeout. */
+     * Such a command runs alone too, with a long timeout. */
     void (*bulk)(struct db *db, int64_t station, const Sanad__Command *command);
 };

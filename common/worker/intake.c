@@ -1,7 +1,6 @@
 #include "worker/intake.h"
 
 #include "base/log.h"
-#include "base/settings.h"
 #include "kafka/client.h"
 #include "service/bell.h"
 
@@ -87,7 +86,6 @@ static void rebalance(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
 
 static rd_kafka_t *open_consumer(struct intake *intake)
 {
-    const char *name = setting_text(SETTING_WORKER_NAME);
     /* clang-format off */
     rd_kafka_conf_t *config = kafka_config((const char *const[]){
         "group.id", g_get_prgname(),
@@ -103,7 +101,6 @@ static rd_kafka_t *open_consumer(struct intake *intake)
         "queued.max.messages.kbytes", "8192", /* for each partition: over a second of work */
         "queued.min.messages", "20000",
         "topic.metadata.refresh.interval.ms", "10000",
-        name != NULL ? "group.instance.id" : NULL, name,
         NULL});
     /* clang-format on */
     rd_kafka_conf_set_opaque(config, intake);

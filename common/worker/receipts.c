@@ -93,7 +93,7 @@ void task_decide(struct books *books, const struct handler *handlers, struct tas
     }
 
     enum problem problem = verdict;
-    if (problem == PROBLEM_NONE && !task->by_operator)
+    if (problem == PROBLEM_NONE && !task->by_operator && !operation_is_internal(operation))
         problem = admit(&decision, operation);
     if (problem == PROBLEM_NONE)
         problem = handlers[operation->kind].decide(&decision);

@@ -1,5 +1,7 @@
 /* librdkafka's in-memory broker as a program, for trying Sanad without Java. It listens on a
  * loopback port of the library's choosing and writes that address to the file it is given. */
+#include "kafka/topics.h"
+
 #include <glib.h>
 #include <librdkafka/rdkafka.h>
 #include <librdkafka/rdkafka_mock.h>
@@ -10,18 +12,14 @@ enum {
     PARTITIONS = 6
 };
 
-/* This broker lacks the request with which `sanad migrate` would create them. */
-static const char *const topics[] = {
-    "sanad.commands.billing",  "sanad.commands.payment", "sanad.replies",
-    "sanad.notifications.sms", "sanad.events",           "sanad.dead-letters",
-};
-
 static gboolean announce(rd_kafka_mock_cluster_t *cluster, const char *address_file)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
-        rd_kafka_resp_err_t failure = rd_kafka_mock_topic_create(cluster, topics[i], PARTITIONS, 1);
+    /* This broker lacks the request with which `sanad migrate` would create them. */
+    for (size_t i = 0; i < TOPIC_COUNT; i++) {
+        rd_kafka_resp_err_t failure =
+            rd_kafka_mock_topic_create(cluster, topics[i].name, PARTITIONS, 1);
         if (failure != RD_KAFKA_RESP_ERR_NO_ERROR) {
-            g_printerr("cannot create %s: %s\n", topics[i], rd_kafka_err2str(failure));
+            g_printerr("cannot create %s: %s\n", topics[i].name, rd_kafka_err2str(failure));
             return FALSE;
         }
     }

@@ -5,6 +5,7 @@ PACKAGES=(
     build-essential cmake ninja-build pkg-config protobuf-c-compiler
     libglib2.0-dev librdkafka-dev libpq-dev libprotobuf-c-dev libssl-dev libjansson-dev
     libevent-dev libmimalloc-dev libcmocka-dev libcurl4-openssl-dev
+    libsqlite3-dev zlib1g-dev libcsv-dev libphonenumber-dev
     postgresql-15 tzdata ca-certificates curl jq openssl util-linux
 )
 # Earlier revisions of libevent let one HTTP request be smuggled inside another.

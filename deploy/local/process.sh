@@ -67,9 +67,9 @@ send_signal() {
 stop_processes() {
     local name
     for name; do
+        send_signal CONT "$name" # a frozen process could not drain
         # On TERM, PostgreSQL would wait for its clients to leave.
         if [[ $name == postgres ]]; then send_signal INT "$name"; else send_signal TERM "$name"; fi
-        send_signal CONT "$name"
     done
     for name; do
         if ! wait_until $STOP_TIMEOUT_S is_stopped "$name"; then

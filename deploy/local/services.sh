@@ -14,16 +14,21 @@ set_setting() {
     export "SANAD_$1=$2"
 }
 
+# Made once: without it, the stored credentials of providers and webhooks cannot be read.
+secret_keys_file() {
+    local file=$DIR/secrets/secret_keys
+    [[ -f $file ]] || head -c 32 /dev/urandom | base64 | write_private "$file"
+    echo "$file"
+}
+
 exec_service() {
     local name=$1 role=$1
     case $name in
     ingress) set_setting LISTEN "127.0.0.1:$(port_of api)" ;;
-    billing | payment)
-        role=worker
-        set_setting WORKER_NAME "$name-$PORT"
-        ;;
+    billing | payment) role=worker ;;
     esac
     set_setting DATABASE_URL_FILE "$DIR/secrets/$role.url"
+    set_setting SECRET_KEYS_FILE "$(secret_keys_file)"
     set_setting KAFKA_BROKERS "$(broker_address)"
     set_setting ADMIN_LISTEN "127.0.0.1:$(port_of "$name")"
     unset SANAD_TOKEN

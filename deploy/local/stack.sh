@@ -76,6 +76,7 @@ write_env() {
             SANAD_DATABASE_URL "$(database_url sanad owner)"
         printf 'export %s=%q\n' \
             SANAD_KAFKA_BROKERS "$(broker_address)" \
+            SANAD_SECRET_KEYS_FILE "$(secret_keys_file)" \
             SANAD_LOCAL_DIR "$DIR" \
             SANAD_LOCAL_PORT "$PORT" \
             SANAD_LOCAL_BROKER "$(broker_kind)"

@@ -12,7 +12,7 @@ CREATE TYPE device_state AS ENUM ('pending', 'approved', 'revoked');
 CREATE TYPE billing_cycle AS ENUM ('month', '15-days', '10-days');
 CREATE TYPE payment_method AS ENUM ('cash', 'transfer');
 CREATE TYPE adjustment_kind AS ENUM ('discount', 'write_off', 'fee');
-CREATE TYPE resolution AS ENUM ('posted', 'dismissed', 'replaced');
+CREATE TYPE resolution AS ENUM ('posted', 'dismissed', 'replaced', 'settled');
 CREATE TYPE account AS ENUM (
     'receivable',     -- one for each subscriber
     'cash',           -- one for each member
@@ -29,8 +29,13 @@ CREATE TYPE event_type AS ENUM (
     'invoice.issued', 'invoice.voided',
     'payment.received', 'payment.reversed',
     'adjustment.posted', 'adjustment.reversed',
+    'provider_account.saved', 'provider_payment.received', 'provider_payment.processing',
+    'provider_payment.unknown', 'provider_payment.escalated', 'provider_payment.succeeded',
+    'provider_payment.failed', 'provider_payment.refunded', 'provider_refund.requested',
+    'provider_refund.failed', 'statement.received',
     'handover.recorded', 'period.closed',
     'operation.refused', 'review.resolved',
+    'sms.configured', 'reminder.requested', 'reminder.queued', 'webhook.added', 'webhook.changed',
     'member.added', 'member.edited',
     'device.enrolled', 'device.approved', 'device.revoked'
 );
@@ -83,7 +88,7 @@ CREATE TABLE receipts (
     status      smallint NOT NULL,
     arrived_at  timestamptz NOT NULL,
     id          uuid NOT NULL,
-    member_id   uuid, -- null for an operator at the command line
+    member_id   uuid, -- null for an operator at the command line, and for a provider's evidence
     operation   text NOT NULL,
     fingerprint bytea NOT NULL,
     code        text, -- a refusal's
@@ -142,6 +147,7 @@ CREATE TABLE meters (
     reading         bigint NOT NULL, -- as last billed
     unbilled        bigint NOT NULL, -- consumption left by the meters that this one replaced
     final_reading   bigint,          -- when it was replaced
+    uncovered       bigint NOT NULL DEFAULT 0, -- since then: its own share of its successor's `unbilled`
     id              uuid NOT NULL,
     subscriber_id   uuid NOT NULL,
     first_meter_id  uuid NOT NULL,   -- itself, or the first of the meters that it follows
@@ -273,7 +279,8 @@ CREATE TABLE periods (
     UNIQUE (station, until)
 );
 
--- The review queue: every stored refusal, under its key. Refusals of one voucher, entered again
+-- The review queue: every stored refusal, under its key, and whatever about a provider payment needs
+-- a manager, as the operation 'provider.review'. Refusals of one voucher, entered again
 -- with `replaces`, share `first_id`; the voucher is in the books once that first one is 'posted'
 -- or 'replaced', and until then its cash counts once.
 CREATE TABLE refusals (
@@ -281,11 +288,11 @@ CREATE TABLE refusals (
     id             uuid NOT NULL,
     event          bigint NOT NULL,
     first_id       uuid NOT NULL,
-    member_id      uuid NOT NULL,
+    member_id      uuid, -- null for a provider's notice
     operation      text NOT NULL,
     code           text NOT NULL,
     arrived_at     timestamptz NOT NULL,
-    path           text NOT NULL,
+    path           text,
     request        json NOT NULL,
     payment        bytea,  -- the TakePayment message, if it was one
     cash           bigint, -- its amount, if it was cash
@@ -340,13 +347,14 @@ CREATE TABLE events (
 -- The SMS outbox. A message tells of one event, which happens once to its source, so the event's
 -- number keeps it unique by source, template and recipient without a second random index.
 CREATE TABLE sms (
-    station   integer NOT NULL,
-    template  event_type NOT NULL,
-    event     bigint NOT NULL,
-    amount    bigint NOT NULL,
-    balance   bigint NOT NULL,
-    source_id uuid NOT NULL,
-    recipient text NOT NULL,
+    station       integer NOT NULL,
+    template      event_type NOT NULL,
+    event         bigint NOT NULL,
+    amount        bigint NOT NULL,
+    balance       bigint NOT NULL,
+    source_id     uuid NOT NULL,
+    subscriber_id uuid NOT NULL,
+    recipient     text NOT NULL, -- the subscriber's phone, as it was written
     PRIMARY KEY (station, event)
 );
 

@@ -49,7 +49,6 @@ BEGIN
 END $$;
 
 -- The roles are made without passwords, so nobody can log in until an operator sets one.
--- Billing and payment share a role so that each may end the other's frozen backend.
 DO $$
 DECLARE
     name text;
@@ -72,6 +71,26 @@ GRANT UPDATE (state, revoked_at) ON devices TO sanad_worker;
 GRANT UPDATE (reversal_id) ON invoices, payments, adjustments TO sanad_worker;
 GRANT UPDATE (resolution, resolution_id, resolved_by, resolved_at, reason) ON refusals
     TO sanad_worker;
+
+-- It applies providers' notices to the books.
+GRANT sanad_worker TO sanad_webhook;
+
+-- A worker frozen in mid-pipeline trips none of PostgreSQL's timeouts, and would keep its stations
+-- for ever. Its transaction has not committed, so ending it loses nothing. 1396788804 is "SAND".
+GRANT sanad_worker, sanad_webhook TO CURRENT_USER; -- who may then see and end their backends
+CREATE FUNCTION end_frozen_holder(station integer) RETURNS SETOF boolean
+LANGUAGE sql SECURITY DEFINER
+BEGIN ATOMIC
+    SELECT pg_terminate_backend(holder.pid)
+    FROM pg_locks lock JOIN pg_stat_activity holder USING (pid)
+    WHERE lock.locktype = 'advisory' AND lock.granted
+      AND (lock.classid, lock.objid, lock.objsubid) = (1396788804, station::oid, 2)
+      AND holder.datname = current_database()
+      AND holder.usename IN ('sanad_worker', 'sanad_webhook', session_user)
+      AND holder.wait_event_type = 'Client' AND holder.xact_start < now() - interval '3 seconds';
+END;
+REVOKE EXECUTE ON FUNCTION end_frozen_holder FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION end_frozen_holder TO sanad_worker;
 
 GRANT SELECT, UPDATE (position, leased_until) ON relay_cursors TO sanad_sms, sanad_webhook;
 GRANT SELECT ON sms TO sanad_sms;

@@ -56,7 +56,7 @@ enum problem decide_adjust(struct decision *decision)
             .occurred_at = trusted_time(GIVEN(request, occurred_at, NONE), decision->arrived_at),
             .subscriber_id = subscriber->id, .member_id = decision->member_id,
             .previous_id = subscriber->last_adjustment_id, .reason = request->reason);
-    enum problem problem = post(decision, entry_of(adjustment), subscriber);
+    enum problem problem = post_entry(decision, entry_of(adjustment), subscriber);
     if (problem != PROBLEM_NONE)
         return problem;
     adjustment->entry = decision->station->last_entry;
@@ -78,7 +78,7 @@ enum problem decide_reverse_adjustment(struct decision *decision)
         return SUBSCRIBER_NOT_FOUND;
 
     struct undoing undoing = {entry_of(adjustment), ENTRY_ADJUSTMENT_REVERSAL,
-                              reversal_time(decision, request, adjustment->occurred_at),
+                              trusted_time(GIVEN(request, occurred_at, NONE), decision->arrived_at),
                               request->reason};
     enum problem problem = post_reversal(decision, &undoing, subscriber);
     if (problem != PROBLEM_NONE)

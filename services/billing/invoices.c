@@ -24,12 +24,14 @@ static enum problem find_connection(struct decision *decision, struct id meter_i
     return connection->subscriber == NULL ? SUBSCRIBER_NOT_FOUND : PROBLEM_NONE;
 }
 
-/* What an invoice takes from the unbilled consumption of the meter in place. Once a meter is
- * replaced, all that it measured and no live invoice covers is counted there. */
-static int64_t drawn_from_unbilled(const struct invoice *invoice,
-                                   const struct connection *connection)
+/* Takes the invoice's consumption out of what is unbilled or, with `sign` -1, gives it back. Once a
+ * meter is replaced, all that it measured and no live invoice covers counts as its successor's. */
+static void cover(const struct invoice *invoice, const struct connection *connection, int64_t sign)
 {
-    return connection->meter == connection->in_place ? invoice->inherited : invoice->consumption;
+    int64_t measured =
+        connection->meter == connection->in_place ? 0 : invoice->consumption - invoice->inherited;
+    connection->meter->uncovered -= sign * measured;
+    connection->in_place->unbilled -= sign * (measured + invoice->inherited);
 }
 
 static struct entry entry_of(const struct invoice *invoice)
@@ -123,7 +125,7 @@ static enum problem issue(struct decision *decision, const struct connection *co
     struct bill bill;
     problem = price(decision, invoice, &bill);
     if (problem == PROBLEM_NONE)
-        problem = post(decision, entry_of(invoice), subscriber);
+        problem = post_entry(decision, entry_of(invoice), subscriber);
     if (problem != PROBLEM_NONE)
         return problem;
 
@@ -135,7 +137,7 @@ static enum problem issue(struct decision *decision, const struct connection *co
     invoice->meter_previous_id = connection->in_place->last_invoice_id;
     subscriber->last_invoice_id = connection->in_place->last_invoice_id = invoice->id;
     connection->meter->reading = invoice->reading;
-    connection->in_place->unbilled -= drawn_from_unbilled(invoice, connection);
+    cover(invoice, connection, 1);
     announce_by_sms(decision, EVENT_INVOICE_ISSUED, invoice->id, subscriber, invoice->amount);
     return answer_invoice(decision, invoice, &bill);
 }
@@ -214,7 +216,7 @@ static enum problem void_invoice(struct decision *decision, struct invoice *invo
     cycle->consumption -= invoice->consumption;
     cycle->fee_charged &= invoice->fee == 0;
     connection->meter->reading = invoice->previous_reading;
-    connection->in_place->unbilled += drawn_from_unbilled(invoice, connection);
+    cover(invoice, connection, -1);
     connection->in_place->last_invoice_id = invoice->meter_previous_id;
     problem = post_reversal(
         decision, &(struct undoing){entry_of(invoice), ENTRY_VOID, invoice->read_at, reason},
@@ -254,16 +256,6 @@ enum problem decide_void_invoice(struct decision *decision)
     return answer_entry(decision, connection.subscriber, invoice->amount);
 }
 
-/* Whether a corrected reading of a replaced meter lies past the one that it was taken out at. */
-static bool passes_final_reading(const struct meter *meter, const struct invoice *invoice)
-{
-    int64_t most = 0;
-    return meter->final_reading != NONE &&
-           meter_consumption(meter, invoice->previous_reading, meter->final_reading, true, &most) ==
-               PROBLEM_NONE &&
-           invoice->consumption - invoice->inherited > most;
-}
-
 /* The new invoice keeps the original's date, cycle and terms. */
 enum problem decide_correct_invoice(struct decision *decision)
 {
@@ -287,7 +279,7 @@ enum problem decide_correct_invoice(struct decision *decision)
     problem = issue(decision, &connection, invoice, request->rollover || rolled_over);
     if (problem != PROBLEM_NONE)
         return problem;
-    if (passes_final_reading(connection.meter, invoice))
+    if (connection.meter->uncovered < 0)
         return READING_ABOVE_FINAL;
     if (invoice->amount < original->amount &&
         void_made_credit(decision, original, connection.subscriber))

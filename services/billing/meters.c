@@ -114,6 +114,7 @@ enum problem decide_replace_meter(struct decision *decision)
     old->replaced_by = meter->id;
     old->final_reading = request->final_reading;
     old->unbilled = 0;
+    old->uncovered = last_stretch;
     old->last_invoice_id = NO_ID;
     take_out_of_service(decision, old);
     return install(decision, meter);

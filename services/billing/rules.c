@@ -1,5 +1,6 @@
 #include "billing/rules.h"
 
+#include "billing/messaging.h"
 #include "books/members.h"
 
 const struct handler billing_handlers[OPERATION_KINDS] = {
@@ -20,4 +21,5 @@ const struct handler billing_handlers[OPERATION_KINDS] = {
     [SANAD__COMMAND__BODY_CLOSE_PERIOD] = {.decide = decide_close_period,
                                            .bulk = queue_closing_entries},
     MEMBER_HANDLERS,
+    MESSAGING_HANDLERS,
 };

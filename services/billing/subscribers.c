@@ -29,14 +29,14 @@ static enum problem post_opening_balance(struct decision *decision, struct subsc
                                          int64_t occurred_at)
 {
     bool debt = subscriber->opening_balance > 0;
-    return post(decision,
-                (struct entry){.kind = ENTRY_OPENING_BALANCE,
-                               .debit = debt ? ACCOUNT_RECEIVABLE : ACCOUNT_OPENING_EQUITY,
-                               .credit = debt ? ACCOUNT_OPENING_EQUITY : ACCOUNT_RECEIVABLE,
-                               .amount = ABS(subscriber->opening_balance),
-                               .occurred_at = trusted_time(occurred_at, decision->arrived_at),
-                               .member_id = decision->member_id},
-                subscriber);
+    return post_entry(decision,
+                      (struct entry){.kind = ENTRY_OPENING_BALANCE,
+                                     .debit = debt ? ACCOUNT_RECEIVABLE : ACCOUNT_OPENING_EQUITY,
+                                     .credit = debt ? ACCOUNT_OPENING_EQUITY : ACCOUNT_RECEIVABLE,
+                                     .amount = ABS(subscriber->opening_balance),
+                                     .occurred_at = trusted_time(occurred_at, decision->arrived_at),
+                                     .member_id = decision->member_id},
+                      subscriber);
 }
 
 enum problem decide_add_subscriber(struct decision *decision)

@@ -68,7 +68,7 @@ static const char *cell(const PGresult *rows, int row, int column)
 
 static void print_table(const PGresult *rows)
 {
-    g_autofree long *widths = g_new0(long, (size_t)PQnfields(rows));
+    long *widths = g_new0(long, (size_t)PQnfields(rows));
     for (int row = -1; row < PQntuples(rows); row++)
         for (int column = 0; column < PQnfields(rows); column++)
             widths[column] = MAX(widths[column], g_utf8_strlen(cell(rows, row, column), -1));
@@ -80,6 +80,7 @@ static void print_table(const PGresult *rows)
             else
                 printf("%s%*s", text, (int)(widths[column] - g_utf8_strlen(text, -1) + 2), "");
         }
+    g_free(widths);
 }
 
 void print_rows(const struct options *options, const PGresult *rows)

@@ -9,6 +9,9 @@
 /* Past this, the reply may be lost, and a new copy of the request gets a record of its own. */
 #define SHARE_FOR (2 * SECOND)
 
+/* What a command takes in a record even if its request had no body. */
+#define LEAST_COMMAND_BYTES 128
+
 /* A command that is out, with every parcel that waits for it. */
 struct flight {
     struct identity identity;
@@ -193,7 +196,8 @@ void courier_send(struct courier *courier, struct sender *sender, struct parcel 
                                           exchange->caller.station_id,
                                           ARENA_ARRAY(exchange->arena, Sanad__Command *, count),
                                           0,
-                                          exchange->arena};
+                                          exchange->arena,
+                                          exchange->body_size + LEAST_COMMAND_BYTES * count};
         for (size_t i = 0; i < count; i++) {
             if (parcels[i]->operation->topic != topic)
                 continue;

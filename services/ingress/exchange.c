@@ -19,13 +19,10 @@ struct exchange *exchange_new(struct ingress *ingress, struct evhttp_request *re
                                   .arrived_at = g_get_real_time(),
                                   .started = g_get_monotonic_time(),
                                   .writes = evhttp_request_get_command(request) == EVHTTP_REQ_POST,
+                                  .body_size =
+                                      evbuffer_get_length(evhttp_request_get_input_buffer(request)),
                                   .link.data = exchange};
     return exchange;
-}
-
-size_t exchange_body_size(const struct exchange *exchange)
-{
-    return evbuffer_get_length(evhttp_request_get_input_buffer(exchange->request));
 }
 
 /* The bytes are let go at once, since the request may be parked for long. */
@@ -66,12 +63,17 @@ void exchange_respond(struct exchange *exchange, struct verdict verdict, const G
         exchange_add_header(exchange, "Cache-Control", "no-store");
     if (verdict.status == 401)
         exchange_add_header(exchange, "WWW-Authenticate", "Bearer");
-    if (verdict_says_retry(verdict))
+    if (verdict_says_retry(verdict) && verdict.problem != RATE_LIMITED) /* which says its own */
         exchange_add_header(exchange, "Retry-After", RETRY_AFTER_S);
     if (verdict.problem == HTTP_MALFORMED) /* what follows on the wire cannot be trusted */
         exchange_add_header(exchange, "Connection", "close");
 
-    evbuffer_add(evhttp_request_get_output_buffer(exchange->request), body->str, body->len);
+    exchange_send(exchange, verdict, body->str, body->len);
+}
+
+void exchange_send(struct exchange *exchange, struct verdict verdict, const char *body, size_t size)
+{
+    evbuffer_add(evhttp_request_get_output_buffer(exchange->request), body, size);
     server_respond(exchange->ingress->server, exchange->request, verdict.status);
     metrics_response(verdict.status, verdict.problem, g_get_monotonic_time() - exchange->started);
     arena_unref(exchange->arena);

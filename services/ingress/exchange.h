@@ -12,6 +12,7 @@ struct ingress {
     struct callers *callers;
     struct courier *courier;
     struct reads *reads;
+    struct rates *rates;
     /* Look-ups are on the way of writes, so they never queue behind a read, nor a read behind a
      * report. */
     struct lane *lookups, *quick_reads, *slow_reads;
@@ -32,6 +33,7 @@ struct exchange {
     int64_t arrived_at, started;
     struct headers headers;
     bool writes;
+    size_t body_size;
 
     /* From the router. */
     void (*serve)(struct exchange *exchange);
@@ -44,7 +46,6 @@ struct exchange {
 
 struct exchange *exchange_new(struct ingress *ingress, struct evhttp_request *request);
 
-size_t exchange_body_size(const struct exchange *exchange);
 /* NULL, with a complaint, unless the body is JSON. The caller frees it. */
 json_t *exchange_take_body(struct exchange *exchange, struct complaint *complaint);
 
@@ -55,6 +56,9 @@ void exchange_enter_station(const struct exchange *exchange, struct db *db);
 
 /* Each of these responds, and ends the exchange. */
 void exchange_respond(struct exchange *exchange, struct verdict verdict, const GString *body);
+/* With only the headers that have been added. */
+void exchange_send(struct exchange *exchange, struct verdict verdict, const char *body,
+                   size_t size);
 void exchange_complain(struct exchange *exchange, const struct complaint *complaint);
 void exchange_refuse(struct exchange *exchange, enum problem problem);
 void exchange_fail(struct exchange *exchange, const struct db_fault *fault);

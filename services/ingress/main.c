@@ -1,7 +1,9 @@
 #include "base/log.h"
 #include "base/secrets.h"
+#include "base/settings.h"
 #include "ingress/callers.h"
 #include "ingress/courier.h"
+#include "ingress/rate.h"
 #include "ingress/reads.h"
 #include "ingress/router.h"
 #include "ingress/server.h"
@@ -22,6 +24,7 @@ int main(int argc, char **argv)
         .quick_reads = lane_new(4, PLANNED_AFRESH "statement_timeout=10s"),
         .slow_reads = lane_new(2, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
         .reads = reads_new(),
+        .rates = rates_new(setting_number(SETTING_RATE_LIMIT), setting_number(SETTING_RATE_BURST)),
     };
     ingress.callers = callers_new(&ingress);
     ingress.courier = courier_new();
@@ -36,5 +39,6 @@ int main(int argc, char **argv)
     courier_free(ingress.courier);
     callers_free(ingress.callers);
     reads_free(ingress.reads);
+    rates_free(ingress.rates);
     return service_finish();
 }

@@ -12,12 +12,19 @@ struct query {
     /* Both run on the lane's thread. Places in `db` start at 1. */
     void (*ask)(struct query *query, struct db *db);
     enum problem (*tell)(struct query *query, const struct db *db, GString *body);
+    const char *encoding; /* of the body that `tell` writes, if it is not plain */
 
     GString *body;
     enum problem problem;
     bool failed;
     struct db_fault fault;
 };
+
+/* Gives `take` each parameter of the URL, decoded. False at the first complaint. */
+bool query_take_parameters(struct query *query,
+                           bool (*take)(struct query *query, const char *name, char *text,
+                                        struct complaint *complaint),
+                           struct complaint *complaint);
 
 /* Ends the exchange, now or later. */
 void query_run(struct query *query);

@@ -1,10 +1,14 @@
 #include "ingress/read_routes.h"
 
+#include "api/operations.h"
+#include "providers/labels.h"
 #include "reads.sql.h"
 
 #define ONE(path_, name) .path = (path_), .sql = SQL_##name, .not_found = name##_NOT_FOUND
 #define LIST(path_, name) .path = (path_), .sql = SQL_##name, .paged = true
 #define REPORT(path_, name) .path = (path_), .sql = SQL_##name, .slow = true
+
+static const struct term provider_state = {"state", TERM_CHOICE, .choices = &provider_state_labels};
 
 /* Where a collector may see only their own, the query says so with :viewer. */
 const struct read_route read_routes[] = {
@@ -33,6 +37,13 @@ const struct read_route read_routes[] = {
     {ONE("/v1/members/{id}", MEMBER), .managers_only = true},
     {LIST("/v1/devices", DEVICES)},
     {ONE("/v1/devices/{id}", DEVICE)},
+    {LIST("/v1/provider-accounts", PROVIDER_ACCOUNTS), .managers_only = true},
+    {LIST("/v1/provider-payments", PROVIDER_PAYMENTS), .own_term = &provider_state},
+    {ONE(PROVIDER_PAYMENT_PATH, PROVIDER_PAYMENT)},
+    {LIST("/v1/statements", BANK_STATEMENTS), .managers_only = true},
+    {ONE("/v1/statements/{id}", BANK_STATEMENT), .managers_only = true, .slow = true},
+    {LIST("/v1/statements/{id}/lines", BANK_STATEMENT_LINES), .parent = SQL_BANK_STATEMENT_EXISTS,
+     .not_found = BANK_STATEMENT_NOT_FOUND, .managers_only = true, .slow = true},
     {"/v1/me", SQL_ME, .not_found = MEMBER_NOT_FOUND},
 
     {REPORT("/v1/reports/summary", SUMMARY), .managers_only = true},
@@ -50,7 +61,12 @@ static const struct labels tariff_owners = {
 static const struct labels review_statuses = {
     .names = (const char *const[]){NULL, "open", "resolved", "all", NULL}};
 
+static const struct labels line_results = {
+    .names = (const char *const[]){NULL, "differences", "matched", "missing_in_books",
+                                   "missing_in_statement", "wrong_amount", "repeated", NULL}};
+
 const struct term query_terms[] = {
+    {"result", TERM_CHOICE, .choices = &line_results},
     {"q", TERM_TEXT, .limit = 200},
     {"owner", TERM_CHOICE, .choices = &tariff_owners},
     {"state", TERM_CHOICE, .choices = &device_state_labels},

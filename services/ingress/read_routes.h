@@ -23,6 +23,7 @@ struct read_route {
     bool paged;
     const char *parent; /* a query that must return a row too */
     enum problem not_found;
+    const struct term *own_term; /* for a name that means something else here */
     bool managers_only;
     bool slow; /* runs on the reports' connections */
 };

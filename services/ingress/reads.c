@@ -6,8 +6,6 @@
 #include "ingress/query.h"
 #include "ingress/read_routes.h"
 
-#include <event2/http.h>
-
 enum {
     USUAL_PAGE = 50,
     LARGEST_PAGE = 1000,
@@ -72,8 +70,11 @@ const void *reads_route_at(const struct reads *reads, const char *path, struct i
     return NULL;
 }
 
-static const struct term *query_term(const char *name)
+static const struct term *query_term(const struct read *read, const char *name)
 {
+    const struct term *own = read->compiled->route->own_term;
+    if (own != NULL && g_str_equal(own->name, name))
+        return own;
     for (const struct term *term = query_terms; term->name != NULL; term++)
         if (g_str_equal(term->name, name))
             return term;
@@ -148,9 +149,10 @@ static bool take_cursor(struct read *read, const char *text, struct complaint *c
     return true;
 }
 
-static bool take_parameter(struct read *read, const char *name, char *text,
+static bool take_parameter(struct query *query, const char *name, char *text,
                            struct complaint *complaint)
 {
+    struct read *read = (struct read *)query;
     const struct exchange *exchange = read->query.exchange;
     bool paged = read->compiled->route->paged;
     bool is_limit = paged && g_str_equal(name, "limit");
@@ -163,7 +165,7 @@ static bool take_parameter(struct read *read, const char *name, char *text,
     if (*text == '\0') /* as a form sends a box left empty */
         return true;
 
-    const struct term *term = query_term(name);
+    const struct term *term = query_term(read, name);
     if (term->type == TERM_TIME && strchr(text, 'T') != NULL)
         g_strdelimit(text, " ", '+'); /* an offset's plus sign, if it was not escaped */
     struct reader reader = {exchange->arena, exchange->caller.conventions, complaint};
@@ -179,32 +181,12 @@ static bool take_parameter(struct read *read, const char *name, char *text,
     return true;
 }
 
-static bool take_parameters(struct read *read, struct complaint *complaint)
-{
-    const char *text =
-        evhttp_uri_get_query(evhttp_request_get_evhttp_uri(read->query.exchange->request));
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GUriParamsIter each;
-    g_uri_params_iter_init(&each, text == NULL ? "" : text, -1, "&", G_URI_PARAMS_WWW_FORM);
-    for (;;) {
-        g_autofree char *name = NULL;
-        g_autofree char *value = NULL;
-        g_autoptr(GError) error = NULL;
-        if (!g_uri_params_iter_next(&each, &name, &value, &error))
-            return error == NULL || complain(complaint, QUERY_MALFORMED, NULL, NULL);
-        if (!g_hash_table_add(seen, g_strdup(name)))
-            return complain(complaint, FIELD_REPEATED, name, NULL);
-        if (!take_parameter(read, name, value, complaint))
-            return false;
-    }
-}
-
 static void queue_named(struct read *read, struct db *db, const struct named_sql *sql)
 {
     struct db_param params[MOST_BINDINGS];
     for (unsigned i = 0; i < sql->names->len; i++) {
         const struct db_param *given = bound(read, sql->names->pdata[i]);
-        params[i] = given != NULL ? *given : param_of(query_term(sql->names->pdata[i]), NULL);
+        params[i] = given != NULL ? *given : param_of(query_term(read, sql->names->pdata[i]), NULL);
     }
     db_queue(db, sql->text, params, sql->names->len);
 }
@@ -263,7 +245,7 @@ void serve_read(struct exchange *exchange)
     read->page_size = USUAL_PAGE;
     bind_context(read);
     struct complaint complaint;
-    if (take_parameters(read, &complaint))
+    if (query_take_parameters(&read->query, take_parameter, &complaint))
         query_run(&read->query);
     else
         exchange_complain(exchange, &complaint);

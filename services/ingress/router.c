@@ -2,6 +2,9 @@
 
 #include "api/path.h"
 #include "ingress/callers.h"
+#include "ingress/changes.h"
+#include "ingress/console.h"
+#include "ingress/notices.h"
 #include "ingress/reads.h"
 #include "ingress/receipts.h"
 #include "ingress/writes.h"
@@ -15,17 +18,18 @@ static bool find_write(struct exchange *exchange, const char *path)
 
 static bool find_read(struct exchange *exchange, const char *path)
 {
+    if (g_str_equal(path, "/v1/changes")) {
+        exchange->serve = serve_changes;
+        return true;
+    }
     exchange->route = reads_route_at(exchange->ingress->reads, path, &exchange->path_id);
     exchange->serve = exchange->route != NULL ? serve_read : serve_receipt;
     return exchange->route != NULL || path_match("/v1/operations/{id}", path, &exchange->path_id);
 }
 
-static enum problem find_route(struct exchange *exchange)
+static enum problem find_route(struct exchange *exchange, enum evhttp_cmd_type method,
+                               const char *path)
 {
-    const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(exchange->request));
-    enum evhttp_cmd_type method = evhttp_request_get_command(exchange->request);
-    if (path == NULL)
-        return ROUTE_NOT_FOUND;
     if ((method == EVHTTP_REQ_POST && find_write(exchange, path)) ||
         (method == EVHTTP_REQ_GET && find_read(exchange, path)))
         return PROBLEM_NONE;
@@ -38,13 +42,31 @@ static enum problem find_route(struct exchange *exchange)
     return METHOD_NOT_ALLOWED;
 }
 
+/* The routes that take no token. MoMo calls back by PUT or by POST. */
+static bool serve_openly(struct exchange *exchange, enum evhttp_cmd_type method, const char *path)
+{
+    if (method == EVHTTP_REQ_GET)
+        return serve_console(exchange, path);
+    if ((method != EVHTTP_REQ_POST && method != EVHTTP_REQ_PUT) ||
+        !path_match(NOTICE_PATH, path, &exchange->path_id))
+        return false;
+    serve_notice(exchange);
+    return true;
+}
+
 void route_request(struct evhttp_request *request, void *ingress)
 {
     struct exchange *exchange = exchange_new(ingress, request);
+    enum evhttp_cmd_type method = evhttp_request_get_command(request);
+    const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
     enum problem problem =
         headers_read(evhttp_request_get_input_headers(request), &exchange->headers);
+    if (problem == PROBLEM_NONE && path == NULL)
+        problem = ROUTE_NOT_FOUND;
+    if (problem == PROBLEM_NONE && serve_openly(exchange, method, path))
+        return;
     if (problem == PROBLEM_NONE)
-        problem = find_route(exchange);
+        problem = find_route(exchange, method, path);
     if (problem == PROBLEM_NONE)
         callers_admit(exchange->ingress->callers, exchange);
     else

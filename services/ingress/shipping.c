@@ -12,7 +12,7 @@
 
 /* With the largest upload on top, a record stays below LARGEST_RECORD_BYTES. */
 enum {
-    FULL_RECORD = 500
+    FULL_RECORD_BYTES = 128 * 1024
 };
 
 /* A record being gathered. */
@@ -21,6 +21,7 @@ struct crate {
     int32_t station;
     GPtrArray *commands;
     GPtrArray *arenas;
+    size_t bytes; /* of the requests that they came in */
 };
 
 /* What is remembered of a record until its report. */
@@ -132,14 +133,15 @@ void shipping_add(struct shipping *shipping, const struct consignment *consignme
     if (crate == NULL) {
         crate = g_new(struct crate, 1);
         *crate = (struct crate){consignment->station_id, consignment->station, g_ptr_array_new(),
-                                g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref)};
+                                g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref), 0};
         g_hash_table_add(crates, crate);
     }
+    crate->bytes += consignment->request_bytes;
     g_ptr_array_add(crate->arenas, arena_ref(consignment->arena));
     for (size_t i = 0; i < consignment->count; i++)
         g_ptr_array_add(crate->commands, consignment->commands[i]);
 
-    if (crate->commands->len >= FULL_RECORD) {
+    if (crate->bytes >= FULL_RECORD_BYTES) {
         ship(shipping, consignment->topic, crate);
         g_hash_table_remove(crates, crate);
     } else if (!timer_is_set(shipping->departure)) {

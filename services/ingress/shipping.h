@@ -25,6 +25,7 @@ struct consignment {
     Sanad__Command **commands; /* these stay in order, in one record */
     size_t count;
     struct arena *arena; /* which holds them */
+    size_t request_bytes;
 };
 
 /* `busyness` is how many requests are waiting for an outcome. */

@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "base/text.h"
 #include "ingress/bounds.h"
+#include "ingress/rate.h"
 #include "ingress/upload.h"
 #include "ingress/writes.h"
 
@@ -102,6 +103,8 @@ static const json_t *operations_in(json_t *body, struct complaint *complaint)
 
 void serve_sync(struct exchange *exchange)
 {
+    if (!rate_admit(exchange))
+        return;
     struct complaint complaint;
     g_autoptr(json_t) body = exchange_take_body(exchange, &complaint);
     const json_t *operations = operations_in(body, &complaint);
@@ -110,6 +113,7 @@ void serve_sync(struct exchange *exchange)
         return;
     }
     struct upload *upload = upload_new(exchange, json_array_size(operations));
+    rate_charge(exchange, MAX(upload->count, 1) - 1);
     struct sync_item *items = ARENA_ARRAY(exchange->arena, struct sync_item, upload->count);
     for (size_t i = 0; i < upload->count; i++) {
         json_t *item = json_array_get(operations, i);

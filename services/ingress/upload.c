@@ -23,6 +23,13 @@ struct upload *upload_new(struct exchange *exchange, size_t count)
     return upload;
 }
 
+void upload_include(struct upload *upload, size_t place)
+{
+    struct parcel *parcel = &upload->parcels[place];
+    parcel->operation = operation_of_kind(parcel->command.body_case);
+    upload->plan[place].command = &parcel->command;
+}
+
 bool upload_read(struct upload *upload, size_t place, struct id key,
                  const struct operation *operation, struct id path_id, json_t *body,
                  struct complaint *complaint)
@@ -41,8 +48,7 @@ bool upload_read(struct upload *upload, size_t place, struct id key,
     command->member_id = id_field(&exchange->caller.member_id);
     command->device_id = id_field(&exchange->caller.device_id);
     command->arrived_at = exchange->arrived_at;
-    parcel->operation = operation;
-    upload->plan[place].command = command;
+    upload_include(upload, place);
     return true;
 }
 

@@ -27,6 +27,8 @@ struct upload {
 
 struct upload *upload_new(struct exchange *exchange, size_t count);
 
+/* Says that a parcel's command is ready to send. */
+void upload_include(struct upload *upload, size_t place);
 /* Reads one operation into its parcel. False, with a complaint, if it is not fit to send. */
 bool upload_read(struct upload *upload, size_t place, struct id key,
                  const struct operation *operation, struct id path_id, json_t *body,

@@ -2,6 +2,7 @@
 #include "ingress/writes.h"
 
 #include "ingress/bounds.h"
+#include "ingress/rate.h"
 #include "ingress/upload.h"
 #include "service/metrics.h"
 
@@ -46,11 +47,11 @@ static bool read_write(struct upload *upload, struct complaint *complaint)
     enum problem problem = key_parse(exchange->headers.idempotency_key, &key);
     if (problem != PROBLEM_NONE)
         return complain(complaint, problem, NULL, NULL);
-    if (exchange_body_size(exchange) > LARGEST_BODY)
+    if (exchange->body_size > LARGEST_BODY && !operation->large)
         return complain(complaint, BODY_TOO_LARGE, NULL, G_STRINGIFY(LARGEST_BODY));
 
-    bool needs_none = exchange_body_size(exchange) == 0 &&
-                      operation_request(operation) == &sanad__target__descriptor;
+    bool needs_none =
+        exchange->body_size == 0 && operation_request(operation) == &sanad__target__descriptor;
     g_autoptr(json_t) body = needs_none ? json_object() : exchange_take_body(exchange, complaint);
     return body != NULL &&
            upload_read(upload, 0, key, operation, exchange->path_id, body, complaint);
@@ -58,6 +59,8 @@ static bool read_write(struct upload *upload, struct complaint *complaint)
 
 void serve_write(struct exchange *exchange)
 {
+    if (!rate_admit(exchange))
+        return;
     struct upload *upload = upload_new(exchange, 1);
     struct complaint complaint;
     if (read_write(upload, &complaint))

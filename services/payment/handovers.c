@@ -19,7 +19,7 @@ enum problem decide_hand_over(struct decision *decision)
         .occurred_at = trusted_time(GIVEN(request, occurred_at, NONE), decision->arrived_at),
         .member_id = giver->id,
     };
-    enum problem problem = post(decision, entry, NULL);
+    enum problem problem = post_entry(decision, entry, NULL);
     if (problem != PROBLEM_NONE)
         return problem;
     (void)ADD(decision, handover, .id = decision->key, .entry = decision->station->last_entry,

@@ -1,12 +1,18 @@
+#include "payment/dialler.h"
+#include "payment/gauges.h"
 #include "payment/rules.h"
 #include "service/service.h"
 #include "worker/worker.h"
 
 int main(int argc, char **argv)
 {
-    service_start("sanad-payment", SERVICE_WORKER, argc, argv);
+    service_start("sanad-payment", SERVICE_WORKER | SERVICE_PROVIDERS, argc, argv);
     struct worker *worker = worker_new(TOPIC_PAYMENT, payment_handlers);
+    struct dialler *dialler = dialler_new();
+    struct gauges *gauges = gauges_new();
     service_run();
+    gauges_free(gauges);
+    dialler_free(dialler);
     worker_free(worker);
     return service_finish();
 }

@@ -2,8 +2,8 @@
  * reach the books at most once, so the first refusal records that it has. */
 #include "payment/review.h"
 
+#include "books/payments.h"
 #include "books/refusals.h"
-#include "payment/payments.h"
 #include "payment/rules.h"
 
 static void resolve(struct decision *decision, struct refusal *refusal, enum resolution resolution,
@@ -80,6 +80,8 @@ enum problem decide_resolve(struct decision *decision)
         return REVIEW_ITEM_NOT_FOUND;
     if (refusal->resolution != 0)
         return REVIEW_ALREADY_RESOLVED;
+    if (PEEK(decision, attempt, refusal->id) != NULL) /* a dismissal must not pass for a failure */
+        return REVIEW_AWAITS_DECISION;
 
     Sanad__ResolutionAnswer answer = SANAD__RESOLUTION_ANSWER__INIT;
     enum problem problem = PROBLEM_NONE;

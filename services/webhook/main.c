@@ -1,11 +1,15 @@
 #include "service/service.h"
 #include "webhook/events.h"
+#include "webhook/notices.h"
+#include "worker/worker.h"
 
 int main(int argc, char **argv)
 {
-    service_start("sanad-webhook", SERVICE_RELAY, argc, argv);
+    service_start("sanad-webhook", SERVICE_WORKER | SERVICE_RELAY, argc, argv);
     struct publisher *publisher = publisher_new(&event_relay);
+    struct worker *notices = worker_new(TOPIC_NOTICES, notice_handlers);
     service_run();
+    worker_free(notices);
     publisher_free(publisher);
     return service_finish();
 }

@@ -16,6 +16,13 @@ WITH makes (operation, thing, always) AS (VALUES
     ('handover.record', 'handover', true),
     ('review.resolve', 'resolution', false), -- a dismissed voucher may be entered again
     ('review.resolve', 'payment', false),
+    ('provider_payment.request', 'provider payment', true),
+    ('provider_payment.request', 'payment', false), -- once it has succeeded
+    ('provider_payment.refund', 'refund', true),
+    ('provider_payment.refund', 'reversal', false),
+    ('provider_payment.decide', 'refund', false),
+    ('provider_payment.decide', 'reversal', false),
+    ('statement.reconcile', 'statement', false),
     ('period.close', 'period', true),
     ('member.add', 'member', true),
     ('device.enrol', 'device', true)
@@ -27,7 +34,12 @@ WITH makes (operation, thing, always) AS (VALUES
     UNION ALL SELECT id, 'subscriber' FROM subscribers WHERE station = $1
     UNION ALL SELECT id, 'meter' FROM meters WHERE station = $1
     UNION ALL SELECT id, 'invoice' FROM invoices WHERE station = $1
-    UNION ALL SELECT id, 'payment' FROM payments WHERE station = $1
+    UNION ALL SELECT id, 'payment' FROM payments WHERE station = $1 -- but not a second provider's charge
+              AND NOT EXISTS (SELECT FROM provider_attempts a WHERE a.station = $1 AND a.id = payments.id)
+    UNION ALL SELECT id, 'provider payment' FROM provider_payments WHERE station = $1
+    UNION ALL SELECT refund_key, 'refund' FROM provider_attempts
+              WHERE station = $1 AND refund_key IS NOT NULL
+    UNION ALL SELECT public_id, 'statement' FROM statements WHERE station = $1
     UNION ALL SELECT id, 'adjustment' FROM adjustments WHERE station = $1
     UNION ALL SELECT id, 'reversal' FROM reversals WHERE station = $1
     UNION ALL SELECT id, 'handover' FROM handovers WHERE station = $1
@@ -35,7 +47,7 @@ WITH makes (operation, thing, always) AS (VALUES
     UNION ALL SELECT id, 'member' FROM members WHERE station = $1
     UNION ALL SELECT id, 'device' FROM devices WHERE station = $1
     UNION ALL SELECT resolution_id, 'resolution' FROM refusals
-              WHERE station = $1 AND resolution IS NOT NULL
+              WHERE station = $1 AND resolution <> 'settled'
 )
 SELECT CASE WHEN operation IS NULL THEN format('%s %s has no receipt that made it', thing, id)
             ELSE format('receipt %s says that %s was applied, but there is no such %s',

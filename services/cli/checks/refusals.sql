@@ -3,7 +3,8 @@
 WITH refused AS (
     SELECT id, code FROM receipts WHERE station = $1 AND code IS NOT NULL
 ), queue AS (
-    SELECT id, code, first_id, resolution FROM refusals WHERE station = $1
+    SELECT id, code, first_id, resolution FROM refusals
+    WHERE station = $1 AND operation <> 'provider.review'
 ), settled AS (
     SELECT DISTINCT first_id FROM queue WHERE resolution IN ('posted', 'replaced') AND id = first_id
 )

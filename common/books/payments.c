@@ -1,11 +1,9 @@
-#include "payment/payments.h"
+#include "books/payments.h"
 
 #include "base/text.h"
 #include "books/posting.h"
-#include "payment/review.h"
-#include "payment/rules.h"
 
-static struct id reference_digest(const Sanad__TakePayment *request)
+struct id reference_digest(const Sanad__TakePayment *request)
 {
     return text_or_null(request->provider_reference) == NULL
                ? NO_ID
@@ -121,7 +119,7 @@ enum problem record_payment(struct decision *decision, const struct voucher *vou
         .provider = text_or_null(request->provider),
         .provider_reference = text_or_null(request->provider_reference),
         .reference_digest = reference);
-    problem = post(decision, entry_of(decision->arena, payment), subscriber);
+    problem = post_entry(decision, entry_of(decision->arena, payment), subscriber);
     if (problem != PROBLEM_NONE)
         return problem;
     payment->entry = decision->station->last_entry;
@@ -129,29 +127,10 @@ enum problem record_payment(struct decision *decision, const struct voucher *vou
     return answer_payment(decision, payment, subscriber);
 }
 
-void prefetch_payment(struct books *books, int64_t station, const Sanad__Command *command)
+enum problem reverse_payment(struct decision *decision, struct id id, int64_t occurred_at,
+                             const char *reason)
 {
-    const Sanad__TakePayment *request = command->take_payment;
-    books_peek(books, TABLE_subscriber, (struct row_key){station, id_of(request->subscriber_id)});
-    books_peek(books, TABLE_invoice, (struct row_key){station, id_of(request->invoice_id)});
-    books_peek(books, TABLE_reference_claim, (struct row_key){station, reference_digest(request)});
-}
-
-enum problem decide_take_payment(struct decision *decision)
-{
-    struct voucher voucher = {decision->command->take_payment, decision->member_id,
-                              decision->arrived_at, NO_ID};
-    enum problem problem = PROBLEM_NONE;
-    if (voucher.request->has_replaces)
-        problem = resolve_by_replacement(decision, voucher.request, &voucher.replaces);
-    return problem != PROBLEM_NONE ? problem : record_payment(decision, &voucher);
-}
-
-/* The money comes out of the account that it went into, and the reference is free again. */
-enum problem decide_reverse_payment(struct decision *decision)
-{
-    const Sanad__Reverse *request = decision->command->reverse_payment;
-    struct payment *payment = FIND(decision, payment, id_of(request->id));
+    struct payment *payment = FIND(decision, payment, id);
     if (payment == NULL)
         return PAYMENT_NOT_FOUND;
     if (id_is_set(payment->reversal_id))
@@ -160,9 +139,8 @@ enum problem decide_reverse_payment(struct decision *decision)
     if (subscriber == NULL)
         return SUBSCRIBER_NOT_FOUND;
 
-    struct undoing undoing = {entry_of(decision->arena, payment), ENTRY_REVERSAL,
-                              reversal_time(decision, request, payment->received_at),
-                              request->reason};
+    struct undoing undoing = {entry_of(decision->arena, payment), ENTRY_REVERSAL, occurred_at,
+                              reason};
     enum problem problem = post_reversal(decision, &undoing, subscriber);
     if (problem != PROBLEM_NONE)
         return problem;

@@ -1,0 +1,220 @@
+/* Saving operations, and a person's review of those that stopped. */
+#include "outbox.sql.h"
+#include "outbox/amounts.h"
+#include "outbox/fields.h"
+#include "outbox/keys.h"
+#include "outbox/store.h"
+
+#include <time.h>
+
+/* An operation must never make the whole upload unreadable, which would stop its neighbours. */
+enum {
+    LARGEST_BODY = 65536,
+    DEEPEST_BODY = 16,
+    LONGEST_PATH = 200
+};
+
+/* What a person types in the field, and the time that a late upload must not lose. */
+static const struct fact {
+    const char *path, *amount;
+    int scale;
+    const char *time;
+} facts[] = {
+    {"/v1/payments", "amount", MOST_CURRENCY_DIGITS, "received_at"},
+    {"/v1/invoices", "reading", READING_SCALE, "read_at"},
+    {"/v1/adjustments", "amount", MOST_CURRENCY_DIGITS, "occurred_at"},
+    {"/v1/handovers", "amount", MOST_CURRENCY_DIGITS, "occurred_at"},
+};
+
+static const struct fact *fact_of(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (same_text(facts[i].path, path))
+            return &facts[i];
+    return NULL;
+}
+
+static bool is_shallow(json_t *json, int depth)
+{
+    bool shallow = depth <= DEEPEST_BODY;
+    for (size_t i = 0; shallow && i < json_array_size(json); i++)
+        shallow = is_shallow(json_array_get(json, i), depth + 1);
+    for (void *at = json_object_iter(json); shallow && at != NULL;
+         at = json_object_iter_next(json, at))
+        shallow = is_shallow(json_object_iter_value(at), depth + 1);
+    return shallow;
+}
+
+static bool is_path(const char *path)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEF0123456789/-_";
+    return path != NULL && strncmp(path, "/v1/", 4) == 0 && strlen(path) <= LONGEST_PATH &&
+           path[strspn(path, letters)] == '\0';
+}
+
+static json_t *read_request(sanad_outbox *outbox, const char *path, const char *text)
+{
+    if (!is_path(path))
+        call_fail(outbox, SANAD_INVALID, "the path must be a route, such as /v1/payments");
+    if (text == NULL || strlen(text) > LARGEST_BODY)
+        call_fail(outbox, SANAD_INVALID, "the body must be JSON of at most 64 KiB");
+    if (!call_is_sound(outbox))
+        return NULL;
+    json_error_t error;
+    json_t *body = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    if (body == NULL)
+        call_fail(outbox, SANAD_INVALID, error.text);
+    else if (!json_is_object(body) || !is_shallow(body, 1))
+        call_fail(outbox, SANAD_INVALID, "the body must be a JSON object, not deeply nested");
+    return body;
+}
+
+static json_t *present_time(const sanad_outbox *outbox)
+{
+    time_t now = (time_t)(now_ms(outbox) / 1000);
+    char text[32] = "";
+    struct tm parts;
+    if (gmtime_r(&now, &parts) != NULL)
+        (void)strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return json_string(text);
+}
+
+/* A mistyped number is refused now, while the person who typed it is still there. */
+static void complete_fact(sanad_outbox *outbox, const struct fact *fact, json_t *body)
+{
+    if (fact == NULL)
+        return;
+    if (amount_or(body, fact->amount, fact->scale, -1) < 0) {
+        formatted_auto *why =
+            sqlite3_mprintf("%s must be a plain decimal, such as 1500 or 12.5", fact->amount);
+        call_fail(outbox, SANAD_INVALID, why != NULL ? why : fact->amount);
+    }
+    if (!has_field(body, fact->time))
+        json_object_set_new(body, fact->time, present_time(outbox));
+}
+
+static void insert(sanad_outbox *outbox, const struct key *key, const char *path,
+                   const json_t *body, bool imported)
+{
+    if (!call_is_sound(outbox))
+        return;
+    struct key target = key_in_path(path);
+    if (key_text(&target) == NULL)
+        target = key_parse(text_in(body, "meter_id"));
+    dumped_auto *text = json_dumps(body, JSON_COMPACT);
+    STORE_RUN(outbox, SQL_INSERT_OPERATION, TEXT(key_text(key)), TEXT(path), TEXT(text),
+              TEXT(key_text(&target)), NUMBER(imported), NUMBER(now_ms(outbox)));
+    STORE_RUN(outbox, SQL_INSERT_NEEDS, TEXT(key->text));
+    if (call_is_sound(outbox) && sqlite3_changes(outbox->db) > 0) {
+        STORE_RUN(outbox, SQL_SHARE_SUBSCRIBER, TEXT(key->text));
+        store_run(outbox, SQL_HOLD_DEPENDANTS);
+    }
+}
+
+static int32_t commit_with_key(sanad_outbox *outbox, const struct key *key, char *out)
+{
+    if (store_end(outbox) == SANAD_OK && out != NULL)
+        memcpy(out, key->text, SANAD_KEY_SIZE);
+    return (int32_t)outbox->result;
+}
+
+int32_t sanad_outbox_save(sanad_outbox *outbox, const char *path, const char *body, char *key)
+{
+    call_begin(outbox, NULL);
+    json_auto_t *request = read_request(outbox, path, body);
+    complete_fact(outbox, fact_of(path), request);
+    struct key fresh = key_random();
+    store_begin_writing(outbox);
+    insert(outbox, &fresh, path, request, false);
+    return commit_with_key(outbox, &fresh, key);
+}
+
+int32_t sanad_outbox_import(sanad_outbox *outbox, const char *queue, const char *item_id,
+                            const char *known_key, const char *path, const char *body, char *key)
+{
+    call_begin(outbox, NULL);
+    struct key kept = key_parse(known_key);
+    if (known_key == NULL)
+        sanad_derive_key(queue, item_id, kept.text);
+    if (key_text(&kept) == NULL)
+        return call_fail(outbox, SANAD_INVALID, "an item needs a UUID, or a queue and an id");
+    json_auto_t *request = read_request(outbox, path, body);
+    store_begin_writing(outbox);
+    json_auto_t *earlier = STORE_ASK(outbox, SQL_OPERATION, TEXT(kept.text));
+    bool differs = !same_text(text_in(earlier, "path"), path) ||
+                   !json_equal(json_object_get(earlier, "body"), request);
+    if (earlier != NULL && differs)
+        call_fail(outbox, SANAD_INVALID, "a different item has been imported under this id");
+    if (earlier == NULL)
+        insert(outbox, &kept, path, request, true);
+    return commit_with_key(outbox, &kept, key);
+}
+
+/* Begins the transaction of a review. */
+static json_t *take_for_review(sanad_outbox *outbox, const char *key)
+{
+    store_begin_writing(outbox);
+    json_t *operation = STORE_ASK(outbox, SQL_OPERATION, TEXT(key));
+    const char *state = text_in(operation, "state");
+    if (operation == NULL)
+        call_fail(outbox, SANAD_NOT_FOUND, "no operation has this key");
+    else if (!same_text(state, "blocked") && !same_text(state, "held"))
+        call_fail(outbox, SANAD_INVALID, "only a blocked or held operation can be reviewed");
+    return operation;
+}
+
+int32_t sanad_outbox_dismiss(sanad_outbox *outbox, const char *key)
+{
+    call_begin(outbox, NULL);
+    json_auto_t *operation = take_for_review(outbox, key);
+    STORE_RUN(outbox, SQL_DISMISS, TEXT(text_in(operation, "key")), TEXT(NULL));
+    return store_end(outbox);
+}
+
+/* The server keeps a rule's refusal for its managers, but not a bad field's or a bad key's. */
+static bool server_kept_refusal(const json_t *operation)
+{
+    const json_t *problem = json_object_get(operation, "answer");
+    const char *code = text_in(problem, "code");
+    return code != NULL && !has_field(problem, "field") && strstr(code, "IDEMPOTENCY_") != code;
+}
+
+static void inherit(json_t *body, const json_t *original, const char *name)
+{
+    json_t *value = json_object_get(json_object_get(original, "body"), name);
+    if (value != NULL && !has_field(body, name))
+        json_object_set(body, name, value);
+}
+
+/* A correction is the same fact, so it keeps the original's time and its tie to any refusal. */
+static void link_correction(json_t *body, const json_t *original)
+{
+    const char *path = text_in(original, "path");
+    const struct fact *fact = fact_of(path);
+    if (fact != NULL)
+        inherit(body, original, fact->time);
+    if (!same_text(path, "/v1/payments"))
+        return;
+    if (server_kept_refusal(original))
+        json_object_set(body, "replaces", json_object_get(original, "key"));
+    inherit(body, original, "replaces");
+    inherit(body, original, "voucher_number");
+}
+
+int32_t sanad_outbox_correct(sanad_outbox *outbox, const char *key, const char *body, char *new_key)
+{
+    call_begin(outbox, NULL);
+    json_auto_t *original = take_for_review(outbox, key);
+    const char *path = text_in(original, "path"), *old_key = text_in(original, "key");
+    json_auto_t *request = read_request(outbox, path, body);
+    link_correction(request, original);
+    complete_fact(outbox, fact_of(path), request);
+
+    struct key fresh = key_random();
+    insert(outbox, &fresh, path, request, false);
+    STORE_RUN(outbox, SQL_DISMISS, TEXT(old_key), TEXT(fresh.text));
+    STORE_RUN(outbox, SQL_REWIRE_DEPENDANTS, TEXT(old_key), TEXT(fresh.text));
+    STORE_RUN(outbox, SQL_REWIRE_NEEDS, TEXT(old_key), TEXT(fresh.text));
+    store_run(outbox, SQL_HOLD_DEPENDANTS);
+    return commit_with_key(outbox, &fresh, new_key);
+}

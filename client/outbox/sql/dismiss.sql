@@ -1,0 +1,1 @@
+UPDATE operations SET state = 'dismissed', corrected_by = ?2 WHERE key = ?1

@@ -1,0 +1,2 @@
+SELECT json_object('token_digest', token_digest, 'member', json(member), 'station', json(station))
+FROM phone

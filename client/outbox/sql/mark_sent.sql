@@ -1,0 +1,1 @@
+UPDATE operations SET attempts = attempts + 1 WHERE key = ?1

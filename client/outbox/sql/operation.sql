@@ -1,0 +1,1 @@
+SELECT shown FROM shown_operations WHERE key = lower(?1)

@@ -1,0 +1,2 @@
+-- The old copy stays readable until the new one is whole.
+UPDATE phone SET cursor = NULL, complete = 0, first_page = pages

@@ -1,0 +1,1 @@
+UPDATE OR REPLACE needs SET parent = ?2 WHERE parent = ?1 AND child <> ?2

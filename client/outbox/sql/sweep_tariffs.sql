@@ -1,0 +1,1 @@
+DELETE FROM tariffs WHERE page < (SELECT first_page FROM phone)

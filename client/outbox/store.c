@@ -1,0 +1,145 @@
+#include "outbox/store.h"
+
+#include "outbox.sql.h"
+#include "outbox/spelling.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SCHEMA_VERSION = 1,
+    BUSY_TIMEOUT_MS = 10000,
+    BUSY_PAUSE_MS = 10,
+    LEAST_SQLITE = 3038000 /* for ->> and unixepoch */
+};
+
+static bool check(sanad_outbox *outbox, int code)
+{
+    if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
+        call_fail(outbox, SANAD_STORAGE, sqlite3_errmsg(outbox->db));
+    return call_is_sound(outbox);
+}
+
+static sqlite3_stmt *prepare(sanad_outbox *outbox, const char *sql)
+{
+    size_t place = 0;
+    while (outbox->statements[place].sql != NULL && outbox->statements[place].sql != sql)
+        place++;
+    assert(place < MOST_STATEMENTS - 1);
+    sqlite3_stmt **prepared = &outbox->statements[place].prepared;
+    if (*prepared == NULL &&
+        check(outbox,
+              sqlite3_prepare_v3(outbox->db, sql, -1, SQLITE_PREPARE_PERSISTENT, prepared, NULL)))
+        outbox->statements[place].sql = sql;
+    return *prepared;
+}
+
+json_t *store_ask(sanad_outbox *outbox, const char *sql, const struct argument *arguments,
+                  size_t count)
+{
+    sqlite3_stmt *statement = call_is_sound(outbox) ? prepare(outbox, sql) : NULL;
+    if (statement == NULL)
+        return NULL;
+    for (int i = 0; i < (int)count; i++)
+        check(outbox, arguments[i].is_number
+                          ? sqlite3_bind_int64(statement, i + 1, arguments[i].number)
+                          : sqlite3_bind_text(statement, i + 1, arguments[i].text, -1, NULL));
+
+    json_t *answer = NULL;
+    if (call_is_sound(outbox) && sqlite3_step(statement) == SQLITE_ROW &&
+        sqlite3_column_type(statement, 0) != SQLITE_NULL) {
+        answer = json_loads((const char *)sqlite3_column_text(statement, 0), JSON_DECODE_ANY, NULL);
+        if (answer == NULL)
+            call_fail(outbox, SANAD_STORAGE, "the file holds JSON that cannot be read");
+    }
+    check(outbox, sqlite3_reset(statement)); /* which repeats the step's error */
+    sqlite3_clear_bindings(statement);
+    return answer;
+}
+
+void store_run(sanad_outbox *outbox, const char *sql)
+{
+    json_decref(store_ask(outbox, sql, NULL, 0));
+}
+
+void store_begin_reading(sanad_outbox *outbox)
+{
+    store_run(outbox, "BEGIN");
+}
+
+void store_begin_writing(sanad_outbox *outbox)
+{
+    store_run(outbox, "BEGIN IMMEDIATE");
+}
+
+int32_t store_end(sanad_outbox *outbox)
+{
+    store_run(outbox, "COMMIT");
+    if (outbox->db != NULL && !sqlite3_get_autocommit(outbox->db))
+        sqlite3_exec(outbox->db, "ROLLBACK", NULL, NULL, NULL);
+    return (int32_t)outbox->result;
+}
+
+static void search_key(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    (void)count;
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    if (text != NULL)
+        sqlite3_result_text(context, spelling_for_search(text), -1, free);
+}
+
+/* Turning WAL on does not wait for a lock, and two handles may open a new file at once. */
+static void configure(sanad_outbox *outbox)
+{
+    int code = SQLITE_BUSY;
+    for (int waited_ms = 0; code == SQLITE_BUSY && waited_ms < BUSY_TIMEOUT_MS;) {
+        code = sqlite3_exec(outbox->db, SQL_CONFIGURE, NULL, NULL, NULL);
+        if (code == SQLITE_BUSY)
+            waited_ms += sqlite3_sleep(BUSY_PAUSE_MS);
+    }
+    check(outbox, code);
+    sqlite3_busy_timeout(outbox->db, BUSY_TIMEOUT_MS);
+    check(outbox, sqlite3_create_function(outbox->db, "search_key", 1,
+                                          SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+                                          NULL, search_key, NULL, NULL));
+}
+
+static int64_t schema_version(sanad_outbox *outbox)
+{
+    json_auto_t *version = store_ask(outbox, "PRAGMA user_version", NULL, 0);
+    return json_integer_value(version);
+}
+
+static void ensure_schema(sanad_outbox *outbox)
+{
+    if (schema_version(outbox) == SCHEMA_VERSION)
+        return;
+    store_begin_writing(outbox);
+    int64_t version = schema_version(outbox);
+    if (version > SCHEMA_VERSION)
+        call_fail(outbox, SANAD_STORAGE, "the file was made by a newer release");
+    if (version == 0 && call_is_sound(outbox))
+        check(outbox, sqlite3_exec(outbox->db, SQL_SCHEMA, NULL, NULL, NULL));
+    store_end(outbox);
+}
+
+void store_open(sanad_outbox *outbox, const char *file)
+{
+    if (sqlite3_libversion_number() < LEAST_SQLITE)
+        call_fail(outbox, SANAD_STORAGE, "SQLite 3.38 or later is needed");
+    else if (check(outbox, sqlite3_open(file, &outbox->db)))
+        configure(outbox);
+    ensure_schema(outbox);
+    if (!call_is_sound(outbox))
+        store_close(outbox);
+}
+
+void store_close(sanad_outbox *outbox)
+{
+    for (size_t i = 0; i < MOST_STATEMENTS; i++)
+        sqlite3_finalize(outbox->statements[i].prepared);
+    memset(outbox->statements, 0, sizeof outbox->statements);
+    sqlite3_close(outbox->db);
+    outbox->db = NULL;
+}

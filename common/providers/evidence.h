@@ -1,0 +1,6 @@
+/* The rule for what a call or a notice found, which the payment and webhook workers share. */
+#pragma once
+
+#include "books/decision.h"
+
+enum problem decide_evidence(struct decision *decision);

@@ -1,0 +1,2 @@
+UPDATE webhook_cursors SET given_up = NULL, failing_since = NULL
+WHERE station = $1 AND webhook_id = $2

@@ -1,0 +1,132 @@
+#include "ingress/notices.h"
+
+#include "base/secrets.h"
+#include "base/times.h"
+#include "ingress.sql.h"
+#include "ingress/upload.h"
+#include "providers/stripe.h"
+
+#include <event2/buffer.h>
+#include <event2/http.h>
+
+enum {
+    MOST_WAITING = 256,
+    SECRETS = 2
+};
+
+struct notice {
+    struct errand errand;
+    struct exchange *exchange;
+    enum provider provider; /* zero if there is no such account */
+    const char *secrets[SECRETS];
+    bool failed;
+    struct db_fault fault;
+};
+
+static void find_account(struct errand *errand, struct db *db)
+{
+    struct notice *notice = (struct notice *)errand;
+    struct exchange *exchange = notice->exchange;
+    size_t found = DB_QUEUE(db, SQL_NOTICE_ACCOUNT, db_id_param(exchange->path_id));
+    notice->failed = !db_exchange(db, 12 * SECOND);
+    notice->fault = *db_fault(db);
+    if (notice->failed || PQntuples(db_result(db, found)) == 0)
+        return;
+    const PGresult *account = db_result(db, found);
+    exchange->caller.station = (int32_t)db_int(account, 0, 0);
+    exchange->caller.station_id = db_id(account, 0, 1);
+    notice->provider = label_value(&provider_labels, db_text(account, 0, 2));
+    for (int i = 0; i < SECRETS; i++)
+        notice->secrets[i] =
+            secret_open(exchange->arena, exchange->caller.station_id, db_bytes(account, 0, 3 + i));
+}
+
+static bool is_signed(const struct notice *notice, ProtobufCBinaryData body)
+{
+    const struct exchange *exchange = notice->exchange;
+    const char *header =
+        evhttp_find_header(evhttp_request_get_input_headers(exchange->request), "Stripe-Signature");
+    bool holds = false;
+    for (int i = 0; header != NULL && i < SECRETS; i++)
+        holds |= notice->secrets[i] != NULL &&
+                 stripe_signature_holds(header, body, notice->secrets[i], exchange->arrived_at);
+    return holds;
+}
+
+/* Nothing signs it, so whatever it says is only a reason to ask. */
+static void read_momo_callback(struct arena *arena, const json_t *json, ProtobufCBinaryData body,
+                               struct report *report)
+{
+    report->finding = FOUND_HINT;
+    report->attempt_id = json_id_at(json, "externalId");
+    report->notice = arena_text(arena, id_text(id_digest(body.data, body.len)).text);
+    report->detail = json_text_at(json, "status");
+    report->amount = json_text_at(json, "amount");
+    report->currency = json_text_at(json, "currency");
+}
+
+static enum problem read_notice(const struct notice *notice, Sanad__Command *command)
+{
+    struct exchange *exchange = notice->exchange;
+    struct evbuffer *bytes = evhttp_request_get_input_buffer(exchange->request);
+    ProtobufCBinaryData body = {evbuffer_get_length(bytes), evbuffer_pullup(bytes, -1)};
+    if (notice->provider == 0)
+        return ROUTE_NOT_FOUND;
+    if (notice->provider == PROVIDER_STRIPE && !is_signed(notice, body))
+        return NOTICE_SIGNATURE_INVALID;
+    g_autoptr(json_t) json =
+        body.len == 0 ? NULL : json_loadb((const char *)body.data, body.len, 0, NULL);
+    if (!json_is_object(json))
+        return NOTICE_MALFORMED;
+
+    struct report report = {.provider = notice->provider};
+    if (notice->provider == PROVIDER_STRIPE)
+        stripe_read_notice(exchange->arena, json, exchange->caller.station_id, &report);
+    else
+        read_momo_callback(exchange->arena, json, body, &report);
+    if (report.notice == NULL)
+        return NOTICE_MALFORMED;
+    *command = report_command(exchange->arena, &report, exchange->arrived_at);
+    return PROBLEM_NONE;
+}
+
+static void acknowledge(struct upload *upload)
+{
+    const struct outcome *outcome = &upload->parcels[0].outcome;
+    g_autoptr(GString) body = g_string_new("{\"received\":true}");
+    if (outcome->status >= 500)
+        exchange_refuse(upload->sender.exchange, problem_named(outcome->code));
+    else
+        exchange_respond(upload->sender.exchange, VERDICT_OK, body);
+}
+
+static void pass_on(struct errand *errand)
+{
+    const struct notice *notice = (struct notice *)errand;
+    struct exchange *exchange = notice->exchange;
+    if (notice->failed) {
+        exchange_fail(exchange, &notice->fault);
+        return;
+    }
+    struct upload *upload = upload_new(exchange, 1);
+    enum problem problem = read_notice(notice, &upload->parcels[0].command);
+    if (problem != PROBLEM_NONE) {
+        exchange_refuse(exchange, problem);
+        return;
+    }
+    upload_include(upload, 0);
+    exchange->headers.wait_s = 0;
+    upload_start(upload, 0, acknowledge, NULL);
+}
+
+/* Anyone can send these, so they wait among the reads and never before a token. */
+void serve_notice(struct exchange *exchange)
+{
+    struct lane *lane = exchange->ingress->quick_reads;
+    if (lane_load(lane) >= MOST_WAITING) {
+        exchange_refuse(exchange, OVERLOADED);
+        return;
+    }
+    struct notice notice = {.errand = {find_account, pass_on}, .exchange = exchange};
+    lane_submit(lane, arena_copy(exchange->arena, &notice, sizeof notice));
+}

@@ -1,0 +1,1 @@
+SELECT statement_json(s, :digits) FROM statements s WHERE public_id = :id

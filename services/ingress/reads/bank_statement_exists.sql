@@ -1,0 +1,1 @@
+SELECT FROM statements WHERE public_id = :id

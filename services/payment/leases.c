@@ -1,0 +1,104 @@
+#include "payment/leases.h"
+
+#include "api/operations.h"
+#include "api/path.h"
+#include "base/secrets.h"
+#include "base/settings.h"
+#include "base/times.h"
+#include "payment.sql.h"
+
+#define DB_TIMEOUT (5 * SECOND)
+
+/* A row of lease_calls.sql, read by the columns' names. */
+struct source {
+    const PGresult *rows;
+    int row;
+    struct arena *arena;
+};
+
+#define GET(read, source, name) read((source)->rows, (source)->row, PQfnumber((source)->rows, name))
+
+static const char *text(const struct source *source, const char *name)
+{
+    return arena_text(source->arena, GET(db_text, source, name));
+}
+
+static const char *secret(const struct source *source, const char *name)
+{
+    return secret_open(source->arena, GET(db_id, source, "station_id"),
+                       GET(db_bytes, source, name));
+}
+
+static struct provider_call call_in(const struct source *source)
+{
+    const char *public_url = setting_text(SETTING_PUBLIC_URL);
+    g_autofree char *notice_path = path_fill(NOTICE_PATH, GET(db_id, source, "public_id"));
+    g_autofree char *notice_url =
+        public_url == NULL ? NULL : g_build_path("/", public_url, notice_path, NULL);
+    return (struct provider_call){
+        .arena = source->arena,
+        .station_id = GET(db_id, source, "station_id"),
+        .attempt_id = GET(db_id, source, "id"),
+        .payment_id = GET(db_id, source, "payment_id"),
+        .step = label_value(&provider_step_labels, text(source, "step")),
+        .refund = GET(db_bool, source, "refund"),
+        .amount = GET(db_int, source, "amount"),
+        .currency = text(source, "currency"),
+        .currency_digits = (int)GET(db_int, source, "currency_digits"),
+        .payment_method = text(source, "payment_method"),
+        .customer = text(source, "customer"),
+        .payer_phone = text(source, "payer_phone"),
+        .charge_id = GET(db_id, source, "charge_id"),
+        .charge_reference = text(source, "charge_reference"),
+        .notice_url = arena_text(source->arena, notice_url),
+        .credentials = {secret(source, "secret_key"), text(source, "environment"),
+                        secret(source, "api_user"), secret(source, "api_key"),
+                        secret(source, "subscription_key")},
+    };
+}
+
+static struct lease *lease_in(const PGresult *rows, int row, int64_t asked_at)
+{
+    const struct source *source = &(struct source){rows, row, arena_new(4096)};
+    struct lease *lease = ARENA_ARRAY(source->arena, struct lease, 1);
+    *lease = (struct lease){
+        .call = call_in(source),
+        .station = (int32_t)GET(db_int, source, "station"),
+        .account_id = GET(db_id, source, "public_id"),
+        .provider = label_value(&provider_labels, text(source, "provider")),
+        .number = GET(db_int, source, "call"),
+        .lost = GET(db_bool, source, "lost"),
+        .outcome_is_unknown =
+            label_value(&provider_state_labels, text(source, "state")) == OUTCOME_UNKNOWN,
+        .refuses_when_open =
+            label_value(&when_open_labels, text(source, "when_open")) == WHEN_OPEN_REFUSE,
+        .send_by = GET(db_time, source, "deadline"),
+        .ends_at = asked_at + GET(db_int, source, "timeout_seconds") * SECOND,
+    };
+    const struct credentials *credentials = &lease->call.credentials;
+    lease->is_retry = lease->call.step <= STEP_SUBMIT && GET(db_bool, source, "resending");
+    lease->credentials_open =
+        lease->provider == PROVIDER_STRIPE
+            ? credentials->secret_key != NULL
+            : credentials->api_user && credentials->api_key && credentials->subscription_key;
+    return lease;
+}
+
+bool leases_take(struct db *db, size_t most, GPtrArray *leases)
+{
+    int64_t asked_at = g_get_monotonic_time();
+    struct db_param now = db_time_param(g_get_real_time());
+    size_t due = DB_QUEUE(db, SQL_ANYTHING_DUE, now);
+    if (!db_exchange(db, DB_TIMEOUT))
+        return false;
+    if (!db_bool(db_result(db, due), 0, 0))
+        return true;
+
+    db_queue(db, SQL_LOCK_LEASES, NULL, 0);
+    size_t leased = DB_QUEUE(db, SQL_LEASE_CALLS, now, db_int_param((int64_t)most));
+    if (!db_exchange(db, DB_TIMEOUT))
+        return false;
+    for (int row = 0; row < PQntuples(db_result(db, leased)); row++)
+        g_ptr_array_add(leases, lease_in(db_result(db, leased), row, asked_at));
+    return true;
+}

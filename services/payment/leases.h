@@ -1,0 +1,22 @@
+/* Finds the provider calls that are due, and commits a lease on each before it is made. Blocks. */
+#pragma once
+
+#include "db/db.h"
+#include "payment/adapter.h"
+
+/* It lives in its call's arena. */
+struct lease {
+    struct provider_call call;
+    int32_t station;
+    struct id account_id;
+    enum provider provider;
+    int64_t number; /* of the call, within its attempt */
+    bool lost;      /* its last holder never reported */
+    bool is_retry, outcome_is_unknown, refuses_when_open;
+    bool credentials_open;
+    int64_t send_by; /* after this nothing may be sent, though it may still be asked about */
+    int64_t ends_at; /* monotonic; well inside the lease */
+};
+
+/* Adds at most `most` to `leases`. False if the database failed. */
+bool leases_take(struct db *db, size_t most, GPtrArray *leases);
