@@ -205,8 +205,7 @@ static void a_worker_finishes_its_batch_before_it_exits(void **state G_GNUC_UNUS
 {
     struct account account = given_an_account();
     stop("payment");
-    const struct extra *worker =
-        start_extra("payment", text("SANAD_WORKER_NAME=payment-%d", api_port()));
+    const struct extra *worker = start_extra("payment", "");
     PGconn *writes = hold_payment_writes(account.station);
     struct flight *flight = launch(account.voucher);
     await_blocked("sanad-payment", writes);
