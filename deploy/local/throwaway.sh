@@ -42,8 +42,11 @@ start_throwaway() {
     trap 'exit 129' HUP
     trap 'exit 130' INT
     trap 'exit 143' TERM
+    local port=${3:-$(free_ports)}
     export SANAD_BUILD_DIR=$1
-    "$ROOT/deploy/sanad-local" up --dir "$THROWAWAY" --broker "$2" --port "${3:-$(free_ports)}"
+    # Nothing listens there. No test may reach a real provider by mistake.
+    export SANAD_{STRIPE,MOMO,MOMO_SANDBOX}_URL=http://127.0.0.1:$((port + 9))
+    "$ROOT/deploy/sanad-local" up --dir "$THROWAWAY" --broker "$2" --port "$port"
     # shellcheck source=/dev/null
     source "$THROWAWAY/env"
 }
