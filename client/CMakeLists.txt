@@ -30,7 +30,7 @@ pkg_check_modules(SANAD_OUTBOX_NEEDS REQUIRED IMPORTED_TARGET ${OUTBOX_MODULES})
 file(GLOB statements CONFIGURE_DEPENDS outbox/sql/*.sql)
 set(embedded ${PROJECT_BINARY_DIR}/generated/outbox.sql.h)
 add_custom_command(OUTPUT ${embedded} DEPENDS ${statements} VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${statements}" -DOUTPUT=${embedded}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${statements}" -DOUTPUT=${embedded} -DPREFIX=SQL
           -DPREFIX=SQL -P ${PROJECT_SOURCE_DIR}/../cmake/EmbedFiles.cmake)
 
 set(BUILD_SHARED_LIBS ${SANAD_OUTBOX_SHARED})

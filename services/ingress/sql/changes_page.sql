@@ -5,17 +5,19 @@
 -- come, or NULL in the feed. $4 is the page's size, $5 the keys asked about, $6 the member asking.
 -- There is no row if the cursor is not of this station's log.
 --
--- Every table is reached through a subquery for each row, so that no statistics can turn a page
--- into a scan of the station.
+-- No statistics may turn a page into a scan of the station. So each table is reached through a
+-- subquery for each row, and the snapshot's bounds are hidden from the planner, which would sort all
+-- that follows them whenever it expected little.
 WITH here AS (
-    SELECT last_event, currency_digits AS digits, timezone, coalesce($1, last_event) AS since
+    SELECT last_event, currency_digits AS places, timezone, coalesce($1, last_event) AS since
     FROM stations
     WHERE $1 IS NULL OR ($1 <= last_event AND event_stamp($1) = $2)
 ), listed AS (
     (SELECT event, id AS subscriber_id, NULL::uuid AS tariff_id FROM subscribers
-     WHERE event > $3 ORDER BY event LIMIT $4)
+     WHERE $3 IS NOT NULL AND event > (SELECT $3) ORDER BY event LIMIT (SELECT $4))
     UNION ALL
-    (SELECT event, NULL, id FROM tariffs WHERE event > $3 ORDER BY event LIMIT $4)
+    (SELECT event, NULL, id FROM tariffs
+     WHERE $3 IS NOT NULL AND event > (SELECT $3) ORDER BY event LIMIT (SELECT $4))
     UNION ALL
     -- Whatever its kind, an event that names a subscriber sends that account again.
     (SELECT number, subscriber_id, CASE type WHEN 'tariff.saved' THEN subject_id END FROM events
@@ -27,18 +29,18 @@ WITH here AS (
     FROM here
 ), items AS (
     SELECT (SELECT to_json(item) FROM (
-                SELECT 'tariff' AS type, id, event, tariff_json(t, digits) AS tariff
+                SELECT 'tariff' AS type, id, event, tariff_json(t, places) AS tariff
                 FROM tariffs t WHERE id = tariff_id) item) AS item
     FROM listed, here WHERE tariff_id IS NOT NULL
     UNION ALL
     SELECT (SELECT to_json(item) FROM (
-        SELECT 'account' AS type, s.id, subscriber_json(s, digits) AS subscriber,
+        SELECT 'account' AS type, s.id, subscriber_json(s, places) AS subscriber,
                coalesce(drawn.meters, '{}') AS meters, coalesce(drawn.invoices, '{}') AS invoices,
                coalesce(drawn.cycles, '{}') AS cycles,
                ARRAY(SELECT to_json(reversal) FROM (
                    SELECT e.document_id AS id, e.kind,
                           (SELECT document_id FROM ledger WHERE number = e.reverses) AS document_id,
-                          money_text(change_in('receivable', e.debit, e.credit, e.amount), digits)
+                          money_text(change_in('receivable', e.debit, e.credit, e.amount), places)
                               AS amount,
                           (SELECT reason FROM reversals WHERE id = e.document_id) AS reason,
                           time_text(e.occurred_at) AS occurred_at
@@ -52,7 +54,7 @@ WITH here AS (
                    array_agg(billed.cycle ORDER BY m.event)
                        FILTER (WHERE billed.cycle IS NOT NULL) AS cycles
             FROM meters m LEFT JOIN LATERAL (
-                SELECT i.number, invoice_json(e, digits) AS invoice,
+                SELECT i.number, invoice_json(e, places) AS invoice,
                        (SELECT to_json(used) FROM (
                             SELECT m.id AS meter_id, time_text(e.effective_at) AS billed_at,
                                    decimal_text(consumption, 6) AS consumption, fee_charged
