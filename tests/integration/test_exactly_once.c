@@ -112,6 +112,7 @@ static void a_key_serves_one_request_only(void **state G_GNUC_UNUSED)
 
 static void a_key_serves_one_request_within_a_batch(void **state G_GNUC_UNUSED)
 {
+    needs_apache_kafka(); /* which hands over all that is queued in one fetch */
     const struct station *station = new_station();
     const char *ali = given_subscriber(station, 1000);
     struct request voucher = cash_from(station, ali, 400);

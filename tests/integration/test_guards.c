@@ -77,12 +77,14 @@ static const char *tables_where(const char *role, const char *privileges)
 static void each_role_has_only_what_it_needs(void **state G_GNUC_UNUSED)
 {
     assert_string_equal(tables_where("ingress", "INSERT, UPDATE"), "");
-    assert_string_equal(tables_where("sms", "INSERT, UPDATE"), "relay_cursors");
-    assert_string_equal(tables_where("sms", "SELECT"),
-                        "relay_cursors schema_migrations sms stations");
-    assert_string_equal(tables_where("webhook", "INSERT, UPDATE"), "relay_cursors");
-    assert_string_equal(tables_where("webhook", "SELECT"),
-                        "events relay_cursors schema_migrations stations");
+    assert_string_equal(tables_where("sms", "INSERT, UPDATE"),
+                        "bad_phones relay_cursors sms_states");
+    assert_string_equal(
+        tables_where("sms", "SELECT"),
+        "bad_phones events invoices message_settings relay_cursors schema_migrations sms"
+        " sms_preferences sms_states sms_templates stations subscribers");
+    /* It posts the providers' notices to the books, under the workers' limits. */
+    assert_sql("t", "SELECT pg_has_role('sanad_webhook', 'sanad_worker', 'USAGE')");
 
     PGconn *worker = session_as("worker");
     assert_fails(worker, denied, "UPDATE payments SET amount = 1");
