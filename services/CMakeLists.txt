@@ -26,6 +26,7 @@ sanad_program(sanad-ingress sanad_ingress_lib ingress)
 sanad_program(sanad-billing sanad_billing_rules billing)
 sanad_program(sanad-payment sanad_payment_rules payment)
 sanad_program(sanad-sms sanad_sms_lib sms)
+sanad_program(sanad-sms-gateway sanad_gateway_lib sms-gateway)
 sanad_program(sanad-webhook sanad_webhook_lib webhook)
 
 sanad_embed_sql(sanad_cli_lib checks ${CMAKE_CURRENT_SOURCE_DIR}/cli/checks)
@@ -36,3 +37,6 @@ target_link_libraries(sanad_ingress_lib PRIVATE ZLIB::ZLIB)
 set(console ${PROJECT_SOURCE_DIR}/console)
 sanad_embed(sanad_ingress_lib console_files.h CONSOLE
             ${console}/*.html ${console}/*.js ${console}/*.css ${console}/*.svg)
+
+find_library(PHONENUMBER phonenumber REQUIRED)
+target_link_libraries(sanad_sms_lib PUBLIC ${PHONENUMBER})

@@ -3,27 +3,37 @@
  * has acknowledged everything. Any number of instances may share the work. */
 #pragma once
 
-#include "db/values.h"
+#include "db/db.h"
 #include "kafka/topics.h"
 
-struct relay_station {
-    struct id_text id;
-    const char *name, *currency;
+/* The events of one station after `position`, up to and including `through`. */
+struct stretch {
+    int64_t station, position, through;
+    struct id_text station_id;
+    const char *name, *currency, *country;
     int currency_digits;
 };
 
 struct publisher;
 void publish(struct publisher *publisher, const char *key, const ProtobufCMessage *record);
 
+enum {
+    MOST_RELAY_QUERIES = 3
+};
+
+/* The functions run on the publisher's own thread. */
 struct relay {
     const char *name; /* in relay_cursors */
     enum topic topic;
-    /* Gives the rows of station $1 for its events after $2, up to and including $3, in order. */
-    const char *sql;
-    void (*publish_row)(struct publisher *publisher, const struct relay_station *station,
-                        const PGresult *rows, int row);
+    /* Each takes a stretch's station, position and end as $1, $2 and $3. */
+    const char *sql[MOST_RELAY_QUERIES];
+    void (*publish)(void *context, struct publisher *publisher, const struct stretch *stretch,
+                    const PGresult *const *results);
+    /* Optional, at the end of a round: queues what must be written as the cursors move, if they
+     * do. */
+    void (*conclude)(void *context, struct db *db, bool cursors_move);
 };
 
 /* Adds a part to the service. */
-struct publisher *publisher_new(const struct relay *relay);
+struct publisher *publisher_new(const struct relay *relay, void *context);
 void publisher_free(struct publisher *publisher);

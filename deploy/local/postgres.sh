@@ -4,7 +4,7 @@
 POSTGRES_BIN=/usr/lib/postgresql/15/bin
 [[ -d $POSTGRES_BIN ]] || POSTGRES_BIN=$(pg_config --bindir 2>/dev/null) ||
     POSTGRES_BIN=/usr/lib/postgresql/15/bin
-ROLES=(ingress worker sms webhook)
+ROLES=(ingress worker sms webhook sms-gateway)
 
 # PostgreSQL refuses to run as root, and its own user may be unable to walk down to $DIR (under
 # /root, say). So it is handed its directory already open, as descriptor 9.
@@ -97,7 +97,7 @@ END
 set_role_passwords() {
     local role
     for role in "${ROLES[@]}"; do
-        database_url "sanad_$role" "$role" | tr -d '\n' | write_private "$DIR/secrets/$role.url"
-        echo "ALTER ROLE sanad_$role PASSWORD '$(password_of "$role")';"
+        database_url "sanad_${role//-/_}" "$role" | tr -d '\n' | write_private "$DIR/secrets/$role.url"
+        echo "ALTER ROLE sanad_${role//-/_} PASSWORD '$(password_of "$role")';"
     done | run_sql sanad
 }

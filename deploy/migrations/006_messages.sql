@@ -188,7 +188,8 @@ CREATE TABLE webhook_cursors (
     station       integer NOT NULL,
     webhook_id    uuid NOT NULL,
     position      bigint NOT NULL,
-    leased_until  timestamptz NOT NULL DEFAULT '-infinity', -- or paused until
+    leased_until  timestamptz NOT NULL DEFAULT '-infinity',
+    paused_until  timestamptz NOT NULL DEFAULT '-infinity',
     failing_since timestamptz,
     given_up      text, -- why the deliverer disabled it: 'gone' or 'failing'
     PRIMARY KEY (station, webhook_id)
@@ -239,8 +240,8 @@ DO $$
 DECLARE
     name text;
 BEGIN
-    IF to_regrole('sanad_gateway') IS NULL THEN
-        CREATE ROLE sanad_gateway LOGIN;
+    IF to_regrole('sanad_sms_gateway') IS NULL THEN
+        CREATE ROLE sanad_sms_gateway LOGIN;
     END IF;
     FOREACH name IN ARRAY '{sms, relay_cursors, message_settings, sms_templates, sms_preferences,
         reminder_runs, sms_states, bad_phones, webhooks, webhook_cursors, webhook_retries,
@@ -258,8 +259,6 @@ BEGIN
         EXECUTE format('CREATE POLICY messages ON %I FOR SELECT TO sanad_sms, sanad_webhook
                         USING (true)', name);
     END LOOP;
-    -- The phones' feed may have put this table under row-level security.
-    CREATE POLICY messages ON events FOR SELECT TO sanad_sms USING (true);
 END $$;
 
 REVOKE SELECT ON webhooks FROM sanad_ingress;
@@ -276,9 +275,9 @@ GRANT SELECT (station, id, number, previous_reading, reading, consumption, rever
     TO sanad_sms;
 GRANT SELECT, INSERT, UPDATE ON sms_states, bad_phones TO sanad_sms;
 
-GRANT SELECT ON schema_migrations TO sanad_gateway;
-GRANT SELECT, INSERT, UPDATE ON gateway_messages TO sanad_gateway;
-GRANT SELECT, UPDATE ON gateway_pace TO sanad_gateway;
+GRANT SELECT ON schema_migrations TO sanad_sms_gateway;
+GRANT SELECT, INSERT, UPDATE ON gateway_messages TO sanad_sms_gateway;
+GRANT SELECT, UPDATE ON gateway_pace TO sanad_sms_gateway;
 
 GRANT SELECT ON webhooks TO sanad_webhook;
 GRANT SELECT (station, id, amount) ON invoices, payments, adjustments TO sanad_webhook;

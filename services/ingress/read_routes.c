@@ -46,6 +46,19 @@ const struct read_route read_routes[] = {
      .not_found = BANK_STATEMENT_NOT_FOUND, .managers_only = true, .slow = true},
     {"/v1/me", SQL_ME, .not_found = MEMBER_NOT_FOUND},
 
+    {REPORT("/v1/sms", SMS_MESSAGES), .paged = true, .managers_only = true},
+    {"/v1/sms/settings", SQL_SMS_SETTINGS, .managers_only = true},
+    {"/v1/sms/templates", SQL_SMS_TEMPLATES, .managers_only = true},
+    {REPORT("/v1/sms/bad-numbers", SMS_BAD_NUMBERS), .paged = true, .managers_only = true},
+    {LIST("/v1/sms/opt-outs", SMS_OPT_OUTS), .managers_only = true},
+    {LIST("/v1/sms/reminders", REMINDER_RUNS), .managers_only = true},
+    {ONE("/v1/sms/reminders/{id}", REMINDER_RUN), .managers_only = true, .slow = true},
+    {"/v1/subscribers/{id}/sms", SQL_SMS_PREFERENCE, .not_found = SUBSCRIBER_NOT_FOUND},
+    {LIST("/v1/webhooks", WEBHOOKS), .managers_only = true},
+    {ONE("/v1/webhooks/{id}", WEBHOOK), .managers_only = true},
+    {REPORT("/v1/webhooks/{id}/attempts", WEBHOOK_ATTEMPTS), .paged = true, .managers_only = true,
+     .parent = SQL_WEBHOOK, .not_found = WEBHOOK_NOT_FOUND},
+
     {REPORT("/v1/reports/summary", SUMMARY), .managers_only = true},
     {REPORT("/v1/reports/collections", COLLECTIONS), .managers_only = true},
     {REPORT("/v1/reports/cash", CASH)},
@@ -64,10 +77,16 @@ static const struct labels review_statuses = {
 static const struct labels line_results = {
     .names = (const char *const[]){NULL, "differences", "matched", "missing_in_books",
                                    "missing_in_statement", "wrong_amount", "repeated", NULL}};
+static const struct labels sms_states = {
+    .names = (const char *const[]){NULL, "queued", "published", "withheld", "sent", "delivered",
+                                   "failed", "unknown", NULL}};
 
 const struct term query_terms[] = {
     {"result", TERM_CHOICE, .choices = &line_results},
     {"q", TERM_TEXT, .limit = 200},
+    {"delivered", .type = TERM_FLAG},
+    {"source_id", .type = TERM_ID},
+    {"sms_state", TERM_CHOICE, .choices = &sms_states},
     {"owner", TERM_CHOICE, .choices = &tariff_owners},
     {"state", TERM_CHOICE, .choices = &device_state_labels},
     {"status", TERM_CHOICE, .choices = &review_statuses},

@@ -1,45 +1,207 @@
 #include "sms/messages.h"
 
-#include "api/labels.h"
-#include "base/decimal.h"
 #include "base/log.h"
+#include "base/times.h"
+#include "db/rows.h"
+#include "messaging/segments.h"
+#include "messaging/template.h"
 #include "notifications.pb-c.h"
+#include "service/metrics.h"
 #include "sms.sql.h"
+#include "sms/phones.h"
 
-/* A message's id is `source`, its source's id, then `happening`. Gateways drop repeats by it. */
-static const struct template
-{
-    const char *source, *happening, *words;
-}
-templates[EVENT_TYPE_COUNT] = {
-    [EVENT_INVOICE_ISSUED] = {"invoice:", ":issued:v1", "صدرت فاتورتك بمبلغ"},
-    [EVENT_INVOICE_VOIDED] = {"invoice:", ":voided:v1", "أُلغيت فاتورتك بمبلغ"},
-    [EVENT_PAYMENT_RECEIVED] = {"payment:", ":received:v1", "استلمنا منك"},
-    [EVENT_PAYMENT_REVERSED] = {"payment:", ":reversed:v1", "أُلغي سندك بمبلغ"},
+/* The relay's queries, and the columns of the longest. */
+enum {
+    WORDING,
+    MESSAGES,
+    SAVED_PHONES
+};
+enum {
+    EVENT,
+    ID,
+    OCCASION,
+    SOURCE_ID,
+    RECIPIENT,
+    AMOUNT,
+    BALANCE,
+    OPTED_OUT,
+    LANGUAGE,
+    NAME,
+    ACCOUNT_NUMBER,
+    DEBT,
+    INVOICE_NUMBER,
+    PREVIOUS_READING,
+    READING,
+    CONSUMPTION,
+    VOID_UNSENT
 };
 
-static void publish_message(struct publisher *publisher, const struct relay_station *station,
-                            const PGresult *rows, int row)
-{
-    const struct template *template =
-        &templates[label_value(&event_type_labels, db_text(rows, row, 0))];
-    if (template->source == NULL) /* skipping it would lose it */
-        log_fatal("an SMS is newer than this release", "template", db_text(rows, row, 0));
-    int64_t balance = db_int(rows, row, 4);
-    g_autofree char *id =
-        g_strconcat(template->source, id_text(db_id(rows, row, 1)).text, template->happening, NULL);
-    g_autofree char *text =
-        g_strjoin(" ", station->name, "-", template->words,
-                  decimal_trimmed(db_int(rows, row, 3), station->currency_digits).text,
-                  station->currency, "-", balance < 0 ? "رصيدك الدائن" : "المستحق عليك",
-                  decimal_trimmed(ABS(balance), station->currency_digits).text, NULL);
+struct composer {
+    struct phones *phones;
+    GString *text;
+    struct db_rows withheld, bad_phones; /* in this round */
+};
 
-    Sanad__Sms sms = SANAD__SMS__INIT;
-    sms.id = id;
-    sms.station_id = (char *)station->id.text;
-    sms.recipient = (char *)db_text(rows, row, 2);
-    sms.text = text;
-    publish(publisher, id, &sms.base);
+/* What the messages of one stretch share. */
+struct mailing {
+    struct composer *composer;
+    const struct stretch *stretch;
+    const PGresult *rows;
+    const char *templates[OCCASION_REMINDER + 1][SMS_ENGLISH + 1];
+    enum sms_language language;
+    struct time_text quiet_from, quiet_until; /* empty without quiet hours */
+    GHashTable *unsent_invoices;
+};
+
+struct composer *composer_new(void)
+{
+    struct composer *composer = g_new(struct composer, 1);
+    *composer = (struct composer){.phones = phones_new(), .text = g_string_new(NULL)};
+    return composer;
 }
 
-const struct relay sms_relay = {"sms", TOPIC_SMS, SQL_MESSAGES, publish_message};
+void composer_free(struct composer *composer)
+{
+    phones_free(composer->phones);
+    g_string_free(composer->text, TRUE);
+    g_free(composer);
+}
+
+static void read_wording(struct mailing *mailing, const PGresult *rows)
+{
+    for (int row = 0; row < PQntuples(rows); row++)
+        mailing->templates[label_value(&sms_occasion_labels, db_text(rows, row, 0))]
+                          [label_value(&sms_language_labels, db_text(rows, row, 1))] =
+            db_text(rows, row, 2);
+    mailing->language = MAX(label_value(&sms_language_labels, db_text(rows, 0, 3)), SMS_ARABIC);
+    if (!PQgetisnull(rows, 0, 4)) {
+        mailing->quiet_from = time_text(db_time(rows, 0, 4));
+        mailing->quiet_until = time_text(db_time(rows, 0, 5));
+    }
+}
+
+/* A bill that is void before it has gone out is never mentioned, and so neither is its void. */
+static bool is_unsent_bill(const struct mailing *mailing, int row, enum sms_occasion occasion)
+{
+    void *invoice = PQgetvalue(mailing->rows, row, SOURCE_ID);
+    bool unsent = db_bool(mailing->rows, row, VOID_UNSENT);
+    if (unsent)
+        g_hash_table_add(mailing->unsent_invoices, invoice);
+    return unsent ||
+           (occasion == OCCASION_VOID && g_hash_table_contains(mailing->unsent_invoices, invoice));
+}
+
+static void withhold(const struct mailing *mailing, int row, const char *reason)
+{
+    DB_ADD_ROW(&mailing->composer->withheld, db_int_param(mailing->stretch->station),
+               db_int_param(db_int(mailing->rows, row, EVENT)), db_text_param(reason),
+               db_id_param(db_id(mailing->rows, row, SOURCE_ID)));
+}
+
+static struct sms_facts facts_of(const struct mailing *mailing, int row, enum sms_occasion occasion)
+{
+    const PGresult *rows = mailing->rows;
+    enum sms_language own = label_value(&sms_language_labels, db_text(rows, row, LANGUAGE));
+    bool reminder = occasion == OCCASION_REMINDER;
+    struct sms_facts facts = {.language = own != 0 ? own : mailing->language,
+                              .station = mailing->stretch->name,
+                              .currency = mailing->stretch->currency,
+                              .currency_digits = mailing->stretch->currency_digits,
+                              .name = db_text(rows, row, NAME),
+                              .account_number = db_text(rows, row, ACCOUNT_NUMBER),
+                              .amount = db_int(rows, row, reminder ? DEBT : AMOUNT),
+                              .balance = db_int(rows, row, reminder ? DEBT : BALANCE)};
+    if (!PQgetisnull(rows, row, INVOICE_NUMBER)) {
+        facts.number = db_int(rows, row, INVOICE_NUMBER);
+        facts.previous_reading = db_int(rows, row, PREVIOUS_READING);
+        facts.reading = db_int(rows, row, READING);
+        facts.consumption = db_int(rows, row, CONSUMPTION);
+    }
+    return facts;
+}
+
+static void publish_text(struct publisher *publisher, const struct mailing *mailing, int row,
+                         enum sms_occasion occasion, const char *recipient)
+{
+    GString *text = mailing->composer->text;
+    struct sms_facts facts = facts_of(mailing, row, occasion);
+    template_fill(text, mailing->templates[occasion][facts.language], &facts);
+    struct segments segments = segments_of(text->str);
+
+    Sanad__Sms sms = SANAD__SMS__INIT;
+    sms.id = PQgetvalue(mailing->rows, row, ID);
+    sms.station_id = (char *)mailing->stretch->station_id.text;
+    sms.recipient = (char *)recipient;
+    sms.text = text->str;
+    sms.has_number = sms.has_segments = true;
+    sms.number = db_int(mailing->rows, row, EVENT);
+    sms.occasion = label_name(&sms_occasion_labels, occasion);
+    sms.encoding = encoding_name(segments);
+    sms.segments = segments.count;
+    if (mailing->quiet_from.text[0] != '\0') {
+        sms.quiet_from = (char *)mailing->quiet_from.text;
+        sms.quiet_until = (char *)mailing->quiet_until.text;
+    }
+    publish(publisher, sms.id, &sms.base);
+}
+
+static void consider(struct publisher *publisher, const struct mailing *mailing, int row)
+{
+    const PGresult *rows = mailing->rows;
+    enum sms_occasion occasion = label_value(&sms_occasion_labels, db_text(rows, row, OCCASION));
+    if (occasion == 0) /* skipping it would lose it */
+        log_fatal("an SMS is newer than this release", "id", db_text(rows, row, ID));
+    const char *recipient = phone_e164(mailing->composer->phones, mailing->stretch->country,
+                                       db_text(rows, row, RECIPIENT));
+    if (is_unsent_bill(mailing, row, occasion))
+        withhold(mailing, row, "voided");
+    else if (db_bool(rows, row, OPTED_OUT))
+        withhold(mailing, row, "opted_out");
+    else if (occasion == OCCASION_REMINDER && db_int(rows, row, DEBT) < db_int(rows, row, AMOUNT))
+        withhold(mailing, row, "paid");
+    else if (recipient == NULL)
+        withhold(mailing, row, "bad_number");
+    else
+        publish_text(publisher, mailing, row, occasion, recipient);
+}
+
+static void note_bad_phones(struct composer *composer, const struct stretch *stretch,
+                            const PGresult *rows)
+{
+    for (int row = 0; row < PQntuples(rows); row++)
+        if (phone_e164(composer->phones, stretch->country, db_text(rows, row, 1)) == NULL)
+            DB_ADD_ROW(&composer->bad_phones, db_int_param(stretch->station),
+                       db_id_param(db_id(rows, row, 0)), db_text_param(db_text(rows, row, 1)));
+}
+
+static void publish_messages(void *composer, struct publisher *publisher,
+                             const struct stretch *stretch, const PGresult *const *results)
+{
+    g_autoptr(GHashTable) unsent_invoices = g_hash_table_new(id_hash, id_matches);
+    struct mailing mailing = {composer, stretch, results[MESSAGES],
+                              .unsent_invoices = unsent_invoices};
+    read_wording(&mailing, results[WORDING]);
+    for (int row = 0; row < PQntuples(mailing.rows); row++)
+        consider(publisher, &mailing, row);
+    note_bad_phones(composer, stretch, results[SAVED_PHONES]);
+}
+
+static void write_notes(void *pointer, struct db *db, bool cursors_move)
+{
+    struct composer *composer = pointer;
+    if (cursors_move) {
+        db_queue_rows(db, SQL_NOTE_WITHHELD, &composer->withheld);
+        db_queue_rows(db, SQL_NOTE_BAD_PHONES, &composer->bad_phones);
+        metric_add(METRIC_sms_withheld_total, (int64_t)composer->withheld.count);
+    }
+    db_rows_clear(&composer->withheld);
+    db_rows_clear(&composer->bad_phones);
+}
+
+const struct relay sms_relay = {
+    .name = "sms",
+    .topic = TOPIC_SMS,
+    .sql = {[WORDING] = SQL_WORDING, [MESSAGES] = SQL_MESSAGES, [SAVED_PHONES] = SQL_SAVED_PHONES},
+    .publish = publish_messages,
+    .conclude = write_notes,
+};

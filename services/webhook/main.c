@@ -1,15 +1,18 @@
 #include "service/service.h"
+#include "webhook/deliverer.h"
 #include "webhook/events.h"
 #include "webhook/notices.h"
 #include "worker/worker.h"
 
 int main(int argc, char **argv)
 {
-    service_start("sanad-webhook", SERVICE_WORKER | SERVICE_RELAY, argc, argv);
-    struct publisher *publisher = publisher_new(&event_relay);
+    service_start("sanad-webhook", SERVICE_WORKER | SERVICE_RELAY | SERVICE_WEBHOOKS, argc, argv);
+    struct publisher *publisher = publisher_new(&event_relay, NULL);
+    struct deliverer *deliverer = deliverer_new();
     struct worker *notices = worker_new(TOPIC_NOTICES, notice_handlers);
     service_run();
     worker_free(notices);
+    deliverer_free(deliverer);
     publisher_free(publisher);
     return service_finish();
 }

@@ -2,10 +2,11 @@
 -- log to publish, at most $2 events.
 WITH due AS (
     SELECT c.station, least(s.last_event, c.position + $2) AS through, s.id, s.name, s.currency,
-           s.currency_digits
+           s.currency_digits, s.country
     FROM relay_cursors c
     JOIN stations s USING (station)
     WHERE c.relay = $1 AND c.position < s.last_event AND c.leased_until < now()
+      AND NOT relay_is_paused(c.relay, s)
     ORDER BY c.leased_until
     LIMIT $3
     FOR UPDATE OF c SKIP LOCKED
@@ -13,4 +14,5 @@ WITH due AS (
 UPDATE relay_cursors c SET leased_until = now() + interval '10 seconds'
 FROM due
 WHERE c.station = due.station AND c.relay = $1
-RETURNING c.station, c.position, due.through, due.id, due.name, due.currency, due.currency_digits
+RETURNING c.station, c.position, due.through, due.id, due.name, due.currency, due.currency_digits,
+          due.country

@@ -1,3 +1,3 @@
 UPDATE relay_cursors c SET position = greatest(c.position, done.position), leased_until = now()
-FROM unnest($2, $3) AS done (station, position)
-WHERE c.station = done.station AND c.relay = $1
+FROM unnest($1, $2, $3) AS done (relay, station, position)
+WHERE c.station = done.station AND c.relay = done.relay

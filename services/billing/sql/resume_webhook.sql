@@ -1,2 +1,2 @@
-UPDATE webhook_cursors SET given_up = NULL, failing_since = NULL
+UPDATE webhook_cursors SET given_up = NULL, failing_since = NULL, paused_until = '-infinity'
 WHERE station = $1 AND webhook_id = $2

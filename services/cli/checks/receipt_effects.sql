@@ -24,6 +24,8 @@ WITH makes (operation, thing, always) AS (VALUES
     ('provider_payment.decide', 'reversal', false),
     ('statement.reconcile', 'statement', false),
     ('period.close', 'period', true),
+    ('sms.remind', 'reminder run', true),
+    ('webhook.add', 'webhook', true),
     ('member.add', 'member', true),
     ('device.enrol', 'device', true)
 ), promised AS (
@@ -44,6 +46,8 @@ WITH makes (operation, thing, always) AS (VALUES
     UNION ALL SELECT id, 'reversal' FROM reversals WHERE station = $1
     UNION ALL SELECT id, 'handover' FROM handovers WHERE station = $1
     UNION ALL SELECT id, 'period' FROM periods WHERE station = $1
+    UNION ALL SELECT id, 'reminder run' FROM reminder_runs WHERE station = $1
+    UNION ALL SELECT id, 'webhook' FROM webhooks WHERE station = $1
     UNION ALL SELECT id, 'member' FROM members WHERE station = $1
     UNION ALL SELECT id, 'device' FROM devices WHERE station = $1
     UNION ALL SELECT resolution_id, 'resolution' FROM refusals

@@ -1,0 +1,166 @@
+#include "relay/inbox.h"
+
+#include "api/fields.h"
+#include "base/arena.h"
+#include "base/log.h"
+#include "commands.pb-c.h"
+#include "kafka/client.h"
+#include "relay/round.h"
+
+enum {
+    LARGEST_BATCH = 2000,
+    LARGEST_RECORD = 64 * 1024
+};
+
+struct inbox {
+    struct round round;
+    const struct inbox_kind *kind;
+    rd_kafka_t *consumer;
+    struct producer *dead_letters; /* made when first needed */
+    /* A batch is kept until it has been written. */
+    struct db_rows rows;
+    rd_kafka_topic_partition_list_t *offsets;
+};
+
+static void on_report(G_GNUC_UNUSED void *unused, G_GNUC_UNUSED void *token,
+                      rd_kafka_resp_err_t error)
+{
+    if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
+        log_error("a dead letter is left only in its own topic", "cause", rd_kafka_err2str(error));
+}
+
+static void bury(struct inbox *inbox, const rd_kafka_message_t *message, const char *reason)
+{
+    if (inbox->dead_letters == NULL) {
+        inbox->dead_letters = producer_new("5", on_report, NULL);
+        producer_use(inbox->dead_letters, TOPIC_DEAD_LETTERS);
+    }
+    Sanad__DeadLetter letter = SANAD__DEAD_LETTER__INIT;
+    letter.reason = (char *)reason;
+    letter.topic = (char *)topics[inbox->kind->topic].name;
+    letter.partition = message->partition;
+    letter.offset = message->offset;
+    letter.value = (ProtobufCBinaryData){MIN(message->len, LARGEST_RECORD),
+                                         message->len > 0 ? message->payload : (void *)""};
+    log_warning("a record goes to the dead letters", "topic", letter.topic, "cause", reason);
+    struct destination to = {.topic = TOPIC_DEAD_LETTERS, .key = letter.topic};
+    on_report(NULL, NULL, producer_send(inbox->dead_letters, to, &letter.base, NULL));
+}
+
+static bool texts_are_valid(const ProtobufCMessage *record)
+{
+    for (unsigned i = 0; i < record->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &record->descriptor->fields[i];
+        if (field->type == PROTOBUF_C_TYPE_STRING && field_is_present(record, field) &&
+            !g_utf8_validate(FIELD_VALUE(char *, record, field), -1, NULL))
+            return false;
+    }
+    return true;
+}
+
+static const char *take_record(struct inbox *inbox, struct arena *arena, ProtobufCBinaryData bytes)
+{
+    if (bytes.len > LARGEST_RECORD)
+        return "it is too large";
+    const ProtobufCMessage *record = arena_unpack(arena, inbox->kind->type, bytes);
+    if (record == NULL || !texts_are_valid(record))
+        return "it cannot be decoded";
+    return inbox->kind->take(record, &inbox->rows);
+}
+
+static void take_message(struct inbox *inbox, struct arena *arena,
+                         const rd_kafka_message_t *message)
+{
+    if (message->err == RD_KAFKA_RESP_ERR__FATAL)
+        log_fatal("the Kafka client cannot go on", "cause", rd_kafka_message_errstr(message));
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+        log_warning("Kafka", "cause", rd_kafka_message_errstr(message));
+        return;
+    }
+    const char *fault =
+        take_record(inbox, arena, (ProtobufCBinaryData){message->len, message->payload});
+    if (fault != NULL)
+        bury(inbox, message, fault);
+
+    const char *topic = topics[inbox->kind->topic].name;
+    rd_kafka_topic_partition_t *next =
+        rd_kafka_topic_partition_list_find(inbox->offsets, topic, message->partition);
+    if (next == NULL)
+        next = rd_kafka_topic_partition_list_add(inbox->offsets, topic, message->partition);
+    next->offset = message->offset + 1;
+}
+
+/* Returns whether there may be more. */
+static bool read_batch(struct inbox *inbox)
+{
+    g_autoptr(Arena) arena = arena_new(4096);
+    int count = 0;
+    for (rd_kafka_message_t *message;
+         count < LARGEST_BATCH && (message = rd_kafka_consumer_poll(inbox->consumer, 0)) != NULL;
+         count++) {
+        take_message(inbox, arena, message);
+        rd_kafka_message_destroy(message);
+    }
+    if (inbox->dead_letters != NULL)
+        rd_kafka_flush(inbox->dead_letters->kafka, -1);
+    return count == LARGEST_BATCH;
+}
+
+static bool work_round(void *pointer, struct db *db)
+{
+    struct inbox *inbox = pointer;
+    bool more_is_due = inbox->rows.count > 0 || read_batch(inbox);
+    db_queue_rows(db, inbox->kind->sql, &inbox->rows);
+    if (inbox->rows.count > 0 && !round_exchange(&inbox->round, db))
+        return false;
+    db_rows_clear(&inbox->rows);
+    if (inbox->offsets->cnt > 0) /* an offset that is not stored only means a harmless repeat */
+        rd_kafka_offsets_store(inbox->consumer, inbox->offsets);
+    while (inbox->offsets->cnt > 0)
+        rd_kafka_topic_partition_list_del_by_idx(inbox->offsets, 0);
+    return more_is_due;
+}
+
+static rd_kafka_t *subscribe(enum topic topic)
+{
+    /* clang-format off */
+    rd_kafka_t *consumer = kafka_open(RD_KAFKA_CONSUMER, kafka_config((const char *const[]){
+        "group.id", g_get_prgname(),
+        "partition.assignment.strategy", "roundrobin",
+        "session.timeout.ms", "6000",
+        "heartbeat.interval.ms", "1000",
+        "auto.offset.reset", "earliest",
+        "enable.auto.offset.store", "false",
+        "auto.commit.interval.ms", "1000",
+        "check.crcs", "true",
+        "topic.metadata.refresh.interval.ms", "10000",
+        NULL}));
+    /* clang-format on */
+    rd_kafka_poll_set_consumer(consumer);
+    rd_kafka_topic_partition_list_t *subscription = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_list_add(subscription, topics[topic].name, RD_KAFKA_PARTITION_UA);
+    rd_kafka_subscribe(consumer, subscription);
+    rd_kafka_topic_partition_list_destroy(subscription);
+    return consumer;
+}
+
+struct inbox *inbox_new(const struct inbox_kind *kind)
+{
+    struct inbox *inbox = g_new(struct inbox, 1);
+    *inbox = (struct inbox){.round = {.context = inbox, .work = work_round},
+                            .kind = kind,
+                            .consumer = subscribe(kind->topic),
+                            .offsets = rd_kafka_topic_partition_list_new(0)};
+    round_start(&inbox->round);
+    return inbox;
+}
+
+void inbox_free(struct inbox *inbox)
+{
+    round_stop(&inbox->round);
+    kafka_close_consumer(inbox->consumer);
+    g_clear_pointer(&inbox->dead_letters, producer_free);
+    db_rows_clear(&inbox->rows);
+    rd_kafka_topic_partition_list_destroy(inbox->offsets);
+    g_free(inbox);
+}

@@ -1,0 +1,94 @@
+#include "relay/round.h"
+
+#include "base/log.h"
+#include "db/faults.h"
+#include "service/service.h"
+#include "service/timer.h"
+
+#define PAUSE (100 * MILLISECOND)
+#define PAUSE_AFTER_FAILURE SECOND
+
+static struct round *round_of(struct errand *errand)
+{
+    return (struct round *)((char *)errand - offsetof(struct round, errand));
+}
+
+bool round_exchange(struct round *round, struct db *db)
+{
+    if (db_exchange(db, ROUND_DB_TIMEOUT))
+        return true;
+    round->failed = true;
+    round->fault = *db_fault(db);
+    return false;
+}
+
+void round_fail(struct round *round, const char *cause)
+{
+    round->failed = true;
+    round->fault = db_fault_saying(DB_PASSING, cause);
+}
+
+static void work(struct errand *errand, struct db *db)
+{
+    struct round *round = round_of(errand);
+    round->more_is_due = round->work(round->context, db);
+}
+
+static void end(struct errand *errand)
+{
+    struct round *round = round_of(errand);
+    if (round->failed && round->fault.kind == DB_DEPLOYMENT)
+        log_fatal("this service cannot use the database", "cause", round->fault.message);
+    if (round->failed) {
+        log_warning("a round failed and will be repeated", "cause", round->fault.message);
+        metric_add(METRIC_relay_failures_total, 1);
+    }
+    part_set_ready(round->part, !round->failed);
+    if (round->finish != NULL)
+        round->finish(round->context, !round->failed);
+    round->running = false;
+    bool at_once = round->more_is_due || round->woken;
+    timer_after(round->timer, round->failed ? PAUSE_AFTER_FAILURE : at_once ? 0 : PAUSE);
+}
+
+static void begin(void *pointer)
+{
+    struct round *round = pointer;
+    if (service_is_draining() && (round->is_busy == NULL || !round->is_busy(round->context))) {
+        part_drained(round->part);
+    } else if (round->prepare == NULL || round->prepare(round->context)) {
+        round->failed = round->woken = false;
+        round->running = true;
+        lane_submit(round->lane, &round->errand);
+    } else {
+        timer_after(round->timer, PAUSE);
+    }
+}
+
+void round_wake(struct round *round)
+{
+    if (round->running)
+        round->woken = true;
+    else if (!round->failed)
+        timer_after(round->timer, 0);
+}
+
+static void drain(void *round)
+{
+    round_wake(round);
+}
+
+void round_start(struct round *round)
+{
+    round->errand = (struct errand){work, end};
+    round->part = service_add_part(drain, round);
+    round->lane = lane_new(1, ROUND_DB_SETTINGS);
+    round->timer = timer_new(begin, round);
+    timer_after(round->timer, 0);
+}
+
+void round_stop(struct round *round)
+{
+    lane_free(round->lane);
+    timer_free(round->timer);
+}

@@ -1,0 +1,6 @@
+/* Takes the records of sanad.notifications.sms into the gateway's table, once for each id. */
+#pragma once
+
+#include "relay/inbox.h"
+
+extern const struct inbox_kind arrival_inbox;

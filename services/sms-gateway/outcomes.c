@@ -1,0 +1,103 @@
+#include "sms-gateway/outcomes.h"
+
+#include "db/rows.h"
+#include "relay/round.h"
+#include "sms-gateway.sql.h"
+
+struct waiter {
+    GHookFunc written;
+    void *context;
+};
+
+struct page {
+    struct db_rows rows;
+    GArray *waiters;
+};
+
+struct outcomes {
+    struct round round;
+    const size_t *calls_out;
+    struct page filling, writing;
+    bool has_run; /* the first round makes the part ready */
+};
+
+void outcomes_add(struct outcomes *outcomes, const struct gateway_outcome *outcome,
+                  GHookFunc written, void *context)
+{
+    static const char *const states[] = {
+        [FATE_NOT_TAKEN] = "waiting", [FATE_SENT] = "sent",       [FATE_DELIVERED] = "delivered",
+        [FATE_FAILED] = "failed",     [FATE_UNKNOWN] = "unknown",
+    };
+    DB_ADD_ROW(&outcomes->filling.rows, db_text_param(outcome->id),
+               db_text_param(states[outcome->fate]), db_text_param(outcome->reason),
+               db_int_param(outcome->attempt),
+               db_time_param(g_get_real_time() + outcome->retry_after));
+    if (written != NULL)
+        g_array_append_vals(outcomes->filling.waiters, &(struct waiter){written, context}, 1);
+    round_wake(&outcomes->round);
+}
+
+size_t outcomes_waiting(const struct outcomes *outcomes)
+{
+    return outcomes->filling.rows.count + outcomes->writing.rows.count;
+}
+
+static bool is_busy(void *pointer)
+{
+    const struct outcomes *outcomes = pointer;
+    return outcomes_waiting(outcomes) + *outcomes->calls_out > 0;
+}
+
+static bool turn_page(void *pointer)
+{
+    struct outcomes *outcomes = pointer;
+    if (outcomes->writing.rows.count == 0) {
+        struct page empty = outcomes->writing;
+        outcomes->writing = outcomes->filling;
+        outcomes->filling = empty;
+    }
+    return outcomes->writing.rows.count > 0 || !outcomes->has_run;
+}
+
+static bool write_page(void *pointer, struct db *db)
+{
+    struct outcomes *outcomes = pointer;
+    db_queue_rows(db, SQL_RECORD_OUTCOMES, &outcomes->writing.rows);
+    return outcomes->writing.rows.count > 0 && round_exchange(&outcomes->round, db);
+}
+
+static void tell_waiters(void *pointer, bool written)
+{
+    struct outcomes *outcomes = pointer;
+    outcomes->has_run = true;
+    if (!written)
+        return;
+    GArray *waiters = outcomes->writing.waiters;
+    for (unsigned i = 0; i < waiters->len; i++) {
+        const struct waiter *waiter = &g_array_index(waiters, struct waiter, i);
+        waiter->written(waiter->context);
+    }
+    g_array_set_size(waiters, 0);
+    db_rows_clear(&outcomes->writing.rows);
+}
+
+struct outcomes *outcomes_new(const size_t *calls_out)
+{
+    struct outcomes *outcomes = g_new(struct outcomes, 1);
+    *outcomes = (struct outcomes){
+        .round = {outcomes, write_page, turn_page, tell_waiters, .is_busy = is_busy},
+        .calls_out = calls_out,
+        .filling.waiters = g_array_new(FALSE, FALSE, sizeof(struct waiter)),
+        .writing.waiters = g_array_new(FALSE, FALSE, sizeof(struct waiter)),
+    };
+    round_start(&outcomes->round);
+    return outcomes;
+}
+
+void outcomes_free(struct outcomes *outcomes)
+{
+    round_stop(&outcomes->round);
+    g_array_unref(outcomes->filling.waiters);
+    g_array_unref(outcomes->writing.waiters);
+    g_free(outcomes);
+}

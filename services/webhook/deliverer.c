@@ -1,0 +1,118 @@
+#include "webhook/deliverer.h"
+
+#include "base/secrets.h"
+#include "messaging/addresses.h"
+#include "relay/round.h"
+#include "service/service.h"
+#include "webhook.sql.h"
+#include "webhook/turn.h"
+
+/* Endpoints that are failing get at most half of the turns. */
+enum {
+    MOST_TURNS = 1024,
+    MOST_LEASED_AT_ONCE = 32
+};
+
+struct deliverer {
+    struct round round;
+    struct http_client *http;
+    size_t turns_out;
+    GPtrArray *ended; /* turns that the next round will record */
+
+    /* A round's own. */
+    GPtrArray *recording, *leased;
+    size_t room;
+    bool room_for_failing;
+};
+
+static bool is_busy(void *pointer)
+{
+    return ((const struct deliverer *)pointer)->turns_out > 0;
+}
+
+static bool plan_round(void *pointer)
+{
+    struct deliverer *deliverer = pointer;
+    g_ptr_array_extend_and_steal(deliverer->recording, deliverer->ended);
+    deliverer->ended = g_ptr_array_new();
+    deliverer->room =
+        service_is_draining() ? 0 : MIN(MOST_TURNS - deliverer->turns_out, MOST_LEASED_AT_ONCE);
+    deliverer->room_for_failing = deliverer->turns_out < MOST_TURNS / 2;
+    return true;
+}
+
+static bool load_deliveries(struct deliverer *deliverer, struct db *db)
+{
+    GPtrArray *turns = deliverer->leased;
+    for (unsigned i = 0; i < turns->len; i++)
+        turn_queue_load(turns->pdata[i], db);
+    if (turns->len == 0 || !round_exchange(&deliverer->round, db))
+        return false;
+    for (unsigned i = 0; i < turns->len; i++)
+        turn_take_load(turns->pdata[i], db_result(db, i));
+    return true;
+}
+
+static bool work_round(void *pointer, struct db *db)
+{
+    struct deliverer *deliverer = pointer;
+    for (unsigned i = 0; i < deliverer->recording->len; i++)
+        turn_queue_record(deliverer->recording->pdata[i], db);
+    size_t leased =
+        DB_QUEUE(db, SQL_LEASE_WEBHOOKS, db_int_param((int64_t)deliverer->room),
+                 db_int_param(deliverer->room_for_failing), db_int_param(turn_longest() / SECOND));
+    if (!round_exchange(&deliverer->round, db))
+        return false;
+    const PGresult *rows = db_result(db, leased);
+    for (int row = 0; row < PQntuples(rows); row++)
+        g_ptr_array_add(deliverer->leased, turn_new(rows, row));
+    return load_deliveries(deliverer, db) && deliverer->leased->len == MOST_LEASED_AT_ONCE;
+}
+
+static void end_turn(void *pointer, struct turn *turn, bool more_is_due)
+{
+    struct deliverer *deliverer = pointer;
+    g_ptr_array_add(deliverer->ended, turn);
+    if (more_is_due)
+        round_wake(&deliverer->round);
+}
+
+/* After a failure, the leases run out by themselves and what went unrecorded is delivered again. */
+static void start_turns(void *pointer, bool succeeded)
+{
+    struct deliverer *deliverer = pointer;
+    deliverer->turns_out -= deliverer->recording->len;
+    g_ptr_array_set_size(deliverer->recording, 0);
+    while (succeeded && deliverer->leased->len > 0) {
+        deliverer->turns_out++;
+        turn_start(g_ptr_array_steal_index(deliverer->leased, 0), deliverer->http, end_turn,
+                   deliverer);
+    }
+    g_ptr_array_set_size(deliverer->leased, 0);
+}
+
+struct deliverer *deliverer_new(void)
+{
+    trusted_networks(); /* each exits now if its setting is not valid */
+    secrets_available();
+    struct deliverer *deliverer = g_new(struct deliverer, 1);
+    *deliverer = (struct deliverer){
+        .round = {deliverer, work_round, plan_round, start_turns, .is_busy = is_busy},
+        .http = http_client_new(),
+        .ended = g_ptr_array_new(),
+        .recording = g_ptr_array_new_with_free_func((GDestroyNotify)turn_free),
+        .leased = g_ptr_array_new_with_free_func((GDestroyNotify)turn_free),
+    };
+    round_start(&deliverer->round);
+    return deliverer;
+}
+
+void deliverer_free(struct deliverer *deliverer)
+{
+    round_stop(&deliverer->round);
+    http_client_free(deliverer->http);
+    g_ptr_array_unref(deliverer->ended);
+    g_ptr_array_unref(deliverer->recording);
+    g_ptr_array_unref(deliverer->leased);
+    g_free(deliverer);
+}

@@ -1,0 +1,8 @@
+/* Delivers each station's events to its endpoints, at least once. It leases the endpoints that have
+ * something due and gives each a turn of its own, so that none waits for another. Any number of
+ * instances may share the work. */
+#pragma once
+
+/* Adds a part to the service. */
+struct deliverer *deliverer_new(void);
+void deliverer_free(struct deliverer *deliverer);
