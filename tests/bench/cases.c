@@ -104,6 +104,7 @@ const struct bench_case bench_cases[] = {
     {"replays", "applied payments sent again and again, one a request", compose_replay,
      SENDERS_PHONES, REPLAYED_VOUCHERS},
     {"lone", "one payment at a time", compose_payment, SENDERS_ONE, 0},
+    {"open", "payments falling due at 1 Y, timed from then", compose_payment, SENDERS_PACED, 0},
     {0},
 };
 

@@ -8,6 +8,7 @@ enum senders {
     SENDERS_PHONES,    /* many connections, one operation a request */
     SENDERS_UPLOADERS, /* fewer, each uploading UPLOAD_SIZE operations */
     SENDERS_ONE,
+    SENDERS_PACED, /* as the phones, but in an open loop at 1 Y */
 };
 
 struct bench_case {

@@ -38,6 +38,11 @@ void database_execute(PGconn *database, const char *sql)
     PQclear(query(database, sql));
 }
 
+gint64 database_bytes(PGconn *database)
+{
+    return query_number(database, "SELECT pg_database_size(current_database())");
+}
+
 guint64 database_documents(PGconn *database)
 {
     return (guint64)query_number(

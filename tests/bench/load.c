@@ -29,6 +29,7 @@ struct run {
     struct request request;
     gint64 started_at_us;
     guint64 sent;
+    GPtrArray *idle;      /* connections */
     GArray *latencies_us; /* one gint64 for each answer */
     struct tally tally;
 };
@@ -66,25 +67,44 @@ static void open_connection(struct connection *connection, int poller)
     *connection = (struct connection){.socket = fd, .answer = g_string_new(NULL)};
 }
 
+static gint64 next_due_us(const struct run *run)
+{
+    if (run->load->per_second == 0)
+        return g_get_monotonic_time();
+    return run->started_at_us +
+           (gint64)((double)run->sent * G_USEC_PER_SEC / run->load->per_second);
+}
+
+static gboolean has_more_to_send(const struct run *run)
+{
+    const struct load *load = run->load;
+    return load->seconds > 0
+               ? (double)(next_due_us(run) - run->started_at_us) < load->seconds * G_USEC_PER_SEC
+               : run->sent < load->requests;
+}
+
 static void send_next(struct run *run, struct connection *connection)
 {
     const struct load *load = run->load;
-    if (load->seconds > 0 ? seconds_since(run->started_at_us) >= load->seconds
-                          : run->sent >= load->requests)
-        return;
-
+    connection->sent_at_us = next_due_us(run);
     struct request *request = &run->request;
     load->compose(request, run->sent++, load->context);
     request_finish(request);
     connection->operations = request->operations;
     connection->is_upload = request->is_upload;
-    connection->sent_at_us = g_get_monotonic_time();
 
     struct iovec parts[] = {{request->head->str, request->head->len},
                             {request->body->str, request->body->len}};
     struct msghdr message = {.msg_iov = parts, .msg_iovlen = G_N_ELEMENTS(parts)};
     ssize_t written = sendmsg(connection->socket, &message, MSG_NOSIGNAL);
     check(written == (ssize_t)(request->head->len + request->body->len), "send a request");
+}
+
+static void send_due(struct run *run)
+{
+    while (run->idle->len > 0 && has_more_to_send(run) &&
+           (run->load->per_second == 0 || next_due_us(run) <= g_get_monotonic_time()))
+        send_next(run, g_ptr_array_steal_index(run->idle, run->idle->len - 1));
 }
 
 /* Where the body starts, or NULL until all of it has arrived. */
@@ -149,16 +169,20 @@ static void receive(struct run *run, struct connection *connection)
     g_array_append_val(run->latencies_us, latency_us);
     count_answer(&run->tally, connection, body);
     g_string_truncate(connection->answer, 0);
-    send_next(run, connection);
+    g_ptr_array_add(run->idle, connection);
+    send_due(run);
 }
 
 static void receive_all(struct run *run, int poller)
 {
-    while (run->latencies_us->len < run->sent) {
+    for (send_due(run); run->latencies_us->len < run->sent || has_more_to_send(run);
+         send_due(run)) {
+        gboolean pacing = run->idle->len > 0 && has_more_to_send(run);
         struct epoll_event events[EVENTS_PER_WAIT];
-        int ready = epoll_wait(poller, events, EVENTS_PER_WAIT, SILENCE_LIMIT_S * 1000);
+        int ready =
+            epoll_wait(poller, events, EVENTS_PER_WAIT, pacing ? 1 : SILENCE_LIMIT_S * 1000);
         check(ready >= 0 || errno == EINTR, "wait for answers");
-        if (ready == 0)
+        if (ready == 0 && !pacing)
             fail("no answer came for %d seconds", SILENCE_LIMIT_S);
         for (int i = 0; i < ready; i++)
             receive(run, events[i].data.ptr);
@@ -190,10 +214,11 @@ struct tally load_run(const struct load *load)
 
     struct run run = {.load = load,
                       .request = request_new(),
+                      .idle = g_ptr_array_new(),
                       .latencies_us = g_array_new(FALSE, FALSE, sizeof(gint64)),
                       .started_at_us = g_get_monotonic_time()};
     for (unsigned i = 0; i < load->connections; i++)
-        send_next(&run, &connections[i]);
+        g_ptr_array_add(run.idle, &connections[i]);
     receive_all(&run, poller);
     run.tally.seconds = seconds_since(run.started_at_us);
 
@@ -207,6 +232,7 @@ struct tally load_run(const struct load *load)
     }
     g_free(connections);
     g_array_unref(run.latencies_us);
+    g_ptr_array_unref(run.idle);
     request_free(&run.request);
     close(poller);
     return run.tally;

@@ -1,5 +1,5 @@
-/* A closed loop over keep-alive connections to the local ingress: each sends its next request as
- * soon as it has read the answer to the last. */
+/* Load over keep-alive connections to the local ingress. In a closed loop each sends its next
+ * request as soon as it has read the answer to the last. */
 #pragma once
 
 #include "request.h"
@@ -15,6 +15,8 @@ struct load {
      * is then waited for. */
     double seconds;
     guint64 requests;
+    /* If set, the loop is open: requests fall due at this rate, and are timed from then. */
+    double per_second;
 };
 
 /* Counts of operations, each from an answer that was read whole. */

@@ -12,6 +12,7 @@ struct bench {
     struct options options;
     PGconn *database;
     struct world *world;
+    double yardstick;
 };
 
 static struct load load_of(const struct bench *bench, const struct bench_case *bench_case,
@@ -19,11 +20,13 @@ static struct load load_of(const struct bench *bench, const struct bench_case *b
 {
     const int connections[] = {[SENDERS_PHONES] = bench->options.connections,
                                [SENDERS_UPLOADERS] = bench->options.uploaders,
-                               [SENDERS_ONE] = 1};
+                               [SENDERS_ONE] = 1,
+                               [SENDERS_PACED] = bench->options.connections};
     return (struct load){.compose = bench_case->compose,
                          .context = bench->world,
                          .connections = (unsigned)connections[bench_case->senders],
                          .seconds = seconds,
+                         .per_second = bench_case->senders == SENDERS_PACED ? bench->yardstick : 0,
                          .requests = bench_case->originals};
 }
 
@@ -61,6 +64,7 @@ static struct result measure(const struct bench *bench, const struct bench_case 
 
     struct load load = load_of(bench, bench_case, bench->options.seconds);
     struct result result = {.bench_case = bench_case, .connections = load.connections};
+    gint64 bytes = database_bytes(bench->database);
     struct cpu_times before = cpu_read();
     result.tally = load_run(&load);
     result.backlog = database_backlog(bench->database);
@@ -69,6 +73,7 @@ static struct result measure(const struct bench *bench, const struct bench_case 
     for (unsigned i = 0; i < CPU_PROCESSES; i++)
         result.cpu.seconds[i] -= before.seconds[i];
 
+    result.bytes = database_bytes(bench->database) - bytes;
     result.counted = originals.requests > 0 ? result.tally.replayed : result.tally.fresh;
     check_against_books(&result, database_documents(bench->database) - documents);
     note("  %s: %.0f a second", bench_case->name, (double)result.counted / result.tally.seconds);
@@ -102,6 +107,7 @@ int main(int argc, char **argv)
         note("Measuring Y");
         yardstick = yardstick_measure(bench.database, bench.options.seconds);
     }
+    bench.yardstick = yardstick.per_second;
     note("Setting up %d stations and %d subscribers", STATIONS, bench.options.subscribers);
     bench.world = world_create((unsigned)bench.options.subscribers);
     note("Warming up");

@@ -7,16 +7,17 @@ static void print_rates(const struct yardstick *yardstick, const struct result *
                         unsigned count)
 {
     puts("\n| case     | connections | per second |   x Y | median ms |  p99 ms | failed |"
-         " SMS behind | events behind | caught up in s |\n"
+         " SMS behind | events behind | caught up in s | bytes each |\n"
          "|----------|------------:|-----------:|------:|----------:|--------:|-------:|"
-         "-----------:|--------------:|---------------:|");
+         "-----------:|--------------:|---------------:|-----------:|");
     for (const struct result *result = results; result < results + count; result++) {
         double rate = (double)result->counted / result->tally.seconds;
         printf("| %-8s | %11u | %10.0f | %5.2f | %9.2f | %7.2f | %6" PRIu64 " | %10" PRId64
-               " | %13" PRId64 " | %14.2f |\n",
+               " | %13" PRId64 " | %14.2f | %10.0f |\n",
                result->bench_case->name, result->connections, rate, rate / yardstick->per_second,
                result->tally.median_ms, result->tally.p99_ms, result->tally.failed,
-               result->backlog.sms, result->backlog.events, result->catch_up_seconds);
+               result->backlog.sms, result->backlog.events, result->catch_up_seconds,
+               (double)result->bytes / (double)result->counted);
     }
 }
 

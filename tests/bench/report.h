@@ -12,6 +12,7 @@ struct result {
     guint64 counted;         /* fresh operations or, in a storm of replays, replays */
     struct backlog backlog;  /* at the last answer */
     double catch_up_seconds; /* from then until the relays had caught up */
+    gint64 bytes;            /* that the database grew by */
     struct cpu_times cpu;    /* spent on the case, the relays' catching up included */
 };
 
