@@ -1,0 +1,47 @@
+#include "batches.h"
+
+#include "billing/rules.h"
+#include "payment/rules.h"
+#include "support/database.h"
+#include "worker/batch.h"
+
+/* Durability is not in question here, and a flush for every command would take seconds. */
+#define SETTINGS BATCH_DB_SETTINGS " synchronous_commit=off"
+
+static const struct handler *both_workers(void)
+{
+    struct handler *handlers = keep_new(struct handler, OPERATION_KINDS);
+    for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
+        handlers[kind] =
+            billing_handlers[kind].decide != NULL ? billing_handlers[kind] : payment_handlers[kind];
+    return handlers;
+}
+
+static bool can_share(const struct batch *batch, const struct task *task)
+{
+    return task != NULL && batch->handlers[task->command->body_case].bulk == NULL;
+}
+
+void apply_in_batches(struct task **tasks, struct batching batching, struct arena *arena)
+{
+    g_autoptr(Db) db = db_new((struct db_options){
+        .url = database_url("worker"), .application = "sanad-model-test", .settings = SETTINGS});
+    g_autoptr(GRand) random = g_rand_new_with_seed(batching.seed);
+    atomic_int failures = 0;
+    struct batch batch = {.handlers = both_workers(),
+                          .arena = arena,
+                          .locking = LOCK_SOON,
+                          .failures_in_a_row = &failures};
+    for (struct task **next = tasks; *next != NULL; next += batch.count) {
+        size_t size = (size_t)g_rand_int_range(random, batching.least, batching.most + 1);
+        batch.tasks = next;
+        batch.count = 1;
+        while (batch.count < size && can_share(&batch, *next) &&
+               can_share(&batch, next[batch.count]))
+            batch.count++;
+        batch_apply(db, &batch);
+        assert_that((*next)->run->hitch == HITCH_NONE,
+                    "SANAD_TEST_SEED=%u: the batch of %zu from step %td failed: %s", batching.seed,
+                    batch.count, next - tasks + 1, batch.fault.message);
+    }
+}
