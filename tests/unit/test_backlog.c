@@ -1,0 +1,216 @@
+/* In these stories a command is a letter, and a station a digit. A capital letter is a close. */
+#include "billing/rules.h"
+#include "commands.h"
+#include "worker/backlog.h"
+
+#define LATER (60 * SECOND)
+
+typedef struct backlog Backlog;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Backlog, backlog_unref)
+
+/* A record of these commands. */
+static struct record *arrive(struct backlog *backlog, int32_t partition, int64_t offset,
+                             unsigned station, const char *letters)
+{
+    g_autoptr(Arena) arena = arena_new(4096);
+    Sanad__Commands commands = SANAD__COMMANDS__INIT;
+    commands.station = (int32_t)station;
+    commands.station_id = numbered_field(arena, station);
+    commands.n_commands = strlen(letters);
+    commands.commands = ARENA_ARRAY(arena, Sanad__Command *, commands.n_commands);
+    for (size_t i = 0; i < commands.n_commands; i++) {
+        bool close = g_ascii_isupper(letters[i]);
+        commands.commands[i] = command_from(
+            arena, (struct sketch){close ? "period.close" : "subscriber.add", (unsigned)letters[i],
+                                   0, close ? "{'until':'2025-04-01'}" : "{'name':'Ali'}"});
+    }
+    struct record *record =
+        record_decode(billing_handlers, partition, offset, arena_pack(arena, &commands.base));
+    assert_null(record->broken);
+    backlog_add(backlog, record);
+    return record;
+}
+
+static struct job *assert_takes(struct backlog *backlog, enum job_kind kind, size_t most,
+                                int64_t now, const char *letters)
+{
+    struct job *job = backlog_take(backlog, kind, most, now);
+    g_autoptr(GString) taken = g_string_new("");
+    for (size_t i = 0; job != NULL && i < job->batch.count; i++)
+        g_string_append_c(taken, (char)job->batch.tasks[i]->command->key.data[ID_BYTES - 1]);
+    assert_string_equal(taken->str, letters);
+    return job;
+}
+
+static void count_orphan(void *count, struct record *record)
+{
+    assert_non_null(record->broken);
+    ++*(int *)count;
+}
+
+/* The first `done` tasks get outcomes, and the rest meet the hitch. Returns the orphaned records.
+ */
+static int stop_after(struct job *job, size_t done, enum hitch hitch, int64_t now)
+{
+    int orphans = 0;
+    for (size_t i = 0; i < job->batch.count; i++) {
+        struct task *task = job->batch.tasks[i];
+        if (i < done)
+            task->outcome.status = 201;
+        else
+            task->run->hitch = hitch;
+    }
+    backlog_return(job, now, count_orphan, &orphans);
+    return orphans;
+}
+
+static void finish(struct job *job)
+{
+    stop_after(job, job->batch.count, HITCH_NONE, 0);
+}
+
+static void a_station_keeps_its_order_and_is_in_one_job_at_a_time(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "ab");
+    arrive(backlog, 0, 1, 2, "x");
+    arrive(backlog, 0, 2, 1, "c");
+
+    struct job *first = assert_takes(backlog, JOB_SHARED, 10, 0, "abcx");
+    arrive(backlog, 0, 3, 1, "d");
+    assert_takes(backlog, JOB_SHARED, 10, 0, "");
+    assert_int_equal(backlog_summarise(backlog, 0).waiting, 1);
+    finish(first);
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "d"));
+}
+
+static void a_flooded_station_takes_turns_with_the_others(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "abcdefg");
+    arrive(backlog, 0, 1, 2, "x");
+    arrive(backlog, 0, 2, 3, "y");
+
+    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "abc"));
+    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "xyd"));
+    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "efg"));
+}
+
+static void offsets_move_only_up_to_the_oldest_unfinished_record(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 10, 2, "x");
+    arrive(backlog, 0, 11, 1, "ab");
+    arrive(backlog, 0, 15, 2, "y");
+    arrive(backlog, 4, 70, 3, "z");
+    struct job *quick = assert_takes(backlog, JOB_SHARED, 2, 0, "xy");
+    struct job *slow = assert_takes(backlog, JOB_SHARED, 1, 0, "a");
+    assert_int_equal(backlog_advance(backlog, 0), -1);
+
+    finish(quick);
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "z"));
+    assert_int_equal(backlog_advance(backlog, 0), 11);
+    assert_int_equal(backlog_advance(backlog, 4), 71);
+
+    finish(slow);
+    assert_int_equal(backlog_advance(backlog, 0), -1);
+    assert_int_equal(backlog_kept(backlog, 0), 3);
+
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "b"));
+    assert_int_equal(backlog_advance(backlog, 0), 16);
+    assert_int_equal(backlog_kept(backlog, 0), 0);
+}
+
+static void a_station_that_failed_pauses_and_then_resumes_alone(void **state G_GNUC_UNUSED)
+{
+    static const enum hitch hitches[] = {HITCH_PASSING, HITCH_BUG};
+    EACH_OF (hitches, i) {
+        g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+        arrive(backlog, 0, 0, 1, "abc");
+        stop_after(assert_takes(backlog, JOB_SHARED, 10, 0, "abc"), 1, hitches[i], 0);
+        arrive(backlog, 0, 1, 2, "x");
+        struct backlog_summary summary = backlog_summarise(backlog, 0);
+        assert_int_equal(summary.held, hitches[i] == HITCH_BUG);
+
+        finish(assert_takes(backlog, JOB_SHARED, 10, LATER, "x"));
+        assert_takes(backlog, JOB_SINGLE, 10, summary.next_retry - 1, "");
+        finish(assert_takes(backlog, JOB_SINGLE, 10, summary.next_retry, "bc"));
+    }
+}
+
+static void
+a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "a");
+    struct job *job = assert_takes(backlog, JOB_SHARED, 10, 0, "a");
+    assert_int_equal(job->batch.locking, LOCK_IF_FREE);
+    stop_after(job, 0, HITCH_LOCKED, 0);
+
+    job = assert_takes(backlog, JOB_SINGLE, 10, 0, "a");
+    assert_int_equal(job->batch.locking, LOCK_SOON);
+    stop_after(job, 0, HITCH_LOCKED, LATER);
+
+    job = assert_takes(backlog, JOB_SINGLE, 10, LATER, "a");
+    assert_int_equal(job->batch.locking, LOCK_OR_END_HOLDER);
+    finish(job);
+}
+
+static void a_close_runs_alone_in_its_place(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "aBc");
+    assert_takes(backlog, JOB_BULK, 10, 0, "");
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "a"));
+    arrive(backlog, 0, 1, 2, "x");
+
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "x"));
+    finish(assert_takes(backlog, JOB_BULK, 10, 0, "B"));
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "c"));
+}
+
+static void a_newer_command_holds_its_station_and_its_offset(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "abc")->tasks[1].newer = true;
+    arrive(backlog, 0, 1, 2, "x");
+
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "ax"));
+
+    for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
+        assert_takes(backlog, kind, 10, LATER, "");
+    assert_int_equal(backlog_summarise(backlog, LATER).held, 1);
+    assert_int_equal(backlog_advance(backlog, 0), -1);
+}
+
+static void each_record_of_an_unknown_station_is_orphaned_once(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "ab");
+    arrive(backlog, 0, 1, 1, "c");
+
+    assert_int_equal(
+        stop_after(assert_takes(backlog, JOB_SHARED, 10, 0, "abc"), 0, HITCH_NO_STATION, 0), 2);
+    assert_int_equal(backlog_advance(backlog, 0), 2);
+}
+
+static void a_job_outlives_a_backlog_that_a_rebalance_dropped(void **state G_GNUC_UNUSED)
+{
+    struct backlog *backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "ab");
+    struct job *job = assert_takes(backlog, JOB_SHARED, 1, 0, "a");
+
+    backlog_unref(backlog);
+
+    assert_string_equal(job->batch.tasks[0]->command->add_subscriber->name, "Ali");
+    finish(job);
+}
+
+TESTS(RUN(a_station_keeps_its_order_and_is_in_one_job_at_a_time),
+      RUN(a_flooded_station_takes_turns_with_the_others),
+      RUN(offsets_move_only_up_to_the_oldest_unfinished_record),
+      RUN(a_station_that_failed_pauses_and_then_resumes_alone),
+      RUN(a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected),
+      RUN(a_close_runs_alone_in_its_place), RUN(a_newer_command_holds_its_station_and_its_offset),
+      RUN(each_record_of_an_unknown_station_is_orphaned_once),
+      RUN(a_job_outlives_a_backlog_that_a_rebalance_dropped))
