@@ -76,8 +76,8 @@ static const struct operation operations[OPERATION_KINDS] = {
               .collectors = true, .reach = REACH_STATION, .check = check_device),
     OPERATION(APPROVE_DEVICE, "device.approve", "/v1/devices/{id}/approve", BILLING, device_answer,
               .reach = REACH_STATION),
-    OPERATION(REVOKE_DEVICE, "device.revoke", "/v1/devices/{id}/revoke", BILLING, device_answer,
-              .collectors = true, .reach = REACH_STATION),
+    OPERATION(REVOKE_DEVICE, "device.revoke", "/v1/devices/{id}/revoke", PAYMENT, device_answer,
+              .collectors = true, .on_both_topics = true, .reach = REACH_STATION),
 
     OPERATION(SET_SMS_SETTINGS, "sms.configure", "/v1/sms/settings", BILLING, sms_settings_answer,
               .reach = REACH_STATION, .check = check_sms_settings),

@@ -30,6 +30,9 @@ struct operation {
     const ProtobufCMessageDescriptor *answer;
     bool collectors; /* may send it too, not only managers */
     bool large;      /* its body may be as large as an upload */
+    /* It goes to the other command topic too, to take effect before whatever follows it on either.
+     * The receipt makes the second copy a replay. */
+    bool on_both_topics;
     enum reach reach;
     /* What must hold between the request's fields, if anything. */
     bool (*check)(const Sanad__Command *command, struct complaint *complaint);
@@ -38,6 +41,11 @@ struct operation {
 static inline bool operation_is_internal(const struct operation *operation)
 {
     return operation->path == NULL;
+}
+
+static inline bool operation_travels_on(const struct operation *operation, enum topic topic)
+{
+    return operation->topic == topic || (operation->on_both_topics && topic <= TOPIC_PAYMENT);
 }
 
 /* Each is NULL when there is no such operation. */

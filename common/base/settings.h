@@ -42,6 +42,8 @@
     X(REPORT_KEY, NULL, 0, 0, "Gateway: a secret of 16 characters or more, to key the reports' URLs") \
     X(WEBHOOK_TIMEOUT_S, "15", 1, 20, "Webhooks: seconds that one delivery may take") \
     X(WEBHOOK_TRUSTED_NETWORKS, NULL, 0, 0, "Webhooks, billing: private networks that endpoints may be in") \
+    X(URL, NULL, 0, 0, "sanad import, export, reconcile: the API's address") \
+    X(TOKEN, NULL, 0, 0, "sanad import, export, reconcile: a member's token") \
     X(PARTITIONS, "6", 1, 1024, "sanad migrate: partitions of each new topic")
 /* clang-format on */
 

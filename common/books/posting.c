@@ -2,9 +2,6 @@
 
 #include "base/times.h"
 
-/* Far enough inside int64_t that adding a few amounts to a balance cannot overflow. */
-#define BALANCE_LIMIT ((int64_t)1000000000000000000)
-
 int64_t trusted_time(int64_t given, int64_t arrived_at)
 {
     return given < YEAR_2000 || given > arrived_at ? arrived_at : given;

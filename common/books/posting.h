@@ -3,6 +3,9 @@
 
 #include "books/decision.h"
 
+/* Far enough inside int64_t that adding a few amounts to a balance cannot overflow. */
+#define BALANCE_LIMIT ((int64_t)1000000000000000000)
+
 /* The time that a client gave, unless it gave none or its clock was plainly wrong. */
 int64_t trusted_time(int64_t given, int64_t arrived_at);
 /* When something that occurred then enters the books: never inside a closed period. */

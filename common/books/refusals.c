@@ -4,12 +4,6 @@
 #include "api/path.h"
 #include "api/render.h"
 
-const struct refusal *replaced_refusal(struct decision *decision, const Sanad__TakePayment *payment)
-{
-    const struct refusal *refusal = PEEK(decision, refusal, id_of(payment->replaces));
-    return refusal != NULL && id_equal(refusal->member_id, decision->member_id) ? refusal : NULL;
-}
-
 static const char *request_path(struct decision *decision, const struct operation *operation)
 {
     if (operation_is_internal(operation))
@@ -39,9 +33,15 @@ static void keep_payment(struct decision *decision, struct refusal *refusal)
     refusal->voucher_number = GIVEN(payment, voucher_number, NONE);
     if (label_value(&payment_method_labels, payment->method) == METHOD_CASH)
         refusal->cash = payment->amount;
-    const struct refusal *earlier = replaced_refusal(decision, payment);
-    if (earlier != NULL && earlier->payment.data != NULL)
-        refusal->first_id = earlier->first_id;
+    const struct refusal *earlier = PEEK(decision, refusal, id_of(payment->replaces));
+    if (earlier == NULL || earlier == refusal || earlier->payment.data == NULL)
+        return;
+    struct refusal *first = FIND(decision, refusal, earlier->first_id);
+    if (first == NULL)
+        return;
+    refusal->first_id = first->id;
+    refusal->previous_id = first->latest_id;
+    first->latest_id = refusal->id;
 }
 
 void file_refusal(struct decision *decision, enum problem problem)

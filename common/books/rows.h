@@ -139,7 +139,7 @@ struct refusal {
     int64_t station;
     struct id id;
     int64_t event, arrived_at;
-    struct id first_id, member_id;
+    struct id first_id, previous_id, latest_id, payment_id, member_id;
     const char *operation, *code, *path, *request;
     ProtobufCBinaryData payment;
     int64_t cash, voucher_number;

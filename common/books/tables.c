@@ -92,7 +92,8 @@ static const struct column adjustment_columns[] = {
 
 #define ROW struct refusal
 static const struct column refusal_columns[] = {
-    KEY, INT(event), TIME(arrived_at), ID(first_id), ID(member_id), TEXT(operation), TEXT(code),
+    KEY, INT(event), TIME(arrived_at), ID(first_id), ID(previous_id), ID(latest_id),
+    ID(payment_id), ID(member_id), TEXT(operation), TEXT(code),
     TEXT(path), JSON(request), BYTES(payment), INT(cash), INT(voucher_number),
     LABEL(resolution, resolution), ID(resolution_id), ID(resolved_by), TIME(resolved_at),
     TEXT(reason)};
@@ -232,7 +233,7 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_invoice] = {"invoices", OF(invoice), .follow = "t.reversal_id IS NOT NULL"},
     [TABLE_payment] = {"payments", OF(payment)},
     [TABLE_adjustment] = {"adjustments", OF(adjustment), .follow = "true"},
-    [TABLE_refusal] = {"refusals", OF(refusal)},
+    [TABLE_refusal] = {"refusals", OF(refusal), .follow = "true"},
     [TABLE_message_settings] = {"message_settings", OF(message_settings)},
     [TABLE_sms_template] = {"sms_templates", OF(sms_template)},
     [TABLE_sms_preference] = {"sms_preferences", OF(sms_preference)},

@@ -22,7 +22,7 @@ struct call {
     CURL *easy;
     struct curl_slist *headers;
     GString *body;
-    bool connected, cut_short;
+    bool connected, cut_short, forbidden;
     bool (*allows_address)(const struct sockaddr *address);
     http_done_fn *done;
     void *context;
@@ -42,7 +42,9 @@ static struct http_response response_to(const struct call *call, CURLcode code)
                 : call->connected ? HTTP_NO_ANSWER
                                   : HTTP_NOT_SENT,
         .timed_out = code == CURLE_OPERATION_TIMEDOUT,
-        .error = answered ? NULL : curl_easy_strerror(code),
+        .error = answered          ? NULL
+                 : call->forbidden ? "the address is not allowed"
+                                   : curl_easy_strerror(code),
         .status = answered ? (int)status : 0,
         .body = call->body,
         .retry_after = CLAMP(retry_after_s, 0, LONGEST_RETRY_AFTER_S) * SECOND,
@@ -150,10 +152,12 @@ static int note_connected(void *call, G_GNUC_UNUSED char *remote, G_GNUC_UNUSED 
     return CURL_PREREQFUNC_OK;
 }
 
-static curl_socket_t open_if_allowed(void *call, G_GNUC_UNUSED curlsocktype purpose,
+static curl_socket_t open_if_allowed(void *pointer, G_GNUC_UNUSED curlsocktype purpose,
                                      struct curl_sockaddr *address)
 {
-    if (!((struct call *)call)->allows_address(&address->addr))
+    struct call *call = pointer;
+    call->forbidden = !call->allows_address(&address->addr);
+    if (call->forbidden)
         return CURL_SOCKET_BAD;
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }

@@ -15,8 +15,9 @@ struct station_queue {
 };
 
 struct partition_queue {
-    GQueue records;
+    GQueue records; /* the unfinished ones */
     size_t kept;
+    int64_t read_until, resume_at;
 };
 
 struct backlog {
@@ -94,6 +95,9 @@ void backlog_add(struct backlog *backlog, struct record *record)
     struct partition_queue *partition = partition_at(backlog, record->partition);
     g_queue_push_tail_link(&partition->records, &record->link);
     partition->kept += weight(record);
+    if (partition->read_until == 0)
+        partition->resume_at = record->offset;
+    partition->read_until = record->offset + 1;
     if (record->task_count == 0)
         return;
     struct station_queue *station = station_of(backlog, record->commands);
@@ -101,6 +105,14 @@ void backlog_add(struct backlog *backlog, struct record *record)
         record->tasks[i].task.run = &station->run;
         g_queue_push_tail_link(&station->tasks, &record->tasks[i].link);
     }
+}
+
+static void drop_record(struct backlog *backlog, struct record *record)
+{
+    struct partition_queue *partition = partition_at(backlog, record->partition);
+    partition->kept -= weight(record);
+    g_queue_unlink(&partition->records, &record->link);
+    record_unref(record);
 }
 
 static bool runs_alone(const struct backlog *backlog, const struct queued_task *queued)
@@ -203,7 +215,8 @@ static void return_station(struct backlog *backlog, struct station_queue *statio
             queued->record->broken = "the database has no such station";
             orphaned(context, queued->record);
         }
-        queued->record->unfinished--;
+        if (--queued->record->unfinished == 0)
+            drop_record(backlog, queued->record);
     }
     station->taken = 0;
     if (unknown)
@@ -232,15 +245,15 @@ void backlog_return(struct job *job, int64_t now, void (*orphaned)(void *, struc
 int64_t backlog_advance(struct backlog *backlog, int32_t partition)
 {
     struct partition_queue *queue = partition_at(backlog, partition);
-    int64_t next = -1;
-    for (struct record *oldest;
-         (oldest = g_queue_peek_head(&queue->records)) && oldest->unfinished == 0;) {
-        next = oldest->offset + 1;
-        queue->kept -= weight(oldest);
-        g_queue_pop_head_link(&queue->records);
-        record_unref(oldest);
-    }
-    return next;
+    struct record *oldest = NULL;
+    /* One that was empty, or that ended with its dead letter, has not been dropped yet. */
+    while ((oldest = g_queue_peek_head(&queue->records)) != NULL && oldest->unfinished == 0)
+        drop_record(backlog, oldest);
+    int64_t resume_at = oldest != NULL ? oldest->offset : queue->read_until;
+    if (resume_at == queue->resume_at)
+        return -1;
+    queue->resume_at = resume_at;
+    return resume_at;
 }
 
 size_t backlog_kept(struct backlog *backlog, int32_t partition)

@@ -36,10 +36,10 @@ struct job *backlog_take(struct backlog *backlog, enum job_kind kind, size_t mos
 void backlog_return(struct job *job, int64_t now, void (*orphaned)(void *, struct record *),
                     void *context);
 
-/* Drops the partition's finished records up to its oldest unfinished one. Gives the offset to
- * resume from, or -1 if that has not moved. */
+/* The offset of the partition's oldest unfinished record, or past its last; -1 if that has not
+ * moved. */
 int64_t backlog_advance(struct backlog *backlog, int32_t partition);
-/* Commands kept for the partition, finished or not. */
+/* The commands of the partition's unfinished records. */
 size_t backlog_kept(struct backlog *backlog, int32_t partition);
 
 struct backlog_summary {

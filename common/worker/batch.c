@@ -66,10 +66,10 @@ static enum problem verdict_for(const struct batch *batch, const struct task *ta
         return PROBLEM_NONE; /* money that a provider took is never refused */
     if (constraint_known(batch->fault.constraint))
         return constraint_refusal(batch->fault.constraint);
-    if (++*batch->failures_in_a_row > MOST_FAILURES_IN_A_ROW)
-        return PROBLEM_NONE;
-    log_failure(batch, task, "a command cannot be stored, and goes to review");
-    return COMMAND_FAILED;
+    if (*batch->failures_in_a_row < MOST_FAILURES_IN_A_ROW)
+        return COMMAND_FAILED;
+    *batch->failures_in_a_row = MOST_FAILURES_IN_A_ROW + 1;
+    return PROBLEM_NONE;
 }
 
 static void apply_alone(struct db *db, struct batch *batch, struct task *const *task)
@@ -77,10 +77,13 @@ static void apply_alone(struct db *db, struct batch *batch, struct task *const *
     if (attempt(db, batch, task, 1, PROBLEM_NONE)) /* once more, freshly loaded */
         return;
     enum problem verdict = verdict_for(batch, *task);
-    if (verdict != PROBLEM_NONE && attempt(db, batch, task, 1, verdict))
-        return;
-    log_failure(batch, *task, "a station is held until its fault is mended");
-    (*task)->run->hitch = HITCH_BUG;
+    if (verdict == PROBLEM_NONE || !attempt(db, batch, task, 1, verdict)) {
+        log_failure(batch, *task, "a station is held until its fault is mended");
+        (*task)->run->hitch = HITCH_BUG;
+    } else if (verdict == COMMAND_FAILED && outcome_is_new(&(*task)->outcome)) {
+        log_failure(batch, *task, "a command cannot be stored, and goes to review");
+        ++*batch->failures_in_a_row;
+    }
 }
 
 static void apply_halving(struct db *db, struct batch *batch, struct task *const *tasks,

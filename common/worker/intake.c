@@ -4,8 +4,8 @@
 #include "kafka/client.h"
 #include "service/bell.h"
 
-/* Commands kept in memory, shared between the partitions. Past its share, a partition waits for
- * its oldest command, so a held station at last holds up those that share its partition. */
+/* Unfinished commands kept in memory, shared between the partitions. A held station that fills a
+ * partition's share holds up the others there. */
 enum {
     MOST_KEPT = 120000
 };

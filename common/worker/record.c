@@ -7,40 +7,47 @@ enum {
     GROWTH = 5
 };
 
-static char *fault_in_command(const struct handler *handlers, struct queued_task *queued,
-                              size_t place)
+/* The first reason is the one that is told. */
+G_GNUC_PRINTF(2, 3) static void mark_broken(struct record *record, const char *format, ...)
 {
-    const Sanad__Command *command = queued->task.command;
-    const char *field = NULL;
-    enum soundness soundness = command_soundness(command, &field);
-    queued->newer = soundness == COMMAND_NEWER;
-    if (soundness == COMMAND_BROKEN)
-        return g_strdup_printf("command %zu has an invalid %s", place, field);
-    if (soundness == COMMAND_SOUND && handlers[command->body_case].decide == NULL)
-        return g_strdup_printf("command %zu belongs on another topic", place);
-    return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (record->broken == NULL)
+        record->broken = arena_text(record->arena, reason);
 }
 
-static char *make_tasks(const struct handler *handlers, struct record *record)
+/* A record holds many phones' commands, so a broken one does not take the others with it. */
+static void add_task(const struct handler *handlers, struct record *record, size_t place)
+{
+    const Sanad__Command *command = record->commands->commands[place];
+    const char *field = NULL;
+    enum soundness soundness = command_soundness(command, &field);
+    if (soundness == COMMAND_BROKEN) {
+        mark_broken(record, "command %zu has an invalid %s", place, field);
+    } else if (soundness == COMMAND_SOUND && handlers[command->body_case].decide == NULL) {
+        mark_broken(record, "command %zu belongs on another topic", place);
+    } else {
+        struct queued_task *queued = &record->tasks[record->task_count++];
+        *queued = (struct queued_task){
+            {.command = command}, record, soundness == COMMAND_NEWER, {.data = queued}};
+        record->unfinished++;
+    }
+}
+
+static void add_tasks(const struct handler *handlers, struct record *record)
 {
     const Sanad__Commands *commands = record->commands;
-    if (commands == NULL)
-        return g_strdup("the record is not a sanad.Commands message");
-    if (!id_is_set(id_of(commands->station_id)) || commands->station <= 0)
-        return g_strdup("the record names no station");
-
-    record->tasks = ARENA_ARRAY(record->arena, struct queued_task, commands->n_commands);
-    for (size_t i = 0; i < commands->n_commands; i++) {
-        struct queued_task *queued = &record->tasks[i];
-        queued->task.command = commands->commands[i];
-        queued->record = record;
-        queued->link.data = queued;
-        char *fault = fault_in_command(handlers, queued, i);
-        if (fault != NULL)
-            return fault;
+    if (commands == NULL) {
+        mark_broken(record, "the record is not a sanad.Commands message");
+    } else if (!id_is_set(id_of(commands->station_id)) || commands->station <= 0) {
+        mark_broken(record, "the record names no station");
+    } else {
+        record->tasks = ARENA_ARRAY(record->arena, struct queued_task, commands->n_commands);
+        for (size_t place = 0; place < commands->n_commands; place++)
+            add_task(handlers, record, place);
     }
-    record->task_count = record->unfinished = commands->n_commands;
-    return NULL;
 }
 
 struct record *record_decode(const struct handler *handlers, int32_t partition, int64_t offset,
@@ -53,11 +60,9 @@ struct record *record_decode(const struct handler *handlers, int32_t partition, 
                               .offset = offset,
                               .commands = arena_unpack(arena, &sanad__commands__descriptor, value),
                               .link.data = record};
-    g_autofree char *fault = make_tasks(handlers, record);
-    if (fault != NULL) {
-        record->broken = arena_text(arena, fault);
+    add_tasks(handlers, record);
+    if (record->broken != NULL)
         record->value = (ProtobufCBinaryData){value.len, arena_copy(arena, value.data, value.len)};
-    }
     return record;
 }
 

@@ -20,7 +20,7 @@ struct record {
     int32_t partition;
     int64_t offset;
     ProtobufCBinaryData value; /* kept only if it is broken */
-    const char *broken;        /* why no worker could apply it, or NULL */
+    const char *broken;        /* why no worker could apply all of it, or NULL */
 
     const Sanad__Commands *commands;
     struct queued_task *tasks;

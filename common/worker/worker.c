@@ -13,6 +13,14 @@
 /* An idle worker asks PostgreSQL this often whether it is there. */
 #define PROBE_PERIOD SECOND
 
+/* Under any other role, row-level security would make every station look as if it did not exist. */
+#define DB_SETTINGS "role=sanad_worker " BATCH_DB_SETTINGS
+
+/* At the month's end many stations close at once. */
+enum {
+    BULK_THREADS = 4
+};
+
 struct worker {
     struct part *part;
     struct intake *intake;
@@ -124,11 +132,17 @@ static bool wants_shared_job(const struct worker *worker, int64_t now)
     return worker->shared_in_hand + waiting > busy * worker->batch_size;
 }
 
+static size_t threads_for(const struct worker *worker, enum job_kind kind)
+{
+    return kind == JOB_SHARED ? worker->writers : kind == JOB_BULK ? BULK_THREADS : 1;
+}
+
 static void hand_out_work(struct worker *worker, int64_t now)
 {
     for (enum job_kind kind = JOB_SINGLE; kind < JOB_KINDS; kind++)
-        if (lane_load(worker->lanes[kind]) == 0)
-            start_job(worker, kind, now);
+        while (lane_load(worker->lanes[kind]) < threads_for(worker, kind) &&
+               start_job(worker, kind, now))
+            ;
     while (wants_shared_job(worker, now) && start_job(worker, JOB_SHARED, now))
         ;
     if (lane_load(worker->lanes[JOB_SHARED]) == 0 && now - worker->database_heard_at > PROBE_PERIOD)
@@ -192,7 +206,7 @@ struct worker *worker_new(enum topic topic, const struct handler *handlers)
                               .batch_size = (size_t)setting_number(SETTING_BATCH_SIZE),
                               .writers = (size_t)setting_number(SETTING_WRITERS)};
     for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
-        worker->lanes[kind] = lane_new(kind == JOB_SHARED ? worker->writers : 1, BATCH_DB_SETTINGS);
+        worker->lanes[kind] = lane_new(threads_for(worker, kind), DB_SETTINGS);
     worker->intake = intake_new(topic, handlers, (struct intake_owner){step, bury, worker});
     timer_after(worker->wake, 0);
     return worker;

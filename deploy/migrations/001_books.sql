@@ -280,14 +280,17 @@ CREATE TABLE periods (
 );
 
 -- The review queue: every stored refusal, under its key, and whatever about a provider payment needs
--- a manager, as the operation 'provider.review'. Refusals of one voucher, entered again
--- with `replaces`, share `first_id`; the voucher is in the books once that first one is 'posted'
--- or 'replaced', and until then its cash counts once.
+-- a manager, as the operation 'provider.review'. Refusals of one voucher, entered again with
+-- `replaces`, share `first_id`. That first one heads their chain and says whether the voucher is in
+-- the books; until it is, its cash counts once.
 CREATE TABLE refusals (
     station        integer NOT NULL,
     id             uuid NOT NULL,
     event          bigint NOT NULL,
     first_id       uuid NOT NULL,
+    previous_id    uuid,
+    latest_id      uuid, -- on the first: the newest of the others
+    payment_id     uuid, -- on the first
     member_id      uuid, -- null for a provider's notice
     operation      text NOT NULL,
     code           text NOT NULL,

@@ -69,8 +69,8 @@ GRANT UPDATE (last_event, last_entry, last_invoice, last_tariff_id, closed_until
     TO sanad_worker;
 GRANT UPDATE (state, revoked_at) ON devices TO sanad_worker;
 GRANT UPDATE (reversal_id) ON invoices, payments, adjustments TO sanad_worker;
-GRANT UPDATE (resolution, resolution_id, resolved_by, resolved_at, reason) ON refusals
-    TO sanad_worker;
+GRANT UPDATE (latest_id, payment_id, resolution, resolution_id, resolved_by, resolved_at, reason)
+    ON refusals TO sanad_worker;
 
 -- It applies providers' notices to the books.
 GRANT sanad_worker TO sanad_webhook;

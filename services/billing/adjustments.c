@@ -25,18 +25,42 @@ static struct entry entry_of(const struct adjustment *adjustment)
     return entry;
 }
 
+/* The live invoices first posted after `entry`. A correction stands where its original did. */
+static int64_t invoiced_after(struct decision *decision, const struct subscriber *subscriber,
+                              int64_t entry)
+{
+    int64_t sum = 0;
+    for (const struct invoice *invoice = PEEK(decision, invoice, subscriber->last_invoice_id);
+         invoice != NULL && invoice->entry > entry;
+         invoice = PEEK(decision, invoice, invoice->previous_id))
+        if (!id_is_set(invoice->reversal_id) && invoice->first_entry > entry)
+            sum = MIN(sum + invoice->amount, BALANCE_LIMIT);
+    return sum;
+}
+
+/* The oldest such relief has the most charges after it, so it is the only one to try. */
 bool relief_became_credit(struct decision *decision, const struct subscriber *subscriber,
                           int64_t entry)
 {
-    if (subscriber->balance >= 0)
-        return false;
+    const struct adjustment *relief = NULL;
+    int64_t fees = 0;
+    int64_t fees_after_relief = 0;
     for (const struct adjustment *later =
              PEEK(decision, adjustment, subscriber->last_adjustment_id);
          later != NULL && later->entry > entry;
-         later = PEEK(decision, adjustment, later->previous_id))
-        if (later->kind != ADJUSTMENT_FEE && !id_is_set(later->reversal_id))
-            return true;
-    return false;
+         later = PEEK(decision, adjustment, later->previous_id)) {
+        if (id_is_set(later->reversal_id))
+            continue;
+        if (later->kind == ADJUSTMENT_FEE) {
+            fees = MIN(fees + later->amount, BALANCE_LIMIT);
+        } else {
+            relief = later;
+            fees_after_relief = fees;
+        }
+    }
+    return relief != NULL &&
+           subscriber->balance <
+               fees_after_relief + invoiced_after(decision, subscriber, relief->entry);
 }
 
 enum problem decide_adjust(struct decision *decision)

@@ -2,7 +2,8 @@
 
 #include "books/decision.h"
 
-/* Whether the subscriber is in credit while a discount or write-off posted after `entry` is live:
- * taking that charge away would then have turned relief from a debt into money. */
+/* After the charge at `entry` has been taken away: whether a live discount or write-off given since
+ * it has become money. Charges later than that relief are left out, or they would hide this until
+ * they too were taken away. */
 bool relief_became_credit(struct decision *decision, const struct subscriber *subscriber,
                           int64_t entry);

@@ -170,11 +170,10 @@ enum problem decide_issue_invoice(struct decision *decision)
 {
     const Sanad__IssueInvoice *request = decision->command->issue_invoice;
     const struct station *station = decision->station;
-    struct connection connection;
-    enum problem problem = find_connection(decision, id_of(request->meter_id), &connection);
-    const struct meter *meter = connection.meter;
+    struct meter *meter = FIND(decision, meter, id_of(request->meter_id));
     if (meter == NULL)
-        return problem;
+        return METER_NOT_FOUND;
+    struct connection connection = {FIND(decision, subscriber, meter->subscriber_id), meter, meter};
 
     /* Asked for before any check, so that they load together with the subscriber. */
     int64_t read_at = trusted_time(GIVEN(request, read_at, NONE), decision->arrived_at);
@@ -182,8 +181,8 @@ enum problem decide_issue_invoice(struct decision *decision)
     (void)PEEK(decision, cycle, cycle);
     (void)PEEK(decision, tariff, station->last_tariff_id);
 
-    if (problem != PROBLEM_NONE)
-        return problem;
+    if (connection.subscriber == NULL)
+        return SUBSCRIBER_NOT_FOUND;
     if (connection.subscriber->archived)
         return SUBSCRIBER_ARCHIVED;
     if (!meter->in_service)
@@ -226,21 +225,6 @@ static enum problem void_invoice(struct decision *decision, struct invoice *invo
     return problem;
 }
 
-/* Relief given after an invoice may rest on it. So may relief given after the invoice that it
- * corrects, or after void ones just before it, whose debt it took over. */
-static bool void_made_credit(struct decision *decision, const struct invoice *invoice,
-                             const struct subscriber *subscriber)
-{
-    if (subscriber->balance >= 0 || !id_is_set(subscriber->last_adjustment_id))
-        return false;
-    int64_t since = invoice->first_entry;
-    for (const struct invoice *earlier = PEEK(decision, invoice, invoice->previous_id);
-         earlier != NULL && id_is_set(earlier->reversal_id);
-         earlier = PEEK(decision, invoice, earlier->previous_id))
-        since = MIN(since, earlier->first_entry);
-    return relief_became_credit(decision, subscriber, since);
-}
-
 enum problem decide_void_invoice(struct decision *decision)
 {
     const Sanad__VoidInvoice *request = decision->command->void_invoice;
@@ -251,7 +235,8 @@ enum problem decide_void_invoice(struct decision *decision)
     enum problem problem = void_invoice(decision, invoice, request->reason, &connection);
     if (problem != PROBLEM_NONE)
         return problem;
-    if (invoice->amount > 0 && void_made_credit(decision, invoice, connection.subscriber))
+    if (invoice->amount > 0 &&
+        relief_became_credit(decision, connection.subscriber, invoice->first_entry))
         return ADJUSTMENT_WOULD_BECOME_CREDIT;
     return answer_entry(decision, connection.subscriber, invoice->amount);
 }
@@ -282,7 +267,7 @@ enum problem decide_correct_invoice(struct decision *decision)
     if (connection.meter->uncovered < 0)
         return READING_ABOVE_FINAL;
     if (invoice->amount < original->amount &&
-        void_made_credit(decision, original, connection.subscriber))
+        relief_became_credit(decision, connection.subscriber, original->first_entry))
         return ADJUSTMENT_WOULD_BECOME_CREDIT;
     return PROBLEM_NONE;
 }

@@ -61,9 +61,10 @@ static void apply(struct orders *orders)
         batch_apply(orders->db, &batch);
     }
     if (orders->run.hitch != HITCH_NONE)
-        log_fatal(
-            "the outcome is unknown: list the members and devices before trying again", "cause",
-            orders->run.hitch == HITCH_LOCKED ? "the station stayed locked" : batch.fault.message);
+        log_fatal("the outcome is unknown: list the members and devices before trying again",
+                  "station", id_text(orders->run.station_id).text, "cause",
+                  orders->run.hitch == HITCH_LOCKED ? "the station stayed locked"
+                                                    : batch.fault.message);
 }
 
 static json_t *answer_of(struct arena *arena, const struct task *task)

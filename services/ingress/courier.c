@@ -190,21 +190,22 @@ void courier_send(struct courier *courier, struct sender *sender, struct parcel 
      * failed. */
     bool has_room = courier->parcels_out < courier->most_parcels;
     bool may_share = count == 1;
+    bool *leaves = ARENA_ARRAY(exchange->arena, bool, count);
+    for (size_t i = 0; i < count; i++) {
+        parcels[i]->sender = sender;
+        leaves[i] = dispatch(courier, parcels[i], may_share, has_room);
+    }
     for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++) {
-        struct consignment consignment = {topic,
-                                          exchange->caller.station,
-                                          exchange->caller.station_id,
-                                          ARENA_ARRAY(exchange->arena, Sanad__Command *, count),
-                                          0,
-                                          exchange->arena,
-                                          exchange->body_size + LEAST_COMMAND_BYTES * count};
-        for (size_t i = 0; i < count; i++) {
-            if (parcels[i]->operation->topic != topic)
-                continue;
-            parcels[i]->sender = sender;
-            if (dispatch(courier, parcels[i], may_share, has_room))
+        struct consignment consignment = {
+            .topic = topic,
+            .station = exchange->caller.station,
+            .station_id = exchange->caller.station_id,
+            .commands = ARENA_ARRAY(exchange->arena, Sanad__Command *, count),
+            .arena = exchange->arena,
+            .request_bytes = exchange->body_size + LEAST_COMMAND_BYTES * count};
+        for (size_t i = 0; i < count; i++)
+            if (leaves[i] && operation_travels_on(parcels[i]->operation, topic))
                 consignment.commands[consignment.count++] = &parcels[i]->command;
-        }
         if (consignment.count > 0)
             shipping_add(courier->shipping, &consignment, courier->senders_out);
     }

@@ -1,11 +1,16 @@
 /* POST /v1/sync: many operations, each with its own key and result. */
 #include "api/render.h"
+#include "api/request.h"
 #include "base/decimal.h"
 #include "base/text.h"
 #include "ingress/bounds.h"
 #include "ingress/rate.h"
+#include "ingress/salvage.h"
 #include "ingress/upload.h"
 #include "ingress/writes.h"
+
+#include <event2/buffer.h>
+#include <event2/http.h>
 
 /* What /v1/sync keeps of an item beside its parcel. */
 struct sync_item {
@@ -101,12 +106,25 @@ static const json_t *operations_in(json_t *body, struct complaint *complaint)
     return NULL;
 }
 
+static json_t *take_body(struct exchange *exchange, const struct complaint **unreadable,
+                         struct complaint *complaint)
+{
+    struct evbuffer *buffer = evhttp_request_get_input_buffer(exchange->request);
+    const char *bytes = (const char *)evbuffer_pullup(buffer, -1);
+    json_t *body = request_parse(bytes, exchange->body_size, complaint);
+    if (body == NULL)
+        body = salvage_upload(exchange->arena, bytes, exchange->body_size, unreadable);
+    evbuffer_drain(buffer, exchange->body_size);
+    return body;
+}
+
 void serve_sync(struct exchange *exchange)
 {
     if (!rate_admit(exchange))
         return;
     struct complaint complaint;
-    g_autoptr(json_t) body = exchange_take_body(exchange, &complaint);
+    const struct complaint *unreadable[MOST_OPERATIONS] = {NULL};
+    g_autoptr(json_t) body = take_body(exchange, unreadable, &complaint);
     const json_t *operations = operations_in(body, &complaint);
     if (operations == NULL) {
         exchange_complain(exchange, &complaint);
@@ -118,7 +136,8 @@ void serve_sync(struct exchange *exchange)
     for (size_t i = 0; i < upload->count; i++) {
         json_t *item = json_array_get(operations, i);
         items[i].key = arena_text(exchange->arena, whole_text(json_object_get(item, "key")));
-        if (!read_item(upload, i, item, &complaint))
+        items[i].complaint = unreadable[i];
+        if (unreadable[i] == NULL && !read_item(upload, i, item, &complaint))
             items[i].complaint = arena_copy(exchange->arena, &complaint, sizeof complaint);
     }
     upload_start(upload, USUAL_WAIT_S, answer_sync, items);

@@ -2,8 +2,6 @@
  * reach the books at most once, so the first refusal records that it has. */
 #include "payment/review.h"
 
-#include "books/payments.h"
-#include "books/refusals.h"
 #include "payment/rules.h"
 
 static void resolve(struct decision *decision, struct refusal *refusal, enum resolution resolution,
@@ -17,39 +15,45 @@ static void resolve(struct decision *decision, struct refusal *refusal, enum res
     announce(decision, EVENT_REVIEW_RESOLVED, refusal->id, NO_ID);
 }
 
-/* A dismissal does not stand in the way: the collector may still enter the voucher rightly. */
-static enum problem settle_voucher(struct decision *decision, struct refusal *refusal,
-                                   enum resolution resolution, const char *reason)
+/* Notes that the command's payment is this voucher, and closes its other refusals. One that was
+ * dismissed keeps its reason, and does not stand in the way. */
+static enum problem settle_voucher(struct decision *decision, const struct refusal *refusal,
+                                   struct voucher *voucher)
 {
     if (refusal->payment.data == NULL)
         return REVIEW_NOT_A_PAYMENT;
     struct refusal *first = FIND(decision, refusal, refusal->first_id);
     if (first == NULL)
         return REVIEW_ITEM_NOT_FOUND;
-    if (first->resolution == RESOLUTION_POSTED || first->resolution == RESOLUTION_REPLACED)
+    if (id_is_set(first->payment_id))
         return REVIEW_ALREADY_RESOLVED;
-    resolve(decision, refusal, resolution, reason);
-    if (first != refusal)
-        resolve(decision, first, RESOLUTION_REPLACED, reason);
+    first->payment_id = decision->key;
+    voucher->replaces = first->id;
+    voucher->member_id = first->member_id;
+    if (first->resolution == 0)
+        resolve(decision, first, RESOLUTION_REPLACED, NULL);
+    for (struct refusal *other = FIND(decision, refusal, first->latest_id); other != NULL;
+         other = FIND(decision, refusal, other->previous_id))
+        if (other->resolution == 0)
+            resolve(decision, other, RESOLUTION_REPLACED, NULL);
     return PROBLEM_NONE;
 }
 
-enum problem resolve_by_replacement(struct decision *decision, const Sanad__TakePayment *request,
-                                    struct id *first_id)
+enum problem resolve_by_replacement(struct decision *decision, struct voucher *voucher)
 {
-    const struct refusal *refusal = replaced_refusal(decision, request);
-    if (refusal == NULL)
+    const struct refusal *refusal = PEEK(decision, refusal, id_of(voucher->request->replaces));
+    if (refusal == NULL || !id_equal(refusal->member_id, decision->member_id))
         return REVIEW_ITEM_NOT_FOUND;
-    *first_id = refusal->first_id;
-    return settle_voucher(decision, FIND(decision, refusal, refusal->id), RESOLUTION_REPLACED,
-                          NULL);
+    return settle_voucher(decision, refusal, voucher);
 }
 
 /* To the account, with any excess as credit, and the cash to the collector who took it. */
 static enum problem post_refused(struct decision *decision, const Sanad__Resolve *request,
                                  struct refusal *refusal, Sanad__ResolutionAnswer *answer)
 {
-    enum problem problem = settle_voucher(decision, refusal, RESOLUTION_POSTED, request->reason);
+    struct voucher voucher = {.arrived_at = refusal->arrived_at};
+    resolve(decision, refusal, RESOLUTION_POSTED, request->reason);
+    enum problem problem = settle_voucher(decision, refusal, &voucher);
     if (problem != PROBLEM_NONE)
         return problem;
     Sanad__TakePayment *payment =
@@ -63,8 +67,8 @@ static enum problem post_refused(struct decision *decision, const Sanad__Resolve
     if (request->provider_reference != NULL)
         payment->provider_reference = request->provider_reference;
 
-    problem = record_payment(decision, &(struct voucher){payment, refusal->member_id,
-                                                         refusal->arrived_at, refusal->first_id});
+    voucher.request = payment;
+    problem = record_payment(decision, &voucher);
     if (problem != PROBLEM_NONE)
         return problem;
     TELL_ID(answer, payment_id, decision->key);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "books/decision.h"
+#include "books/payments.h"
 
-/* Resolves the refusal that a payment `replaces`, and names its voucher's first refusal. */
-enum problem resolve_by_replacement(struct decision *decision, const Sanad__TakePayment *request,
-                                    struct id *first_id);
+/* Resolves the sender's own refusal that the voucher `replaces`, and ties the voucher to it. */
+enum problem resolve_by_replacement(struct decision *decision, struct voucher *voucher);

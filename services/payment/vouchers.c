@@ -18,7 +18,7 @@ enum problem decide_take_payment(struct decision *decision)
                               decision->arrived_at, NO_ID};
     enum problem problem = PROBLEM_NONE;
     if (voucher.request->has_replaces)
-        problem = resolve_by_replacement(decision, voucher.request, &voucher.replaces);
+        problem = resolve_by_replacement(decision, &voucher);
     return problem != PROBLEM_NONE ? problem : record_payment(decision, &voucher);
 }
 

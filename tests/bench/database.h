@@ -17,8 +17,9 @@ PGconn *database_connect(void);
 void database_execute(PGconn *database, const char *sql);
 
 /* Payments and invoices in the books. */
-gint64 database_bytes(PGconn *database);
 guint64 database_documents(PGconn *database);
+
+gint64 database_bytes(PGconn *database);
 
 struct backlog database_backlog(PGconn *database);
 

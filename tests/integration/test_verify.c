@@ -182,7 +182,7 @@ static void a_receipt_that_differs_from_its_effect_is_caught(void **state G_GNUC
         {"receipts", "status = 422, code = 'COMMAND_FAILED'", "operation = 'handover.record'",
          "refused with COMMAND_FAILED, but posted 300.00"},
         {"refusals", NULL, "resolution IS NULL", "PAYMENT_EXCEEDS_BALANCE in its receipt, but no item"},
-        {"refusals", "resolution = 'posted'", "resolution IS NULL", "is settled, but by no payment"},
+        {"refusals", "payment_id = id", "resolution IS NULL", "is settled, but by no payment"},
         {"refusals", "resolution = NULL", "resolution = 'posted'", "which does not say so"});
 }
 

@@ -3,10 +3,10 @@
 WITH refused AS (
     SELECT id, code FROM receipts WHERE station = $1 AND code IS NOT NULL
 ), queue AS (
-    SELECT id, code, first_id, resolution FROM refusals
+    SELECT id, code, payment_id FROM refusals
     WHERE station = $1 AND operation <> 'provider.review'
 ), settled AS (
-    SELECT DISTINCT first_id FROM queue WHERE resolution IN ('posted', 'replaced') AND id = first_id
+    SELECT id AS first_id, payment_id FROM queue WHERE payment_id IS NOT NULL
 )
 SELECT format('operation %s has %s in its receipt, but %s in the review queue', id,
               coalesce(refused.code, 'no refusal'), coalesce(queue.code, 'no item'))
@@ -19,5 +19,5 @@ UNION ALL
 SELECT CASE WHEN id IS NULL THEN format('refusal %s is settled, but by no payment', first_id)
             ELSE format('payment %s settles refusal %s, which does not say so', id, replaces) END
 FROM settled FULL JOIN (SELECT id, replaces FROM payments
-                        WHERE station = $1 AND replaces IS NOT NULL) p ON replaces = first_id
+                        WHERE station = $1 AND replaces IS NOT NULL) p ON replaces = first_id AND id = payment_id
 WHERE first_id IS DISTINCT FROM replaces

@@ -9,12 +9,10 @@ WITH moved AS (
       AND (:manager OR member_id = :viewer) AND (:member_id IS NULL OR member_id = :member_id)
     GROUP BY 1, 2, 3
 ), vouchers AS (
-    SELECT DISTINCT ON (first_id) member_id, cash
-    FROM refusals r
-    WHERE resolution IS NULL AND cash IS NOT NULL
-      AND NOT EXISTS (SELECT FROM refusals first
-                      WHERE first.id = r.first_id AND first.resolution IN ('posted', 'replaced'))
-    ORDER BY first_id, event DESC
+    SELECT DISTINCT ON (r.first_id) first.member_id, r.cash
+    FROM refusals r JOIN refusals first ON first.id = r.first_id
+    WHERE r.resolution IS NULL AND r.cash IS NOT NULL AND first.payment_id IS NULL
+    ORDER BY r.first_id, r.event DESC
 ), holders AS (
     SELECT id, name, event, cash - since_from AS opening, collected, handed_over,
            cash - since_until AS held, refused.*
