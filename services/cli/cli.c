@@ -40,7 +40,19 @@ const PGresult *find_stations(struct db *db, const struct options *options)
     return db_result(db, found);
 }
 
-static void print_json(json_t *json)
+void print_line(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    for (char *next = line; *next != '\0'; next++)
+        if (g_ascii_iscntrl(*next))
+            *next = ' ';
+    puts(line);
+}
+
+void print_json(json_t *json)
 {
     json_dumpf(json, stdout, 0);
     putchar('\n');

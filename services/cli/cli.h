@@ -12,7 +12,11 @@ struct options {
     char *name, *role, *manager;
     char *currency, *timezone, *country, *cycle;
     char *token_sha256;
-    gboolean json;
+    char *operand; /* the file, export or key */
+    char *encoding, *decimal_mark, *date_order, **columns;
+    char *date, *from, *until;
+    char *provider, *subscriber, *format, *output;
+    gboolean dry_run, allow_lookalikes, json;
 };
 
 int run_migrate(const struct options *options);
@@ -26,6 +30,11 @@ int run_device_enrol(const struct options *options);
 int run_device_approve(const struct options *options);
 int run_device_revoke(const struct options *options);
 int run_device_list(const struct options *options);
+int run_import_subscribers(const struct options *options);
+int run_import_readings(const struct options *options);
+int run_export(const struct options *options);
+int run_reconcile(const struct options *options);
+int run_trace(const struct options *options);
 
 struct db *open_database(const char *settings);
 void exchange_or_exit(struct db *db);
@@ -34,6 +43,10 @@ struct id id_option(const char *option, const char *text);
 /* Rows of (station, id, name): the one that --station names, or all if it is absent. */
 const PGresult *find_stations(struct db *db, const struct options *options);
 
+/* Takes it. */
+void print_json(json_t *json);
+/* For a line with users' text, whose control characters could mislead a terminal. */
+void print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* As JSON or as lines of name and value. Takes the object, whose values are strings or null. */
 void print_object(const struct options *options, json_t *object);
 /* As JSON or as a table. The columns are texts. */

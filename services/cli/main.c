@@ -16,6 +16,13 @@ static struct options options;
         name, 0, 0, G_OPTION_ARG_FILENAME, &options.field, meaning, value \
     }
 
+#define FLAG(name, field, meaning)                                   \
+    {                                                                \
+        name, 0, 0, G_OPTION_ARG_NONE, &options.field, meaning, NULL \
+    }
+
+#define SHEET_OPTIONS "column encoding decimal-mark date-order json"
+
 static const GOptionEntry every_option[] = {
     OPTION("station", station, "ID", "The station"),
     OPTION("member", member, "ID", "The member"),
@@ -30,30 +37,56 @@ static const GOptionEntry every_option[] = {
     OPTION("manager", manager, "TEXT", "The first manager's name"),
     OPTION("token-sha256", token_sha256, "HEX",
            "The hash of a token that the phone made; without it, one is made and shown"),
-    {"json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print JSON", NULL},
+    OPTION("provider", provider, "NAME", "As its payments name it: stripe, mtn_momo or a bank"),
+    OPTION("from", from, "DATE", "The first day, such as 2026-10-01"),
+    OPTION("until", until, "DATE", "The day after the last"),
+    OPTION("date", date, "DATE", "Of the opening balances, or of readings that give none"),
+    {"column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.columns,
+     "Which column is which, where a header is not recognised; may be repeated", "NAME=HEADER"},
+    OPTION("encoding", encoding, "NAME", "Of a file that is not UTF-8, such as windows-1256"),
+    OPTION("decimal-mark", decimal_mark, "MARK", "point or comma, where 1,500 could be either"),
+    OPTION("date-order", date_order, "ORDER", "dmy or mdy, where 01/02/2026 could be either"),
+    OPTION("subscriber", subscriber, "ID", "Only this subscriber's"),
+    OPTION("format", format, "FORMAT", "csv (the default) or, for the journal, hledger"),
+    OPTION("output", output, "FILE", "Where to write it, in place of the standard output"),
+    FLAG("dry-run", dry_run, "List the errors and the totals, and import nothing"),
+    FLAG("allow-lookalikes", allow_lookalikes, "Add even those who are just like one in the books"),
+    FLAG("json", json, "Print JSON"),
 };
 
 static const struct command {
-    const char *noun, *verb;
+    const char *noun, *verb, *operand;
     const char *required, *optional; /* options, separated by spaces */
     int (*run)(const struct options *options);
     const char *summary;
 } commands[] = {
-    {"migrate", NULL, "", "", run_migrate, "Bring the schema, roles and topics up to date"},
-    {"verify", NULL, "", "station", run_verify, "Check the books against themselves"},
-    {"station", "create", "name currency timezone country", "cycle manager json",
+    {"migrate", NULL, NULL, "", "", run_migrate, "Bring the schema, roles and topics up to date"},
+    {"verify", NULL, NULL, "", "station", run_verify, "Check the books against themselves"},
+    {"station", "create", NULL, "name currency timezone country", "cycle manager json",
      run_station_create, "Make a station, with its first manager and their token"},
-    {"station", "list", "", "json", run_station_list, "List the stations"},
-    {"member", "add", "station name role", "json", run_member_add,
+    {"station", "list", NULL, "", "json", run_station_list, "List the stations"},
+    {"member", "add", NULL, "station name role", "json", run_member_add,
      "Add a member, with an approved device and its token"},
-    {"member", "edit", "station member", "name role json", run_member_edit,
+    {"member", "edit", NULL, "station member", "name role json", run_member_edit,
      "Change a member's name or role"},
-    {"member", "list", "station", "json", run_member_list, "List a station's members"},
-    {"device", "enrol", "station member", "name token-sha256 json", run_device_enrol,
+    {"member", "list", NULL, "station", "json", run_member_list, "List a station's members"},
+    {"device", "enrol", NULL, "station member", "name token-sha256 json", run_device_enrol,
      "Enrol a device, which then awaits approval"},
-    {"device", "approve", "station device", "json", run_device_approve, "Let a device sign in"},
-    {"device", "revoke", "station device", "json", run_device_revoke, "Shut a device out for good"},
-    {"device", "list", "station", "json", run_device_list, "List a station's devices"},
+    {"device", "approve", NULL, "station device", "json", run_device_approve,
+     "Let a device sign in"},
+    {"device", "revoke", NULL, "station device", "json", run_device_revoke,
+     "Shut a device out for good"},
+    {"device", "list", NULL, "station", "json", run_device_list, "List a station's devices"},
+    {"import", "subscribers", "FILE", "", "dry-run date allow-lookalikes " SHEET_OPTIONS,
+     run_import_subscribers, "Add subscribers, meters and opening balances from a CSV file"},
+    {"import", "readings", "FILE", "", "dry-run date " SHEET_OPTIONS, run_import_readings,
+     "Bill a round of readings from a CSV file"},
+    {"export", NULL, "NAME", "", "format from until subscriber output", run_export,
+     "Write the journal, a report such as debtors, or a list such as payments"},
+    {"reconcile", NULL, "FILE", "provider", "from until " SHEET_OPTIONS, run_reconcile,
+     "Compare a provider's or a bank's CSV statement with the books"},
+    {"trace", NULL, "KEY", "", "json", run_trace,
+     "Tell one operation's whole story, from any of its ids"},
 };
 
 static void print_help(FILE *out)
@@ -61,10 +94,11 @@ static void print_help(FILE *out)
     (void)fputs("Usage: sanad COMMAND [OPTION...]\n\nCommands (each has its own --help):\n", out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *words = g_strjoin(" ", commands[i].noun, commands[i].verb, NULL);
-        (void)fprintf(out, "  %-16s %s\n", words, commands[i].summary);
+        (void)fprintf(out, "  %-19s %s\n", words, commands[i].summary);
     }
     (void)fputs(
-        "\nSANAD_DATABASE_URL must be the owner's. `migrate` needs SANAD_KAFKA_BROKERS too.\n\n",
+        "\nSANAD_DATABASE_URL must be the owner's. `migrate` needs SANAD_KAFKA_BROKERS too.\n"
+        "`import`, `export` and `reconcile` need only SANAD_URL and a member's SANAD_TOKEN.\n\n",
         out);
     settings_print_help(out);
 }
@@ -88,7 +122,7 @@ static GOptionContext *options_of(const struct command *command)
 {
     g_autofree char *words = g_strjoin(" ", "sanad", command->noun, command->verb, NULL);
     g_set_prgname(words);
-    GOptionContext *context = g_option_context_new(NULL);
+    GOptionContext *context = g_option_context_new(command->operand);
     g_autofree char *summary = g_strdup_printf(
         "%s.%s%s", command->summary, *command->required ? "\nRequired: " : "", command->required);
     g_option_context_set_summary(context, summary);
@@ -107,11 +141,15 @@ static char *parse_options(const struct command *command, int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error))
         return g_strdup(error->message);
-    if (argc > 1)
-        return g_strdup_printf("unexpected argument %s", argv[1]);
+    int operands = command->operand != NULL;
+    if (argc > 1 + operands)
+        return g_strdup_printf("unexpected argument %s", argv[1 + operands]);
+    if (argc < 1 + operands)
+        return g_strdup_printf("%s is required", command->operand);
+    options.operand = argv[1];
     for (size_t i = 0; i < G_N_ELEMENTS(every_option); i++) {
         const GOptionEntry *option = &every_option[i];
-        const char *value = option->arg == G_OPTION_ARG_NONE ? "" : *(char **)option->arg_data;
+        const char *value = option->arg == G_OPTION_ARG_FILENAME ? *(char **)option->arg_data : "";
         if (value == NULL && lists(command->required, option))
             return g_strdup_printf("--%s is required", option->long_name);
         if (value != NULL && !g_utf8_validate(value, -1, NULL))

@@ -1,5 +1,6 @@
 #include "ingress/connections.h"
 
+#include "base/decimal.h"
 #include "base/settings.h"
 #include "base/times.h"
 #include "ingress/answers.h"
@@ -40,6 +41,8 @@ struct connection {
     enum phase phase;
     int64_t since;
     size_t buffered;
+    size_t largest_body;
+    bool sized; /* by the first line of the request that is arriving */
     GList link;
 };
 
@@ -91,6 +94,7 @@ static void enter(struct connection *connection, enum phase phase)
     if (phase == IDLE || phase == LINGERING) {
         connection->all->buffered -= connection->buffered;
         connection->buffered = 0;
+        connection->sized = false;
     }
 }
 
@@ -131,7 +135,7 @@ static void close_on_end(G_GNUC_UNUSED struct bufferevent *stream, short what, v
 static void turn_away(struct connection *connection, enum problem problem)
 {
     struct complaint complaint;
-    complain(&complaint, problem, NULL, G_STRINGIFY(LARGEST_UPLOAD));
+    complain(&complaint, problem, NULL, decimal_fixed((int64_t)connection->largest_body, 0).text);
     g_autoptr(GString) body = g_string_new(NULL);
     struct verdict verdict = answer_complaint(body, &complaint, LANGUAGE_ENGLISH);
     metrics_response(verdict.status, problem, 0);
@@ -178,6 +182,7 @@ static void adopt(struct connection *connection)
     }
     g_hash_table_insert(all->by_http, http, connection);
     evhttp_connection_set_closecb(http, forget, connection);
+    evhttp_connection_set_max_body_size(http, (ev_ssize_t)connection->largest_body);
     if (g_hash_table_size(all->by_http) > all->most + MOST_TURNED_AWAY)
         evhttp_connection_free(http);
     else if (g_hash_table_size(all->by_http) > all->most)
@@ -192,7 +197,7 @@ static bool is_over_budget(const struct connection *connection)
 /* Chunks' sizes and extensions count against none of evhttp's limits. */
 static bool is_endless(const struct connection *connection)
 {
-    return connection->buffered > 2 * (size_t)LARGEST_UPLOAD;
+    return connection->buffered > connection->largest_body + LARGEST_UPLOAD;
 }
 
 static void check(void *pointer)
@@ -208,14 +213,36 @@ static void check(void *pointer)
         turn_away(connection, is_endless(connection) ? BODY_TOO_LARGE : OVERLOADED);
 }
 
-static void on_input(G_GNUC_UNUSED struct evbuffer *input, const struct evbuffer_cb_info *change,
-                     void *pointer)
+static void allow_body(struct connection *connection, size_t largest)
+{
+    connection->largest_body = largest;
+    bufferevent_setwatermark(connection->stream, EV_READ, 0, largest + 2 * (size_t)LARGEST_UPLOAD);
+    if (connection->http != NULL)
+        evhttp_connection_set_max_body_size(connection->http, (ev_ssize_t)largest);
+}
+
+/* evhttp has no hook between the headers and the body, but it leaves the first line in the buffer
+ * until that is whole. Only a statement that is a sheet has a query. The router checks again. */
+static void size_request(struct connection *connection, struct evbuffer *input)
+{
+    char start[sizeof "POST /v1/statements?"] = "";
+    connection->sized = evbuffer_copyout(input, start, sizeof start - 1) == sizeof start - 1;
+    bool is_sheet =
+        g_str_has_prefix(start, "POST /v1/imports/") || g_str_equal(start, "POST /v1/statements?");
+    size_t largest = is_sheet ? LARGEST_SHEET : LARGEST_UPLOAD;
+    if (largest != connection->largest_body)
+        allow_body(connection, largest);
+}
+
+static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *pointer)
 {
     struct connection *connection = pointer;
     if (change->n_added == 0 || connection->phase == LINGERING)
         return;
     if (connection->phase == IDLE)
         enter(connection, RECEIVING);
+    if (connection->phase == RECEIVING && !connection->sized)
+        size_request(connection, input);
     connection->buffered += change->n_added;
     connection->all->buffered += change->n_added;
     if (is_endless(connection) || is_over_budget(connection))
@@ -243,7 +270,7 @@ void connections_watch(struct connections *connections, struct bufferevent *stre
     };
     enter(connection, IDLE);
     bufferevent_incref(stream);
-    bufferevent_setwatermark(stream, EV_READ, 0, 3 * (size_t)LARGEST_UPLOAD);
+    allow_body(connection, LARGEST_UPLOAD);
     g_queue_push_tail_link(&connections->list, &connection->link);
     metric_set(METRIC_connections, connections->list.length);
     timer_after(connection->check, 0);

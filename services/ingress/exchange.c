@@ -25,6 +25,59 @@ struct exchange *exchange_new(struct ingress *ingress, struct evhttp_request *re
     return exchange;
 }
 
+struct exchange *exchange_branch(const struct exchange *exchange, size_t body_size)
+{
+    struct arena *arena = arena_new(body_size);
+    struct exchange *branch = arena_copy(arena, exchange, sizeof *exchange);
+    branch->arena = arena;
+    branch->arrived_at = g_get_real_time();
+    branch->started = g_get_monotonic_time();
+    branch->body_size = body_size;
+    return branch;
+}
+
+bool exchange_take_parameters(const struct exchange *exchange, take_parameter_fn *take,
+                              void *context, struct complaint *complaint)
+{
+    const char *text = evhttp_uri_get_query(evhttp_request_get_evhttp_uri(exchange->request));
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GUriParamsIter each;
+    g_uri_params_iter_init(&each, text == NULL ? "" : text, -1, "&", G_URI_PARAMS_WWW_FORM);
+    for (;;) {
+        g_autofree char *name = NULL;
+        g_autofree char *value = NULL;
+        g_autoptr(GError) error = NULL;
+        if (!g_uri_params_iter_next(&each, &name, &value, &error))
+            return error == NULL || complain(complaint, QUERY_MALFORMED, NULL, NULL);
+        if (!g_hash_table_add(seen, g_strdup(name)))
+            return complain(complaint, FIELD_REPEATED, name, NULL);
+        if (!take(context, name, value, complaint))
+            return false;
+    }
+}
+
+struct reader exchange_reader(const struct exchange *exchange, struct complaint *complaint)
+{
+    return (struct reader){exchange->arena, exchange->caller.conventions, complaint};
+}
+
+bool exchange_read_parameter(const struct exchange *exchange, const struct term *term, char *text,
+                             struct value *value, struct complaint *complaint)
+{
+    if (term->type == TERM_TIME && strchr(text, 'T') != NULL)
+        g_strdelimit(text, " ", '+'); /* an offset's plus sign, if it was not escaped */
+    struct reader reader = exchange_reader(exchange, complaint);
+    return value_from_text(&reader, term, term->name, text, strlen(text), value);
+}
+
+bool exchange_header_names(const struct exchange *exchange, const char *name,
+                           const char *media_type)
+{
+    const char *value =
+        evhttp_find_header(evhttp_request_get_input_headers(exchange->request), name);
+    return value != NULL && strcasestr(value, media_type) != NULL;
+}
+
 /* The bytes are let go at once, since the request may be parked for long. */
 json_t *exchange_take_body(struct exchange *exchange, struct complaint *complaint)
 {
@@ -75,6 +128,11 @@ void exchange_send(struct exchange *exchange, struct verdict verdict, const char
 {
     evbuffer_add(evhttp_request_get_output_buffer(exchange->request), body, size);
     server_respond(exchange->ingress->server, exchange->request, verdict.status);
+    exchange_end(exchange, verdict);
+}
+
+void exchange_end(struct exchange *exchange, struct verdict verdict)
+{
     metrics_response(verdict.status, verdict.problem, g_get_monotonic_time() - exchange->started);
     arena_unref(exchange->arena);
 }

@@ -16,6 +16,8 @@ struct ingress {
     /* Look-ups are on the way of writes, so they never queue behind a read, nor a read behind a
      * report. */
     struct lane *lookups, *quick_reads, *slow_reads;
+    struct lane *sheets;
+    size_t sheets_in_hand, downloads_in_hand;
 };
 
 /* Who is asking. */
@@ -46,6 +48,24 @@ struct exchange {
 
 struct exchange *exchange_new(struct ingress *ingress, struct evhttp_request *request);
 
+/* A copy with an arena and a clock of its own, for one of many uploads that a request makes. It is
+ * never answered: the caller frees its arena. */
+struct exchange *exchange_branch(const struct exchange *exchange, size_t body_size);
+
+typedef bool take_parameter_fn(void *context, const char *name, char *text,
+                               struct complaint *complaint);
+
+/* Gives `take` each parameter of the URL, decoded. False at the first complaint. */
+bool exchange_take_parameters(const struct exchange *exchange, take_parameter_fn *take,
+                              void *context, struct complaint *complaint);
+bool exchange_read_parameter(const struct exchange *exchange, const struct term *term, char *text,
+                             struct value *value, struct complaint *complaint);
+struct reader exchange_reader(const struct exchange *exchange, struct complaint *complaint);
+
+/* Whether a header of the request names the media type. */
+bool exchange_header_names(const struct exchange *exchange, const char *name,
+                           const char *media_type);
+
 /* NULL, with a complaint, unless the body is JSON. The caller frees it. */
 json_t *exchange_take_body(struct exchange *exchange, struct complaint *complaint);
 
@@ -62,5 +82,8 @@ void exchange_send(struct exchange *exchange, struct verdict verdict, const char
 void exchange_complain(struct exchange *exchange, const struct complaint *complaint);
 void exchange_refuse(struct exchange *exchange, enum problem problem);
 void exchange_fail(struct exchange *exchange, const struct db_fault *fault);
+
+/* For whoever has responded in another way. */
+void exchange_end(struct exchange *exchange, struct verdict verdict);
 
 #define VERDICT_OK ((struct verdict){.status = 200})

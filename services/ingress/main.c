@@ -23,6 +23,7 @@ int main(int argc, char **argv)
         .lookups = lane_new(2, PLANNED_AFRESH "statement_timeout=2s"),
         .quick_reads = lane_new(4, PLANNED_AFRESH "statement_timeout=10s"),
         .slow_reads = lane_new(2, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
+        .sheets = lane_new(1, PLANNED_AFRESH "statement_timeout=1min work_mem=32MB"),
         .reads = reads_new(),
         .rates = rates_new(setting_number(SETTING_RATE_LIMIT), setting_number(SETTING_RATE_BURST)),
     };
@@ -35,6 +36,7 @@ int main(int argc, char **argv)
     lane_free(ingress.lookups);
     lane_free(ingress.quick_reads);
     lane_free(ingress.slow_reads);
+    lane_free(ingress.sheets);
     server_free(ingress.server);
     courier_free(ingress.courier);
     callers_free(ingress.callers);

@@ -1,9 +1,10 @@
 #include "ingress/query.h"
 
+#include "base/log.h"
 #include "base/times.h"
 #include "ingress/rate.h"
-
-#include <event2/http.h>
+#include "ingress/stream.h"
+#include "service/service.h"
 
 /* Beyond the server's own statement_timeout for each lane. */
 #define QUICK_TIMEOUT (12 * SECOND)
@@ -11,37 +12,35 @@
 
 enum {
     MOST_QUICK_WAITING = 4096,
-    MOST_SLOW_WAITING = 64
+    MOST_SLOW_WAITING = 64,
+    MOST_DOWNLOADS = 16
 };
+
+struct taker {
+    struct query *query;
+    bool (*take)(struct query *query, const char *name, char *text, struct complaint *complaint);
+};
+
+static bool take_for_query(void *pointer, const char *name, char *text, struct complaint *complaint)
+{
+    const struct taker *taker = pointer;
+    return taker->take(taker->query, name, text, complaint);
+}
 
 bool query_take_parameters(struct query *query,
                            bool (*take)(struct query *query, const char *name, char *text,
                                         struct complaint *complaint),
                            struct complaint *complaint)
 {
-    const char *text =
-        evhttp_uri_get_query(evhttp_request_get_evhttp_uri(query->exchange->request));
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GUriParamsIter each;
-    g_uri_params_iter_init(&each, text == NULL ? "" : text, -1, "&", G_URI_PARAMS_WWW_FORM);
-    for (;;) {
-        g_autofree char *name = NULL;
-        g_autofree char *value = NULL;
-        g_autoptr(GError) error = NULL;
-        if (!g_uri_params_iter_next(&each, &name, &value, &error))
-            return error == NULL || complain(complaint, QUERY_MALFORMED, NULL, NULL);
-        if (!g_hash_table_add(seen, g_strdup(name)))
-            return complain(complaint, FIELD_REPEATED, name, NULL);
-        if (!take(query, name, value, complaint))
-            return false;
-    }
+    return exchange_take_parameters(query->exchange, take_for_query, &(struct taker){query, take},
+                                    complaint);
 }
 
 static void work(struct errand *errand, struct db *db)
 {
     struct query *query = (struct query *)errand;
     int64_t timeout = query->slow ? SLOW_TIMEOUT : QUICK_TIMEOUT;
-    if (g_get_monotonic_time() - query->exchange->started > timeout) {
+    if (g_get_monotonic_time() - query->queued_at > timeout) {
         query->problem = OVERLOADED; /* its client has likely given up */
         return;
     }
@@ -54,10 +53,65 @@ static void work(struct errand *errand, struct db *db)
         query->problem = query->tell(query, db, query->body);
 }
 
+static struct lane *lane_of(const struct query *query)
+{
+    const struct ingress *ingress = query->exchange->ingress;
+    return query->slow ? ingress->slow_reads : ingress->quick_reads;
+}
+
+static void submit(struct query *query)
+{
+    query->queued_at = g_get_monotonic_time();
+    query->body = g_string_new(NULL);
+    lane_submit(lane_of(query), &query->errand);
+}
+
+static void end_download(struct query *query, bool whole)
+{
+    query->exchange->ingress->downloads_in_hand--;
+    (whole ? stream_finish : stream_cut)(query->download.stream);
+}
+
+/* The next page is read only when the last has left, so a slow client costs one page. */
+static void turn_page(void *pointer)
+{
+    struct query *query = pointer;
+    bool heard = stream_is_heard(query->download.stream);
+    if (heard && query->download.unfinished && !service_is_draining())
+        submit(query);
+    else
+        end_download(query, heard && !query->download.unfinished);
+}
+
+static void send_page(struct query *query, const GString *page)
+{
+    struct download *download = &query->download;
+    if (query->failed || query->problem != PROBLEM_NONE) {
+        log_warning("an export was cut short", "cause",
+                    query->failed ? query->fault.message : problem_info(query->problem)->code);
+        end_download(query, false);
+        return;
+    }
+    if (download->stream == NULL) {
+        g_autofree char *disposition =
+            g_strdup_printf("attachment; filename=\"%s\"", download->file_name);
+        exchange_add_header(query->exchange, "Content-Disposition", disposition);
+        download->stream = stream_open(query->exchange, download->media_type);
+    }
+    stream_write(download->stream, page, turn_page, query);
+}
+
 static void respond(struct errand *errand)
 {
     struct query *query = (struct query *)errand;
     g_autoptr(GString) body = query->body;
+    bool is_download = query->download.file_name != NULL;
+    if (query->download.stream != NULL ||
+        (is_download && !query->failed && query->problem == PROBLEM_NONE)) {
+        send_page(query, body);
+        return;
+    }
+    query->exchange->ingress->downloads_in_hand -= is_download;
     if (query->encoding != NULL && !query->failed && query->problem == PROBLEM_NONE)
         exchange_add_header(query->exchange, "Content-Encoding", query->encoding);
     if (query->failed)
@@ -72,13 +126,14 @@ void query_run(struct query *query)
 {
     if (!rate_admit(query->exchange))
         return;
-    const struct ingress *ingress = query->exchange->ingress;
-    struct lane *lane = query->slow ? ingress->slow_reads : ingress->quick_reads;
-    if (lane_load(lane) >= (query->slow ? MOST_SLOW_WAITING : MOST_QUICK_WAITING)) {
+    struct ingress *ingress = query->exchange->ingress;
+    bool is_download = query->download.file_name != NULL;
+    if (lane_load(lane_of(query)) >= (query->slow ? MOST_SLOW_WAITING : MOST_QUICK_WAITING) ||
+        (is_download && ingress->downloads_in_hand >= MOST_DOWNLOADS)) {
         exchange_refuse(query->exchange, OVERLOADED);
         return;
     }
     query->errand = (struct errand){work, respond};
-    query->body = g_string_new(NULL);
-    lane_submit(lane, &query->errand);
+    ingress->downloads_in_hand += is_download;
+    submit(query);
 }

@@ -5,6 +5,13 @@
 #include "ingress/exchange.h"
 #include "service/lane.h"
 
+/* With a file's name, a query is asked and told again, page after page, while `unfinished`. */
+struct download {
+    const char *file_name, *media_type;
+    bool unfinished;
+    struct stream *stream; /* once the first page is ready */
+};
+
 struct query {
     struct errand errand;
     struct exchange *exchange;
@@ -13,7 +20,9 @@ struct query {
     void (*ask)(struct query *query, struct db *db);
     enum problem (*tell)(struct query *query, const struct db *db, GString *body);
     const char *encoding; /* of the body that `tell` writes, if it is not plain */
+    struct download download;
 
+    int64_t queued_at;
     GString *body;
     enum problem problem;
     bool failed;

@@ -5,10 +5,12 @@
 #include "ingress/named_sql.h"
 #include "ingress/query.h"
 #include "ingress/read_routes.h"
+#include "sheets/writing.h"
 
 enum {
     USUAL_PAGE = 50,
     LARGEST_PAGE = 1000,
+    EXPORT_PAGE = 2000,
     MOST_BINDINGS = 32
 };
 
@@ -135,18 +137,41 @@ static void bind_context(struct read *read)
     bind_name(read, "after_tie", db_literal_param(DB_INT8, NULL));
 }
 
+static const char *const cursor_names[] = {"after", "after_tie"};
+
 /* A cursor is the last item's one or two numbers, joined by an underscore. */
 static bool take_cursor(struct read *read, const char *text, struct complaint *complaint)
 {
-    static const char *const names[] = {"after", "after_tie"};
-    g_auto(GStrv) parts = g_strsplit(text, "_", G_N_ELEMENTS(names));
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && parts[i] != NULL; i++) {
+    g_auto(GStrv) parts = g_strsplit(text, "_", G_N_ELEMENTS(cursor_names));
+    for (size_t i = 0; i < G_N_ELEMENTS(cursor_names) && parts[i] != NULL; i++) {
         int64_t number = 0;
         if (!g_ascii_string_to_signed(parts[i], 10, -INT64_MAX / 2, INT64_MAX / 2, &number, NULL))
             return complain(complaint, CURSOR_INVALID, "cursor", NULL);
-        *bound(read, names[i]) = db_int_param(number);
+        *bound(read, cursor_names[i]) = db_int_param(number);
     }
     return true;
+}
+
+/* The file is named after the last word of the path. */
+static bool take_format(struct read *read, const char *text, struct complaint *complaint)
+{
+    if (!g_str_equal(text, "csv"))
+        return *text == '\0' || g_str_equal(text, "json") ||
+               complain(complaint, FIELD_NOT_A_CHOICE, "format", "json, csv");
+    g_autoptr(GString) name = g_string_new(read->compiled->route->path);
+    g_string_replace(name, "/{id}", "", 1);
+    g_string_append(name, ".csv");
+    read->query.download.file_name =
+        arena_text(read->query.exchange->arena, strrchr(name->str, '/') + 1);
+    read->query.download.media_type = CSV_MEDIA_TYPE;
+    read->query.slow = true;
+    return true;
+}
+
+static void set_page_size(struct read *read, int64_t size)
+{
+    read->page_size = size;
+    *bound(read, "limit") = db_int_param(size + 1);
 }
 
 static bool take_parameter(struct query *query, const char *name, char *text,
@@ -158,6 +183,8 @@ static bool take_parameter(struct query *query, const char *name, char *text,
     bool is_limit = paged && g_str_equal(name, "limit");
     if (paged && g_str_equal(name, "cursor"))
         return take_cursor(read, text, complaint);
+    if (g_str_equal(name, "format"))
+        return take_format(read, text, complaint);
     if (!is_limit &&
         (bound(read, name) != NULL ||
          !g_ptr_array_find_with_equal_func(read->compiled->sql.names, name, g_str_equal, NULL)))
@@ -166,18 +193,13 @@ static bool take_parameter(struct query *query, const char *name, char *text,
         return true;
 
     const struct term *term = query_term(read, name);
-    if (term->type == TERM_TIME && strchr(text, 'T') != NULL)
-        g_strdelimit(text, " ", '+'); /* an offset's plus sign, if it was not escaped */
-    struct reader reader = {exchange->arena, exchange->caller.conventions, complaint};
     struct value value;
-    if (!value_from_text(&reader, term, name, text, strlen(text), &value))
+    if (!exchange_read_parameter(exchange, term, text, &value, complaint))
         return false;
-    if (is_limit) {
-        read->page_size = MIN(value.number, LARGEST_PAGE);
-        *bound(read, "limit") = db_int_param(read->page_size + 1);
-    } else {
+    if (is_limit)
+        set_page_size(read, MIN(value.number, LARGEST_PAGE));
+    else
         bind_name(read, term->name, param_of(term, &value));
-    }
     return true;
 }
 
@@ -215,17 +237,41 @@ static void tell_page(const PGresult *rows, int size, GString *body)
     g_string_append(body, "\"}");
 }
 
+/* The items of a page or a report are its rows. A report without a list is one row. */
+static void tell_csv(struct read *read, const PGresult *rows, GString *body)
+{
+    struct download *download = &read->query.download;
+    int count = MIN(PQntuples(rows), EXPORT_PAGE);
+    bool headed = download->stream != NULL;
+    g_string_append(body, headed ? "" : BYTE_ORDER_MARK);
+    for (int row = 0; row < count; row++) {
+        g_autoptr(json_t) object = json_loads(db_text(rows, row, 0), 0, NULL);
+        const json_t *items = json_object_get(object, "items");
+        for (size_t i = 0; i < (items == NULL ? 1 : json_array_size(items)); i++, headed = true) {
+            json_t *item = items == NULL ? object : json_array_get(items, i);
+            if (!headed)
+                sheet_write_names(body, item);
+            sheet_write_values(body, item);
+        }
+    }
+    download->unfinished = PQntuples(rows) > count;
+    for (int i = 0; download->unfinished && i < MIN(PQnfields(rows) - 1, 2); i++)
+        *bound(read, cursor_names[i]) = db_int_param(db_int(rows, count - 1, i + 1));
+}
+
 static enum problem tell(struct query *query, const struct db *db, GString *body)
 {
-    const struct read *read = (struct read *)query;
+    struct read *read = (struct read *)query;
     const struct read_route *route = read->compiled->route;
     const PGresult *rows = db_result(db, 1);
     if (route->parent != NULL && PQntuples(db_result(db, 2)) == 0)
         return route->not_found;
-    if (route->paged)
-        tell_page(rows, (int)read->page_size, body);
-    else if (PQntuples(rows) == 0)
+    if (!route->paged && PQntuples(rows) == 0)
         return route->not_found;
+    if (query->download.file_name != NULL)
+        tell_csv(read, rows, body);
+    else if (route->paged)
+        tell_page(rows, (int)read->page_size, body);
     else
         g_string_append(body, db_text(rows, 0, 0));
     return PROBLEM_NONE;
@@ -245,8 +291,11 @@ void serve_read(struct exchange *exchange)
     read->page_size = USUAL_PAGE;
     bind_context(read);
     struct complaint complaint;
-    if (query_take_parameters(&read->query, take_parameter, &complaint))
-        query_run(&read->query);
-    else
+    if (!query_take_parameters(&read->query, take_parameter, &complaint)) {
         exchange_complain(exchange, &complaint);
+        return;
+    }
+    if (read->query.download.file_name != NULL) /* a list is exported whole */
+        set_page_size(read, EXPORT_PAGE);
+    query_run(&read->query);
 }

@@ -1,30 +1,67 @@
 #include "ingress/router.h"
 
 #include "api/path.h"
+#include "ingress/bounds.h"
 #include "ingress/callers.h"
 #include "ingress/changes.h"
 #include "ingress/console.h"
+#include "ingress/imports.h"
+#include "ingress/journal.h"
 #include "ingress/notices.h"
 #include "ingress/reads.h"
 #include "ingress/receipts.h"
+#include "ingress/statements.h"
+#include "ingress/trace.h"
 #include "ingress/writes.h"
+
+/* The routes that are neither an operation nor a row of the table of reads. */
+struct own_route {
+    const char *path;
+    void (*serve)(struct exchange *exchange);
+    const void *route;
+};
+
+static const struct own_route own_writes[] = {
+    {"/v1/sync", serve_sync, NULL},
+    {"/v1/imports/subscribers", serve_import, &subscribers_import},
+    {"/v1/imports/readings", serve_import, &readings_import},
+    {0},
+};
+
+static const struct own_route own_reads[] = {
+    {"/v1/changes", serve_changes, NULL},
+    {"/v1/operations/{id}", serve_receipt, NULL},
+    {"/v1/trace/{id}", serve_trace, NULL},
+    {"/v1/reports/journal", serve_journal, NULL},
+    {0},
+};
+
+static bool find_own(struct exchange *exchange, const struct own_route *own, const char *path)
+{
+    while (own->path != NULL && !path_match(own->path, path, &exchange->path_id))
+        own++;
+    exchange->serve = own->serve;
+    exchange->route = own->route;
+    return own->path != NULL;
+}
 
 static bool find_write(struct exchange *exchange, const char *path)
 {
-    exchange->route = operation_at(path, &exchange->path_id);
-    exchange->serve = exchange->route != NULL ? serve_write : serve_sync;
-    return exchange->route != NULL || g_str_equal(path, "/v1/sync");
+    const struct operation *operation = operation_at(path, &exchange->path_id);
+    if (operation == NULL)
+        return find_own(exchange, own_writes, path);
+    bool is_sheet = operation->kind == SANAD__COMMAND__BODY_RECONCILE &&
+                    exchange_header_names(exchange, "Content-Type", "text/csv");
+    exchange->route = operation;
+    exchange->serve = is_sheet ? serve_statement_sheet : serve_write;
+    return true;
 }
 
 static bool find_read(struct exchange *exchange, const char *path)
 {
-    if (g_str_equal(path, "/v1/changes")) {
-        exchange->serve = serve_changes;
-        return true;
-    }
     exchange->route = reads_route_at(exchange->ingress->reads, path, &exchange->path_id);
-    exchange->serve = exchange->route != NULL ? serve_read : serve_receipt;
-    return exchange->route != NULL || path_match("/v1/operations/{id}", path, &exchange->path_id);
+    exchange->serve = serve_read;
+    return exchange->route != NULL || find_own(exchange, own_reads, path);
 }
 
 static enum problem find_route(struct exchange *exchange, enum evhttp_cmd_type method,
@@ -63,12 +100,17 @@ void route_request(struct evhttp_request *request, void *ingress)
         headers_read(evhttp_request_get_input_headers(request), &exchange->headers);
     if (problem == PROBLEM_NONE && path == NULL)
         problem = ROUTE_NOT_FOUND;
-    if (problem == PROBLEM_NONE && serve_openly(exchange, method, path))
+    bool is_large = exchange->body_size > LARGEST_UPLOAD;
+    if (problem == PROBLEM_NONE && !is_large && serve_openly(exchange, method, path))
         return;
     if (problem == PROBLEM_NONE)
         problem = find_route(exchange, method, path);
+    if (problem == PROBLEM_NONE && is_large && exchange->serve != serve_import &&
+        exchange->serve != serve_statement_sheet)
+        problem = BODY_TOO_LARGE;
     if (problem == PROBLEM_NONE)
         callers_admit(exchange->ingress->callers, exchange);
     else
-        exchange_refuse(exchange, problem);
+        exchange_complain(exchange,
+                          &(struct complaint){problem, .limit = G_STRINGIFY(LARGEST_UPLOAD)});
 }

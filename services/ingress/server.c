@@ -72,6 +72,18 @@ void server_respond(struct server *server, struct evhttp_request *request, int s
     server->unanswered--;
 }
 
+void server_end_stream(struct server *server, struct evhttp_request *request, bool whole)
+{
+    struct evhttp_connection *connection = evhttp_request_get_connection(request);
+    server->unanswered--;
+    if (!whole && connection != NULL) {
+        evhttp_connection_free(connection); /* and its request */
+        return;
+    }
+    connections_begin_response(server->connections, request);
+    evhttp_send_reply_end(request);
+}
+
 /* Out of descriptors, the listener would spin. The next sweep wakes it. */
 static void rest_listener(struct evconnlistener *listener, G_GNUC_UNUSED void *http)
 {

@@ -13,3 +13,5 @@ void server_free(struct server *server);
 
 /* Sends the request's output headers and buffer. The request must not be touched afterwards. */
 void server_respond(struct server *server, struct evhttp_request *request, int status);
+/* The same for a reply that was sent in chunks. Unless it is `whole`, the connection is closed. */
+void server_end_stream(struct server *server, struct evhttp_request *request, bool whole);

@@ -3,7 +3,6 @@
 
 #include "ingress/bounds.h"
 #include "ingress/rate.h"
-#include "ingress/upload.h"
 #include "service/metrics.h"
 
 /* Only a client that asked gets 202, because a simple one takes any 2xx as done. */
@@ -20,7 +19,7 @@ static struct verdict tell_accepted(const struct upload *upload, GString *body)
     return (struct verdict){.status = 202};
 }
 
-static void answer_write(struct upload *upload)
+struct verdict tell_write(const struct upload *upload, GString *body)
 {
     struct exchange *exchange = upload->sender.exchange;
     const struct parcel *parcel = &upload->parcels[0];
@@ -30,13 +29,24 @@ static void answer_write(struct upload *upload)
             g_strconcat("/v1/operations/", id_text(id_of(parcel->command.key)).text, NULL);
         exchange_add_header(exchange, "Location", location);
     }
-    g_autoptr(GString) body = g_string_sized_new(511);
     struct verdict verdict = pending && exchange->headers.respond_async
                                  ? tell_accepted(upload, body)
                                  : upload_tell(upload, 0, body);
     if (verdict.replayed)
         exchange_add_header(exchange, "Idempotent-Replayed", "true");
-    exchange_respond(exchange, verdict, body);
+    return verdict;
+}
+
+static void answer_write(struct upload *upload)
+{
+    g_autoptr(GString) body = g_string_sized_new(511);
+    exchange_respond(upload->sender.exchange, tell_write(upload, body), body);
+}
+
+void start_write(struct upload *upload, void (*answer)(struct upload *upload), const void *context)
+{
+    upload_start(upload, upload->sender.exchange->headers.respond_async ? 0 : USUAL_WAIT_S, answer,
+                 context);
 }
 
 static bool read_write(struct upload *upload, struct complaint *complaint)
@@ -64,8 +74,7 @@ void serve_write(struct exchange *exchange)
     struct upload *upload = upload_new(exchange, 1);
     struct complaint complaint;
     if (read_write(upload, &complaint))
-        upload_start(upload, exchange->headers.respond_async ? 0 : USUAL_WAIT_S, answer_write,
-                     NULL);
+        start_write(upload, answer_write, NULL);
     else
         exchange_complain(exchange, &complaint);
 }

@@ -1,0 +1,94 @@
+#include "ingress/delivery.h"
+
+#include "ingress/rate.h"
+
+#include <event2/buffer.h>
+#include <event2/http.h>
+
+enum {
+    MOST_SHEETS = 4
+};
+
+bool delivery_option(struct delivery *delivery, const char *name, const char *text,
+                     struct complaint *complaint)
+{
+    struct reader reader = exchange_reader(delivery->exchange, complaint);
+    return sheet_option(&reader, delivery->layout, name, text, &delivery->options);
+}
+
+struct taker {
+    struct delivery *delivery;
+    take_parameter_fn *take;
+};
+
+/* A form sends even the boxes that were left empty. */
+static bool take_if_filled(void *pointer, const char *name, char *text, struct complaint *complaint)
+{
+    const struct taker *taker = pointer;
+    return *text == '\0' || taker->take(taker->delivery, name, text, complaint);
+}
+
+static bool is_welcome(struct delivery *delivery, take_parameter_fn *take,
+                       struct complaint *complaint)
+{
+    const struct exchange *exchange = delivery->exchange;
+    if (!exchange->caller.manager)
+        return complain(complaint, FORBIDDEN, NULL, NULL);
+    return exchange_take_parameters(exchange, take_if_filled, &(struct taker){delivery, take},
+                                    complaint) &&
+           (exchange->ingress->sheets_in_hand < MOST_SHEETS ||
+            complain(complaint, OVERLOADED, NULL, NULL));
+}
+
+void delivery_start(struct delivery *delivery, take_parameter_fn *take)
+{
+    struct exchange *exchange = delivery->exchange;
+    struct complaint complaint;
+    if (!rate_admit(exchange))
+        return;
+    if (!is_welcome(delivery, take, &complaint)) {
+        exchange_complain(exchange, &complaint);
+        return;
+    }
+    exchange->ingress->sheets_in_hand++;
+    delivery->bytes = evbuffer_new();
+    evbuffer_add_buffer(delivery->bytes, evhttp_request_get_input_buffer(exchange->request));
+    lane_submit(exchange->ingress->sheets, &delivery->errand);
+}
+
+void delivery_open(struct delivery *delivery)
+{
+    delivery->sheet = sheet_open((const char *)evbuffer_pullup(delivery->bytes, -1),
+                                 evbuffer_get_length(delivery->bytes), delivery->layout,
+                                 &delivery->options, delivery->exchange->caller.conventions);
+}
+
+void delivery_close(struct delivery *delivery)
+{
+    g_clear_pointer(&delivery->bytes, evbuffer_free);
+}
+
+void delivery_end(struct delivery *delivery)
+{
+    g_clear_pointer(&delivery->sheet, sheet_free);
+    delivery->exchange->ingress->sheets_in_hand--;
+}
+
+void extend_object(GString *out, const json_t *more)
+{
+    g_autofree char *members = json_dumps(more, JSON_COMPACT | JSON_EMBED);
+    g_string_truncate(out, out->len - 1);
+    g_string_append_printf(out, "%s%s}", out->str[out->len - 1] == '{' ? "" : ",", members);
+}
+
+struct verdict tell_report(GString *out, enum problem problem, const json_t *report,
+                           enum language language)
+{
+    struct verdict verdict = VERDICT_OK;
+    if (problem == PROBLEM_NONE)
+        g_string_append(out, "{}");
+    else
+        verdict = answer_complaint(out, &(struct complaint){.problem = problem}, language);
+    extend_object(out, report);
+    return verdict;
+}

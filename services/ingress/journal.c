@@ -1,0 +1,214 @@
+/* Entries are numbered and never change, so reading them by pages up to the one that was last at
+ * the start gives one moment's books, with no transaction held open. */
+#include "ingress/journal.h"
+
+#include "base/decimal.h"
+#include "ingress.sql.h"
+#include "ingress/query.h"
+#include "sheets/spelling.h"
+#include "sheets/writing.h"
+
+enum {
+    PAGE_ENTRIES = 2000
+};
+
+enum format {
+    FORMAT_CSV = 1,
+    FORMAT_HLEDGER
+};
+
+static const struct labels formats = {.names = (const char *const[]){NULL, "csv", "hledger", NULL}};
+
+struct journal {
+    struct query query;
+    enum format format;
+    struct db_param from, until;
+    int64_t after, last;
+};
+
+enum column {
+    NUMBER,
+    EFFECTIVE_AT,
+    KIND,
+    DEBIT,
+    CREDIT,
+    AMOUNT,
+    DOCUMENT_ID,
+    SUBSCRIBER_ID,
+    ACCOUNT_NUMBER,
+    SUBSCRIBER_NAME,
+    MEMBER_NAME,
+    PROVIDER,
+};
+
+struct line {
+    const PGresult *rows;
+    int row;
+    struct time_text date;
+    struct decimal_text number, amount;
+    const char *currency;
+};
+
+static const char *text_in(const struct line *line, enum column column)
+{
+    return db_text(line->rows, line->row, (int)column);
+}
+
+/* Users' text could end an account's name or begin a comment, so it is escaped as in a URL. */
+static void append_escaped(GString *out, const char *text)
+{
+    for (const char *next = text; *next != '\0'; next = g_utf8_next_char(next)) {
+        gunichar letter = g_utf8_get_char(next);
+        bool lone_space = letter == ' ' && next > text && next[-1] != ' ' && next[1] != '\0';
+        if (g_unichar_isalnum(letter) || g_unichar_ismark(letter) || lone_space ||
+            strchr("-_./'", *next) != NULL)
+            g_string_append_unichar(out, letter);
+        else
+            for (const char *byte = next; byte < g_utf8_next_char(next); byte++)
+                g_string_append_printf(out, "%%%02X", (unsigned char)*byte);
+    }
+}
+
+/* The top names are those by which hledger knows an account's type. */
+static void append_account(GString *out, const struct line *line, enum column side)
+{
+    static const char *const parents[] = {
+        [ACCOUNT_RECEIVABLE] = "assets:receivable:",  [ACCOUNT_CASH] = "assets:cash:",
+        [ACCOUNT_CLEARING] = "assets:clearing:",      [ACCOUNT_TILL] = "assets:till",
+        [ACCOUNT_REVENUE] = "revenues:electricity",   [ACCOUNT_DISCOUNTS] = "expenses:discounts",
+        [ACCOUNT_WRITE_OFFS] = "expenses:write-offs", [ACCOUNT_OPENING_EQUITY] = "equity:opening"};
+    enum account account = label_value(&account_labels, text_in(line, side));
+    g_assert(account != 0 && account < G_N_ELEMENTS(parents));
+    g_string_append(out, parents[account]);
+    if (account == ACCOUNT_RECEIVABLE) {
+        const char *number = text_in(line, ACCOUNT_NUMBER);
+        append_escaped(out, number != NULL
+                                ? number
+                                : id_text(db_id(line->rows, line->row, SUBSCRIBER_ID)).text);
+    } else if (account == ACCOUNT_CASH) {
+        append_escaped(out, text_in(line, MEMBER_NAME));
+    } else if (account == ACCOUNT_CLEARING) {
+        append_escaped(out, text_in(line, PROVIDER));
+    }
+}
+
+static void append_transaction(GString *out, const struct line *line)
+{
+    g_string_append_printf(out, "\n%s (%s) %s", line->date.text, line->number.text,
+                           text_in(line, KIND));
+    if (text_in(line, SUBSCRIBER_NAME) != NULL)
+        append_escaped(g_string_append_c(out, ' '), text_in(line, SUBSCRIBER_NAME));
+    g_string_append_printf(out, "  ; id:%s\n",
+                           id_text(db_id(line->rows, line->row, DOCUMENT_ID)).text);
+    for (enum column side = DEBIT; side <= CREDIT; side++) {
+        append_account(g_string_append(out, "    "), line, side);
+        g_string_append_printf(out, "  %s%s %s\n", side == DEBIT ? "" : "-", line->amount.text,
+                               line->currency);
+    }
+}
+
+static const char *const headers[] = {"entry", "date",       "kind",     "account",
+                                      "debit", "credit",     "currency", "account_number",
+                                      "name",  "document_id"};
+
+static void append_rows(GString *out, const struct line *line)
+{
+    g_autoptr(GString) account = g_string_sized_new(63);
+    struct id_text document = id_text(db_id(line->rows, line->row, DOCUMENT_ID));
+    for (enum column side = DEBIT; side <= CREDIT; side++) {
+        append_account(g_string_truncate(account, 0), line, side);
+        const char *cells[G_N_ELEMENTS(headers)] = {line->number.text,
+                                                    line->date.text,
+                                                    text_in(line, KIND),
+                                                    account->str,
+                                                    side == DEBIT ? line->amount.text : NULL,
+                                                    side == CREDIT ? line->amount.text : NULL,
+                                                    line->currency,
+                                                    text_in(line, ACCOUNT_NUMBER),
+                                                    text_in(line, SUBSCRIBER_NAME),
+                                                    document.text};
+        sheet_write_row(out, cells, G_N_ELEMENTS(cells));
+    }
+}
+
+static void ask(struct query *query, struct db *db)
+{
+    const struct journal *journal = (struct journal *)query;
+    db_queue(db, "SELECT last_entry, currency FROM stations", NULL, 0);
+    DB_QUEUE(db, SQL_JOURNAL, db_int_param(journal->after),
+             db_int_param(journal->after + PAGE_ENTRIES), journal->from, journal->until);
+}
+
+static void begin(struct journal *journal, const PGresult *station, GString *body)
+{
+    journal->last = db_int(station, 0, 0);
+    if (journal->format == FORMAT_CSV)
+        sheet_write_row(g_string_append(body, BYTE_ORDER_MARK), headers, G_N_ELEMENTS(headers));
+    else /* so that 1.500 is never read as thousands */
+        g_string_printf(body, "commodity 1000.%.*s %s\n",
+                        journal->query.exchange->caller.conventions.currency_digits, "0000",
+                        db_text(station, 0, 1));
+}
+
+static enum problem tell(struct query *query, const struct db *db, GString *body)
+{
+    struct journal *journal = (struct journal *)query;
+    const struct conventions *conventions = &query->exchange->caller.conventions;
+    const PGresult *station = db_result(db, 1);
+    const PGresult *rows = db_result(db, 2);
+    if (journal->after == 0)
+        begin(journal, station, body);
+    for (int row = 0; row < PQntuples(rows) && db_int(rows, row, NUMBER) <= journal->last; row++) {
+        struct line line = {rows,
+                            row,
+                            day_text(day_of(db_time(rows, row, EFFECTIVE_AT), conventions->zone)),
+                            decimal_fixed(db_int(rows, row, NUMBER), 0),
+                            decimal_fixed(db_int(rows, row, AMOUNT), conventions->currency_digits),
+                            db_text(station, 0, 1)};
+        (journal->format == FORMAT_CSV ? append_rows : append_transaction)(body, &line);
+    }
+    journal->after += PAGE_ENTRIES;
+    query->download.unfinished = journal->after < journal->last;
+    return PROBLEM_NONE;
+}
+
+static bool take_parameter(void *pointer, const char *name, char *text, struct complaint *complaint)
+{
+    struct journal *journal = pointer;
+    struct db_param *bound = g_str_equal(name, "from")    ? &journal->from
+                             : g_str_equal(name, "until") ? &journal->until
+                                                          : NULL;
+    if (bound == NULL && !g_str_equal(name, "format"))
+        return complain(complaint, FIELD_UNKNOWN, name, NULL);
+    if (*text == '\0')
+        return true;
+    const struct term term = {name, bound != NULL ? TERM_TIME : TERM_CHOICE, .choices = &formats};
+    struct value value;
+    if (!exchange_read_parameter(journal->query.exchange, &term, text, &value, complaint))
+        return false;
+    if (bound != NULL)
+        *bound = db_time_param(value.number);
+    else
+        journal->format = label_value(&formats, value.text);
+    return true;
+}
+
+void serve_journal(struct exchange *exchange)
+{
+    struct journal *journal = ARENA_ARRAY(exchange->arena, struct journal, 1);
+    *journal =
+        (struct journal){.query = {.exchange = exchange, .slow = true, .ask = ask, .tell = tell},
+                         .format = FORMAT_CSV,
+                         .from = db_literal_param(DB_TIMESTAMPTZ, "-infinity"),
+                         .until = db_literal_param(DB_TIMESTAMPTZ, "infinity")};
+    struct complaint complaint = {.problem = FORBIDDEN};
+    if (!exchange->caller.manager ||
+        !exchange_take_parameters(exchange, take_parameter, journal, &complaint)) {
+        exchange_complain(exchange, &complaint);
+        return;
+    }
+    bool csv = journal->format == FORMAT_CSV;
+    journal->query.download.file_name = csv ? "journal.csv" : "books.journal";
+    journal->query.download.media_type = csv ? CSV_MEDIA_TYPE : "text/plain; charset=utf-8";
+    query_run(&journal->query);
+}
