@@ -1,0 +1,162 @@
+// A page that sends one command. Its key is made when it opens and lasts until there is an outcome.
+import { deliver, unconfirmed } from './commands.js';
+import { today } from './dates.js';
+import { grouped } from './decimal.js';
+import { fill, h } from './dom.js';
+import { keepDraft, openDraft } from './draft.js';
+import { areComplete, control, readControls, toBody } from './fields.js';
+import { here, moveOn } from './navigation.js';
+import { newKey } from './ids.js';
+import { facts, linkButton, notice, page } from './widgets.js';
+import { explain, t } from './words.js';
+/**
+ * @import { Command } from './commands.js'
+ * @import { Child } from './dom.js'
+ * @import { Field, Values } from './fields.js'
+ * @import { Problem } from './types.js'
+ * @import { Fact } from './widgets.js'
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {string} title
+ * @property {string} path where the command is posted
+ * @property {Field[]} fields
+ * @property {string} back where Cancel leads and, without `next`, success too
+ * @property {string} done what to say on success
+ * @property {(answer: Record<string, string>) => string} [next]
+ * @property {(body: Record<string, unknown>, values: Values, refusedKey?: string) => object} [body]
+ * @property {(values: Values) => string} [preview]
+ * @property {Fact[]} [about]
+ * @property {Child} [lead]
+ * @property {string} [submit] if not the title
+ * @property {boolean} [grave] it cannot be undone
+ */
+
+/** @type {Field} */
+export const REASON = { name: 'reason' };
+
+/**
+ * @param {Field['name']} name
+ * @returns {Field}
+ */
+export function pastDay(name) {
+  return { name, kind: 'day', optional: true, max: today(), hint: t('emptyMeansNow') };
+}
+
+class CommandForm {
+  /** @param {Plan} plan */
+  constructor(plan) {
+    this.plan = plan;
+    this.draft = openDraft(location.hash);
+    const resumed = unconfirmed().find(({ form }) => form.split('?')[0] === `#${here().path}`);
+    if (resumed) Object.assign(this.draft, { key: resumed.key, values: resumed.values });
+
+    this.controls = plan.fields.map((field) => control(field, this.draft.values[field.name]));
+    this.preview = h('output', { class: 'preview' });
+    this.status = h('div', { tabindex: '-1', 'aria-live': 'polite' });
+    this.inputs = h('fieldset', { class: 'fields' });
+    this.element = this.build();
+    this.remember();
+    if (resumed) void this.send(resumed);
+    else this.controls.find(({ field }) => !field.choices)?.input.setAttribute('data-first', '');
+  }
+
+  build() {
+    const { title, submit = title, grave, back } = this.plan;
+    const buttons = h(
+      'div',
+      { class: 'actions' },
+      h('button', { type: 'submit', class: grave ? 'button grave' : 'button primary' }, submit),
+      linkButton(back, t('cancel')),
+    );
+    const elements = this.controls.map(({ element }) => element);
+    return h(
+      'form',
+      { novalidate: true, input: () => this.remember(), submit: (event) => this.submit(event) },
+      this.status,
+      fill(this.inputs, elements, this.preview, buttons),
+    );
+  }
+
+  remember() {
+    this.draft.values = readControls(this.controls);
+    this.preview.textContent = this.plan.preview?.(this.draft.values) ?? '';
+    keepDraft(this.draft);
+  }
+
+  /** @param {Event} event */
+  submit(event) {
+    event.preventDefault();
+    if (this.inputs.disabled || !areComplete(this.controls)) return;
+    this.remember();
+    const { title, path, fields, body: shape } = this.plan;
+    const { form, key, values, refusedKey } = this.draft;
+    const body = toBody(fields, values);
+    void this.send({
+      form,
+      key,
+      values,
+      title,
+      path,
+      body: shape?.(body, values, refusedKey) ?? body,
+    });
+  }
+
+  /**
+   * The fields stay locked until there is an outcome, so the key cannot meet a different body.
+   * @param {Command} command
+   */
+  async send(command) {
+    this.inputs.disabled = true;
+    fill(this.status, notice('info', t('sending')));
+    const outcome = await deliver(command, {
+      isWatched: () => this.element.isConnected,
+      onUnknown: () => fill(this.status, notice('warning', t('outcomeUnknown'))),
+    });
+    if (!outcome) return;
+    if ('refused' in outcome) this.showRefusal(outcome.refused, outcome.stored);
+    else moveOn(this.plan.next?.(outcome.applied) ?? this.plan.back, this.plan.done);
+  }
+
+  /**
+   * @param {Problem} problem
+   * @param {boolean} stored the key would now give this refusal for good
+   */
+  showRefusal(problem, stored) {
+    const reused = problem.code === 'IDEMPOTENCY_KEY_REUSED';
+    if (stored && !reused) this.draft.refusedKey = this.draft.key;
+    if (stored || reused) this.draft.key = newKey();
+    keepDraft(this.draft);
+    this.inputs.disabled = false;
+
+    const culprit = this.controls.find(({ field }) => field.name === problem.field);
+    if (culprit) {
+      fill(this.status);
+      culprit.complain(explain(problem));
+      return;
+    }
+    const { balance, previous_reading: previous } = problem;
+    const sentences = [
+      explain(problem),
+      balance && t('balanceIs', { amount: grouped(balance) }),
+      previous && t('previousIs', { reading: grouped(previous) }),
+      stored && t('refusalKept'),
+    ];
+    fill(this.status, notice('danger', sentences.filter(Boolean).join(' '))).focus();
+  }
+}
+
+/** @param {Plan} plan */
+export function formPage(plan) {
+  const card = h(
+    'section',
+    { class: 'card form' },
+    plan.about && facts(plan.about),
+    plan.lead && h('p', { class: 'lead' }, plan.lead),
+    new CommandForm(plan).element,
+  );
+  const element = page({ title: plan.title }, card);
+  element.classList.add('narrow');
+  return element;
+}

@@ -1,0 +1,136 @@
+// Payments: the list, taking one, its printable voucher, and reversing it.
+import { get } from './api.js';
+import { dateText } from './dates.js';
+import { code, h, typed } from './dom.js';
+import { choicesOf } from './fields.js';
+import { REASON, formPage, pastDay } from './form.js';
+import { aboutSubscriber, memberName, subscriberLink, subscriberOf } from './names.js';
+import { addressee, cancellation, letterhead, paper, printButton } from './paper.js';
+import { chosenSpan, spanPicker } from './span.js';
+import { figures, pagedTable } from './table.js';
+import {
+  badge,
+  balance,
+  card,
+  empty,
+  facts,
+  link,
+  linkButton,
+  money,
+  page,
+  rowActions,
+} from './widgets.js';
+import { field, label, t } from './words.js';
+/**
+ * @import { Values } from './fields.js'
+ * @import { Column } from './table.js'
+ * @import { Page, Payment } from './types.js'
+ */
+
+/** @param {Payment} payment */
+function titleOf({ voucher_number: number }) {
+  return number ? t('voucherNumber', { number }) : t('voucher');
+}
+
+/** @type {Page} */
+export async function payments() {
+  /** @type {Column<Payment>[]} */
+  const columns = [
+    [
+      t('voucher'),
+      (one) => [link(`/payments/${one.id}`, titleOf(one)), one.reversal && badge('reversed')],
+    ],
+    [t('subscriber'), (one) => subscriberLink(one.subscriber_id), 'wide'],
+    [t('date'), (one) => dateText(one.occurred_at)],
+    [field('method'), (one) => label('method', one.method)],
+    [t('receivedBy'), (one) => memberName(one.member_id)],
+    figures(field('amount'), 'amount'),
+  ];
+  const list = await pagedTable('/v1/payments', chosenSpan(), columns, empty(t('noPayments')));
+  const actions = linkButton('/pay', t('takePayment'), 'primary');
+  return page({ title: t('payments'), actions }, card({}, spanPicker(), list));
+}
+
+/** @type {Page} */
+export async function takePayment({ id }) {
+  /** @param {Values} values */
+  const when = (values) => values.method === 'transfer';
+  return formPage({
+    title: t('takePayment'),
+    submit: t('recordPayment'),
+    about: await aboutSubscriber(id),
+    path: '/v1/payments',
+    fields: [
+      { name: 'amount', kind: 'decimal' },
+      { name: 'method', value: 'cash', choices: choicesOf('method', 'cash', 'transfer') },
+      { name: 'provider', half: true, when },
+      { name: 'provider_reference', kind: 'code', optional: true, half: true, when },
+      { name: 'voucher_number', kind: 'count', optional: true, half: true },
+      { ...pastDay('received_at'), half: true },
+      { name: 'allow_credit', kind: 'flag', optional: true },
+    ],
+    // Naming the refusal takes it out of the review queue, where it could be posted a second time.
+    body: (body, _, refusedKey) => ({ ...body, subscriber_id: id, replaces: refusedKey }),
+    back: `/subscribers/${id}`,
+    next: (answer) => `/payments/${answer.id}`,
+    done: t('paymentRecorded'),
+  });
+}
+
+/** @param {Payment} taken */
+async function voucherPaper(taken) {
+  const [subscriber, receiver] = await Promise.all([
+    subscriberOf(taken.subscriber_id),
+    memberName(taken.member_id),
+  ]);
+  return paper(
+    taken.id,
+    letterhead(titleOf(taken), dateText(taken.occurred_at)),
+    cancellation('reversedOn', taken.reversal),
+    facts(addressee(subscriber)),
+    facts(
+      [
+        [field('method'), label('method', taken.method)],
+        [field('provider'), taken.provider && typed(label('provider', taken.provider))],
+        [field('provider_reference'), code(taken.provider_reference)],
+        [t('amountReceived'), money(taken.amount)],
+      ],
+      'sums',
+    ),
+    facts([
+      [t('balanceToday'), balance(taken.balance)],
+      [t('receivedBy'), receiver],
+      [t('signature'), h('span', { class: 'signature' })],
+    ]),
+  );
+}
+
+/** @type {Page} */
+export async function payment({ id }) {
+  /** @type {Payment} */
+  const taken = await get(`/v1/payments/${id}`);
+  return page(
+    {
+      title: titleOf(taken),
+      actions: [printButton('primary'), linkButton('/pay', t('nextPayment'))],
+    },
+    await voucherPaper(taken),
+    rowActions(!taken.reversal && linkButton(`/payments/${id}/reverse`, t('reversePayment'))),
+  );
+}
+
+/** @type {Page} */
+export async function reversePayment({ id }) {
+  /** @type {Payment} */
+  const taken = await get(`/v1/payments/${id}`);
+  return formPage({
+    title: t('reversePayment'),
+    lead: t('reverseMeans'),
+    grave: true,
+    about: [...(await aboutSubscriber(taken.subscriber_id)), [titleOf(taken), money(taken.amount)]],
+    path: `/v1/payments/${id}/reverse`,
+    fields: [REASON],
+    back: `/payments/${id}`,
+    done: t('reversed'),
+  });
+}

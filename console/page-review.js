@@ -1,0 +1,174 @@
+// The review queue: what the books refused, and the manager's decision on each.
+import { get } from './api.js';
+import { timeText } from './dates.js';
+import { h, typed } from './dom.js';
+import { REASON, formPage } from './form.js';
+import { idIn } from './ids.js';
+import { memberName, subscriberLink } from './names.js';
+import { subscriberSearch } from './search.js';
+import { pagedTable } from './table.js';
+import {
+  badge,
+  card,
+  empty,
+  figure,
+  link,
+  linkButton,
+  money,
+  page,
+  rowActions,
+  tabs,
+} from './widgets.js';
+import { anyField, explain, field, label, t } from './words.js';
+/**
+ * @import { Column } from './table.js'
+ * @import { Page, Receipt, ReviewItem } from './types.js'
+ * @import { Fact } from './widgets.js'
+ */
+
+const TELLING_FIELDS = ['name', 'serial', 'reading', 'provider_reference', 'voucher_number'];
+
+/**
+ * @param {ReviewItem} item
+ * @param {string} name
+ */
+function asked({ request }, name) {
+  return String(request[name] ?? '');
+}
+
+/**
+ * An item has only a code. Its receipt has the sentence, in the reader's language.
+ * @param {ReviewItem} item
+ */
+async function why({ key, code }) {
+  /** @type {Receipt} */
+  const { state, body } = await get(`/v1/operations/${key}`);
+  return explain({ code, detail: state === 'refused' && body ? body.detail : code });
+}
+
+/**
+ * @param {ReviewItem} item
+ * @returns {Promise<string>} empty if the request names neither a subscriber nor a known meter
+ */
+async function subscriberIdOf(item) {
+  const meterId = asked(item, 'meter_id');
+  if (!meterId || item.code === 'METER_NOT_FOUND') return asked(item, 'subscriber_id');
+  return get(`/v1/meters/${meterId}`).then(
+    (meter) => meter.subscriber_id,
+    () => '',
+  );
+}
+
+/** @param {ReviewItem} item */
+async function whose(item) {
+  const id = await subscriberIdOf(item);
+  return id && subscriberLink(id);
+}
+
+/** @param {ReviewItem} item */
+function what(item) {
+  const details = TELLING_FIELDS.filter((name) => asked(item, name)).map((name) =>
+    h('small', { class: 'aside' }, `${anyField(name)}: `, typed(asked(item, name))),
+  );
+  return [link(`/trace?id=${item.key}`, label('operation', item.operation)), ...details];
+}
+
+/** @param {ReviewItem} item */
+function decisions(item) {
+  const { key, operation, resolution, reason } = item;
+  if (resolution) return [badge(resolution), h('small', { class: 'aside' }, typed(reason))];
+  if (operation === 'provider.review' && asked(item, 'state') === 'outcome_unknown') {
+    const path = asked(item, 'status_path').replace('/v1', '');
+    return rowActions(linkButton(`${path}/decide`, t('decide'), 'small'));
+  }
+  return rowActions(
+    operation === 'payment.take' && linkButton(`/review/${key}/post`, t('post'), 'small'),
+    linkButton(`/review/${key}/dismiss`, t('dismiss'), 'small'),
+  );
+}
+
+/** @type {Page} */
+export async function review({ query }) {
+  const status = query.get('status') === 'resolved' ? 'resolved' : 'open';
+  /** @type {Column<ReviewItem>[]} */
+  const columns = [
+    [t('operation'), what],
+    [t('subscriber'), whose, 'wide'],
+    [t('whyRefused'), why, 'wide'],
+    [
+      t('sentBy'),
+      async (item) => [
+        await memberName(item.member_id),
+        h('small', { class: 'aside' }, timeText(item.arrived_at)),
+      ],
+      'wide',
+    ],
+    [field('amount'), (item) => figure(asked(item, 'amount')), 'number'],
+    [t('actions'), decisions, 'tools'],
+  ];
+  return page(
+    { title: t('review'), lead: t('reviewMeans') },
+    tabs(`/review?status=${status}`, [
+      ['/review?status=open', t('stillOpen')],
+      ['/review?status=resolved', t('resolved')],
+    ]),
+    card({}, await pagedTable('/v1/review', { status }, columns, empty(t(`${status}ReviewEmpty`)))),
+  );
+}
+
+/**
+ * @param {ReviewItem} item
+ * @returns {Promise<Fact[]>}
+ */
+async function aboutItem(item) {
+  const amount = asked(item, 'amount');
+  return [
+    [t('operation'), what(item)],
+    [t('subscriber'), await whose(item)],
+    [field('amount'), amount && money(amount)],
+    [t('sentBy'), await memberName(item.member_id)],
+    [t('whyRefused'), await why(item)],
+  ];
+}
+
+/** @type {Page} */
+export async function postRefused({ id, query }) {
+  /** @type {ReviewItem} */
+  const item = await get(`/v1/review/${id}`);
+  const other = idIn(query.get('to') ?? '') || undefined;
+  const reference = asked(item, 'provider_reference');
+  return formPage({
+    title: t('postRefused'),
+    lead: [t('postMeans'), ' ', link(`/review/${id}/redirect`, t('postElsewhere'))],
+    about: [...(await aboutItem(item)), [t('postTo'), other && (await subscriberLink(other))]],
+    path: `/v1/review/${id}/resolve`,
+    fields: [
+      REASON,
+      { name: 'provider_reference', kind: 'code', value: reference, when: () => reference !== '' },
+    ],
+    body: (body) => ({ ...body, decision: 'post', subscriber_id: other }),
+    back: '/review',
+    done: t('posted'),
+  });
+}
+
+/** @type {Page} */
+export async function redirectRefused({ id }) {
+  const search = await subscriberSearch((chosen) => `/review/${id}/post?to=${chosen}`);
+  return page({ title: t('postElsewhere'), lead: t('chooseSubscriber') }, search);
+}
+
+/** @type {Page} */
+export async function dismissRefused({ id }) {
+  return formPage({
+    title: t('dismissRefused'),
+    lead: t('dismissMeans'),
+    grave: true,
+    about: await aboutItem(await get(`/v1/review/${id}`)),
+    path: `/v1/review/${id}/resolve`,
+    fields: [REASON],
+    body: (body) => ({ ...body, decision: 'dismiss' }),
+    back: '/review',
+    done: t('dismissed'),
+  });
+}
