@@ -823,6 +823,331 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Operation'}
         default: {$ref: '#/components/responses/Problem'}
+  /v1/sms:
+    get:
+      operationId: sms.list
+      tags: [SMS]
+      summary: List messages and their states, newest first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/sms_state'
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/source_id'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/SmsMessagePage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sms/settings:
+    get:
+      operationId: sms.settings
+      tags: [SMS]
+      summary: Read the station's language and quiet hours
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/SmsSettings'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: sms.configure
+      tags: [SMS]
+      summary: Set the station's language and quiet hours
+      description: An absent field is left as it is.
+      x-role: manager
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/SetSmsSettings'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SmsSettingsAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sms/templates:
+    get:
+      operationId: sms.templates
+      tags: [SMS]
+      summary: List the ten templates in force
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/SmsTemplatePage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: sms.save_template
+      tags: [SMS]
+      summary: Save a template
+      description: An empty text restores the default.
+      x-role: manager
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/SaveSmsTemplate'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SmsTemplateAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sms/bad-numbers:
+    get:
+      operationId: sms.bad_numbers
+      tags: [SMS]
+      summary: List subscribers whose phone is not a mobile number
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/SubscriberPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sms/opt-outs:
+    get:
+      operationId: sms.opt_outs
+      tags: [SMS]
+      summary: List subscribers who have opted out
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/SubscriberPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sms/reminders:
+    get:
+      operationId: sms.reminder_runs
+      tags: [SMS]
+      summary: List reminder runs, newest first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/ReminderRunPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: sms.remind
+      tags: [SMS]
+      summary: Text each debtor once
+      description: Each debt is checked again as its message is published.
+      x-role: manager
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/SendReminders'}}}
+      responses:
+        '201': {$ref: '#/components/responses/RemindersAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sms/reminders/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: sms.reminder_run
+      tags: [SMS]
+      summary: Read a reminder run, with its messages counted by state
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/ReminderRun'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/sms:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: sms.preference
+      tags: [SMS]
+      summary: Read a subscriber's SMS preferences
+      responses:
+        '200': {$ref: '#/components/responses/SmsPreference'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/sms/opt-out:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: sms.opt_out
+      tags: [SMS]
+      summary: Stop texting a subscriber
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SmsPreferenceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/sms/opt-in:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: sms.opt_in
+      tags: [SMS]
+      summary: Text a subscriber again
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SmsPreferenceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/subscribers/{id}/sms/language:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: sms.set_language
+      tags: [SMS]
+      summary: Set a subscriber's language
+      description: Without one, they follow the station's.
+      x-role: manager
+      x-refusals: [SUBSCRIBER_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/SetSmsLanguage'}}}
+      responses:
+        '201': {$ref: '#/components/responses/SmsPreferenceAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks:
+    get:
+      operationId: webhook.list
+      tags: [Webhooks]
+      summary: List endpoints
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/WebhookPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: webhook.add
+      tags: [Webhooks]
+      summary: Add an endpoint
+      description: It is sent the events that come after this one.
+      x-role: manager
+      x-refusals: [WEBHOOK_URL_NOT_ALLOWED, WEBHOOK_SECRET_INVALID, TOO_MANY_WEBHOOKS]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/AddWebhook'}}}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: webhook.get
+      tags: [Webhooks]
+      summary: Read an endpoint and its health
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/Webhook'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}/attempts:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: webhook.attempts
+      tags: [Webhooks]
+      summary: List an endpoint's attempts of the last 30 days, newest first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/number'
+        - $ref: '#/components/parameters/delivered'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/WebhookAttemptPage'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}/edit:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: webhook.edit
+      tags: [Webhooks]
+      summary: Change an endpoint
+      description: An absent field is left as it is.
+      x-role: manager
+      x-refusals: [WEBHOOK_NOT_FOUND, WEBHOOK_URL_NOT_ALLOWED]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/EditWebhook'}}}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}/rotate:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: webhook.rotate
+      tags: [Webhooks]
+      summary: Replace an endpoint's secret
+      description: During the overlap, each delivery is signed with both.
+      x-role: manager
+      x-refusals: [WEBHOOK_NOT_FOUND, WEBHOOK_SECRET_INVALID]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/RotateWebhookSecret'}}}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}/disable:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: webhook.disable
+      tags: [Webhooks]
+      summary: Stop deliveries to an endpoint
+      x-role: manager
+      x-refusals: [WEBHOOK_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}/enable:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: webhook.enable
+      tags: [Webhooks]
+      summary: Resume deliveries where they stopped
+      x-role: manager
+      x-refusals: [WEBHOOK_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}/remove:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: webhook.remove
+      tags: [Webhooks]
+      summary: Remove an endpoint, with its secrets and its log
+      x-role: manager
+      x-refusals: [WEBHOOK_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Target'}}}
+      responses:
+        '201': {$ref: '#/components/responses/WebhookAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/webhooks/{id}/replay:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: webhook.replay
+      tags: [Webhooks]
+      summary: Deliver past events again
+      description: Those that match the endpoint's types, at most 100,000 numbers at a time.
+      x-role: manager
+      x-refusals: [WEBHOOK_NOT_FOUND, EVENT_NOT_FOUND]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ReplayWebhook'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ReplayAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
 
 components:
   securitySchemes:
@@ -875,6 +1200,9 @@ components:
     role: {name: role, in: query, schema: {$ref: '#/components/schemas/Role'}}
     state: {name: state, in: query, schema: {$ref: '#/components/schemas/DeviceState'}}
     status: {name: status, in: query, schema: {enum: [open, resolved, all], default: open}}
+    sms_state: {name: sms_state, in: query, schema: {$ref: '#/components/schemas/SmsState'}}
+    source_id: {name: source_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
+    delivered: {name: delivered, in: query, schema: {type: boolean}}
 
   headers:
     Idempotent-Replayed:
@@ -1095,6 +1423,77 @@ components:
     Operation:
       description: OK.
       content: {application/json: {schema: {$ref: '#/components/schemas/Operation'}}}
+    SmsSettingsAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/SmsSettingsAnswer'}}}
+    SmsTemplateAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/SmsTemplateAnswer'}}}
+    SmsPreferenceAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/SmsPreferenceAnswer'}}}
+    RemindersAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/RemindersAnswer'}}}
+    WebhookAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/WebhookAnswer'}}}
+    ReplayAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/ReplayAnswer'}}}
+    SmsSettings:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/SmsSettings'}}}
+    SmsPreference:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/SmsPreference'}}}
+    ReminderRun:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/ReminderRun'}}}
+    Webhook:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Webhook'}}}
+    SmsMessagePage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/SmsMessage'}}}
+    SmsTemplatePage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/SmsTemplate'}}}
+    ReminderRunPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/ReminderRun'}}}
+    WebhookPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/Webhook'}}}
+    WebhookAttemptPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/WebhookAttempt'}}}
 
   schemas:
     # Formats
@@ -1129,6 +1528,183 @@ components:
       enum: [opening_balance, invoice, void, payment, reversal, discount, write_off, fee,
         adjustment_reversal, closing, opening]
     Account: {enum: [receivable, cash, clearing, till, revenue, discounts, write_offs, opening_equity]}
+
+    # SMS and webhooks
+    SmsLanguage: {enum: [ar, en]}
+    SmsOccasion: {enum: [invoice, void, payment, reversal, reminder]}
+    SmsState: {enum: [queued, published, withheld, sent, delivered, failed, unknown]}
+    TimeOfDay:
+      type: string
+      description: In the station's zone. Send both ends; two empty ones remove the quiet hours.
+      examples: ['22:00']
+    WebhookUrl: {type: string, format: uri, maxLength: 2000}
+    SigningSecret:
+      type: string
+      writeOnly: true
+      description: '`whsec_` and 24 to 64 random bytes in base64.'
+    EventTypes:
+      type: string
+      description: Separated by spaces or commas; `*` stands for any text. All of them by default.
+      examples: [payment.* invoice.issued]
+    SetSmsSettings:
+      type: object
+      additionalProperties: false
+      properties:
+        language: {$ref: '#/components/schemas/SmsLanguage'}
+        quiet_from: {$ref: '#/components/schemas/TimeOfDay'}
+        quiet_until: {$ref: '#/components/schemas/TimeOfDay'}
+    SmsSettingsAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        language: {$ref: '#/components/schemas/SmsLanguage'}
+        quiet_from: {type: [string, 'null']}
+        quiet_until: {type: [string, 'null']}
+    SmsSettings:
+      type: object
+      properties:
+        language: {$ref: '#/components/schemas/SmsLanguage'}
+        quiet_from: {type: [string, 'null']}
+        quiet_until: {type: [string, 'null']}
+        quiet_now: {type: boolean}
+    SaveSmsTemplate:
+      type: object
+      additionalProperties: false
+      required: [occasion, language, text]
+      properties:
+        occasion: {$ref: '#/components/schemas/SmsOccasion'}
+        language: {$ref: '#/components/schemas/SmsLanguage'}
+        text: {type: string, maxLength: 500}
+    SmsTemplateAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        occasion: {$ref: '#/components/schemas/SmsOccasion'}
+        language: {$ref: '#/components/schemas/SmsLanguage'}
+        text: {type: [string, 'null']}
+        preview: {type: [string, 'null']}
+        encoding: {enum: [gsm7, ucs2, null]}
+        segments: {type: [integer, 'null']}
+    SmsTemplate:
+      type: object
+      properties:
+        occasion: {$ref: '#/components/schemas/SmsOccasion'}
+        language: {$ref: '#/components/schemas/SmsLanguage'}
+        text: {type: string}
+        is_default: {type: boolean}
+    SetSmsLanguage:
+      type: object
+      additionalProperties: false
+      properties:
+        language: {$ref: '#/components/schemas/SmsLanguage'}
+    SmsPreferenceAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        opted_out: {type: boolean}
+        language: {enum: [ar, en, null]}
+    SmsPreference:
+      type: object
+      properties:
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        opted_out: {type: boolean}
+        language: {enum: [ar, en, null]}
+        bad_number: {type: boolean}
+    SendReminders:
+      type: object
+      additionalProperties: false
+      properties:
+        minimum_balance: {$ref: '#/components/schemas/MoneyInput'}
+    RemindersAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        minimum_balance: {$ref: '#/components/schemas/Money'}
+    ReminderRun:
+      $ref: '#/components/schemas/RemindersAnswer'
+      properties:
+        member_id: {$ref: '#/components/schemas/Id'}
+        requested_at: {$ref: '#/components/schemas/Time'}
+        debtors: {type: integer}
+        states: {type: object, additionalProperties: {type: integer}, description: Not in lists.}
+    SmsMessage:
+      type: object
+      properties:
+        id: {type: string}
+        number: {type: integer}
+        occasion: {$ref: '#/components/schemas/SmsOccasion'}
+        source_id: {$ref: '#/components/schemas/Id'}
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        phone: {type: string}
+        state: {$ref: '#/components/schemas/SmsState'}
+        reason: {type: [string, 'null']}
+        queued_at: {$ref: '#/components/schemas/Time'}
+        changed_at: {$ref: '#/components/schemas/TimeOrNull'}
+    AddWebhook:
+      type: object
+      additionalProperties: false
+      required: [url, signing_secret]
+      properties:
+        url: {$ref: '#/components/schemas/WebhookUrl'}
+        signing_secret: {$ref: '#/components/schemas/SigningSecret'}
+        event_types: {$ref: '#/components/schemas/EventTypes'}
+        name: {$ref: '#/components/schemas/Name'}
+    EditWebhook:
+      type: object
+      additionalProperties: false
+      properties:
+        url: {$ref: '#/components/schemas/WebhookUrl'}
+        event_types: {$ref: '#/components/schemas/EventTypes'}
+        name: {$ref: '#/components/schemas/Name'}
+    RotateWebhookSecret:
+      type: object
+      additionalProperties: false
+      required: [signing_secret]
+      properties:
+        signing_secret: {$ref: '#/components/schemas/SigningSecret'}
+        overlap_hours: {type: integer, minimum: 0, maximum: 720, default: 24}
+    WebhookAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        url: {$ref: '#/components/schemas/WebhookUrl'}
+        event_types: {$ref: '#/components/schemas/EventTypes'}
+        name: {type: [string, 'null']}
+        previous_secret_until: {$ref: '#/components/schemas/TimeOrNull'}
+    Webhook:
+      $ref: '#/components/schemas/WebhookAnswer'
+      properties:
+        enabled: {type: boolean}
+        disabled_by: {enum: [manager, gone, failing, null]}
+        failing_since: {$ref: '#/components/schemas/TimeOrNull'}
+        position: {type: integer, description: Every event up to this one has been tried.}
+        retries: {type: integer}
+    ReplayWebhook:
+      type: object
+      additionalProperties: false
+      required: [from_event]
+      properties:
+        from_event: {type: integer, minimum: 1}
+        through_event: {type: integer, minimum: 1}
+    ReplayAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        from_event: {type: integer}
+        through_event: {type: integer}
+    WebhookAttempt:
+      type: object
+      properties:
+        number: {type: integer}
+        type: {type: string}
+        attempt: {type: integer}
+        attempted_at: {$ref: '#/components/schemas/Time'}
+        delivered: {type: boolean}
+        status: {type: [integer, 'null']}
+        error: {type: [string, 'null']}
+        duration_ms: {type: integer}
+        retry_at: {$ref: '#/components/schemas/TimeOrNull'}
 
     # Requests
     SaveTariff:
@@ -1918,3 +2494,14 @@ components:
         - OWN_ROLE # 403
         - TOKEN_IN_USE # 409
         - DEVICE_ALREADY_REVOKED # 409
+        - TEMPLATE_INVALID # 422
+        - QUIET_HOURS_INVALID # 422
+        - WEBHOOK_URL_INVALID # 422
+        - EVENT_TYPE_UNKNOWN # 422
+        - WEBHOOK_URL_NOT_ALLOWED # 422
+        - WEBHOOK_SECRET_INVALID # 422
+        - WEBHOOK_SECRET_UNREADABLE # 501
+        - TOO_MANY_WEBHOOKS # 409
+        - WEBHOOK_NOT_FOUND # 404
+        - EVENT_NOT_FOUND # 404
+        - REMINDER_RUN_NOT_FOUND # 404

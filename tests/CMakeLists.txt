@@ -27,7 +27,7 @@ function(sanad_add_tests kind)
 endfunction()
 
 set(service_libraries sanad_cli_lib sanad_ingress_lib sanad_billing_rules sanad_payment_rules
-                      sanad_sms_lib sanad_webhook_lib)
+                      sanad_sms_lib sanad_gateway_lib sanad_webhook_lib)
 sanad_add_tests(unit LIBRARIES ${service_libraries} PROPERTIES TIMEOUT 120)
 # These share one running stack, and some of them stop parts of it.
 sanad_add_tests(integration LIBRARIES sanad_test_support ${service_libraries}

@@ -93,6 +93,19 @@ show_balance() {
     expect "the balance" "$balance" "$2"
 }
 
+is_published() {
+    [[ $(get "/v1/sms?source_id=$1" '.items[0].state') != queued ]]
+}
+
+# show_text SOURCE_ID
+show_text() {
+    local recipient words
+    wait_until 60 is_published "$1" || die "the demo's SMS was not published"
+    IFS=$'\t' read -r recipient words < <(sanad-read-sms "$1") || true
+    printf '  To %s\n  %s\n' "$recipient" "$words"
+    expect "the recipient" "$recipient" +967771234567
+}
+
 # object NAME VALUE...: a JSON object of strings.
 object() {
     jq -cn '$ARGS.positional | [range(0; length; 2) as $i | {(.[$i]): .[$i + 1]}] | add' --args "$@"
@@ -111,7 +124,7 @@ open_station() {
     sanad member add --station "$STATION" --name Salem --role collector --json | sign_in collector
     create manager /v1/tariffs "$(object price_per_kwh 100)" >/dev/null
     FATIMA=$(create manager /v1/subscribers \
-        "$(object name Fatima phone +967771234567 opening_balance 10000)")
+        "$(object name Fatima phone 0771234567 opening_balance 10000)")
     tell "Al-Noor Power sells electricity at 100 rials a kWh. Its collector, Salem, has a phone" \
         "that keeps losing the network. Fatima owes $(get "/v1/subscribers/$FATIMA" .balance)."
 }
@@ -145,6 +158,8 @@ END
     )
     echo "  In the database: $rows"
     expect "the rows" "$rows" "1 payment, 1 ledger entry, 1 SMS"
+    tell "This is her one text, as an SMS gateway reads it from Kafka:"
+    show_text "$key"
     tell "The key is that voucher's for good: not for another amount, route or member."
     post collector /v1/payments "$key" "$(object subscriber_id "$FATIMA" amount 150 method cash)" \
         IDEMPOTENCY_KEY_REUSED

@@ -217,15 +217,16 @@ static void racing_payments_collect_arrears_once(void **state G_GNUC_UNUSED)
     }
 }
 
-/* A digest of each table, with the transaction that wrote each row. The relays' cursors move by
- * themselves. */
+/* A digest of each table, with the transaction that wrote each row. What the relays and the
+ * senders keep moves by itself. */
 static const char *every_row(void)
 {
     return sql("%s",
                sql("SELECT string_agg(format('SELECT %%1$L, count(*), "
                    "sum(hashtextextended(xmin::text || t::text, 0))"
                    " FROM %%1$I t', tablename), ' UNION ALL ') || ' ORDER BY 1'"
-                   " FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'relay_cursors'"));
+                   " FROM pg_tables WHERE schemaname = 'public' "
+                   " AND tablename !~ '^(relay_cursors|sms_states|bad_phones|gateway_|webhook_)'"));
 }
 
 static void a_refusal_outlasts_a_rewind_which_changes_no_row(void **state G_GNUC_UNUSED)
