@@ -53,6 +53,9 @@ if(SANAD_OUTBOX_CURL)
   install(TARGETS sanad-phone)
 endif()
 
+add_executable(sanad-outbox-example EXCLUDE_FROM_ALL example/collect.c)
+target_link_libraries(sanad-outbox-example PRIVATE sanad::outbox)
+
 # The .pc file finds the rest from its own place, so the prefix may be chosen when installing.
 set(packages ${CMAKE_INSTALL_LIBDIR}/cmake/sanad-outbox)
 file(RELATIVE_PATH PC_TO_PREFIX /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)

@@ -171,12 +171,17 @@ int32_t sanad_outbox_dismiss(sanad_outbox *outbox, const char *key)
     return store_end(outbox);
 }
 
-/* The server keeps a rule's refusal for its managers, but not a bad field's or a bad key's. */
+/* The server keeps a rule's refusal for its managers, but not a bad field's. */
 static bool server_kept_refusal(const json_t *operation)
 {
     const json_t *problem = json_object_get(operation, "answer");
-    const char *code = text_in(problem, "code");
-    return code != NULL && !has_field(problem, "field") && strstr(code, "IDEMPOTENCY_") != code;
+    return has_field(problem, "code") && !has_field(problem, "field");
+}
+
+static bool may_be_in_the_books(const json_t *operation)
+{
+    const char *code = text_in(json_object_get(operation, "answer"), "code");
+    return code != NULL && strstr(code, "IDEMPOTENCY_") == code;
 }
 
 static void inherit(json_t *body, const json_t *original, const char *name)
@@ -205,6 +210,10 @@ int32_t sanad_outbox_correct(sanad_outbox *outbox, const char *key, const char *
 {
     call_begin(outbox, NULL);
     json_auto_t *original = take_for_review(outbox, key);
+    if (may_be_in_the_books(original))
+        call_fail(
+            outbox, SANAD_INVALID,
+            "the server already has something under this key: ask a manager, then dismiss it");
     const char *path = text_in(original, "path"), *old_key = text_in(original, "key");
     json_auto_t *request = read_request(outbox, path, body);
     link_correction(request, original);

@@ -23,11 +23,14 @@ int32_t sanad_outbox_find(sanad_outbox *outbox, const char *words, int32_t limit
     if (words == NULL || limit < 1)
         return call_fail(outbox, SANAD_INVALID, "a search needs words, and a limit of 1 or more");
     store_begin_reading(outbox);
-    json_auto_t *ids = STORE_ASK(outbox, SQL_SEARCH, TEXT(words), NUMBER(limit));
+    json_auto_t *matches = STORE_ASK(outbox, SQL_SEARCH, TEXT(words), NUMBER(limit));
     json_auto_t *accounts = json_array();
-    for (size_t i = 0; i < json_array_size(ids); i++)
-        json_array_append_new(accounts,
-                              account_view(outbox, json_string_value(json_array_get(ids, i))));
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        const json_t *match = json_array_get(matches, i);
+        json_t *account = account_view(outbox, text_in(match, "id"));
+        json_object_set_new(account, "exact", json_boolean(integer_in(match, "exact")));
+        json_array_append_new(accounts, account);
+    }
     store_end(outbox);
     return call_answer(outbox, accounts, json);
 }

@@ -63,24 +63,25 @@ static bool is_called(const json_t *account, const char *words)
            field_is(subscriber, "name", words) || meter_of(account, words) != NULL;
 }
 
-/* Money must not go to a guess: the words must find one account, or be one's whole name or number.
- */
+/* Money must not go to a guess, as A-1's would to A-10. So only whole words count, and if several
+ * accounts have them they must be one's entire name or number. */
 static json_t *one_account(const struct call *call, const char *words)
 {
-    json_auto_t *accounts = *words == '\0' ? json_array() : find(call, words, USUAL_MATCHES);
-    size_t found = json_array_size(accounts), fitting = 0;
+    json_auto_t *accounts = find(call, words, USUAL_MATCHES);
+    size_t exact = 0, fitting = 0;
+    while (flag_in(json_array_get(accounts, exact), "exact"))
+        exact++;
     json_t *account = NULL;
-    for (size_t i = 0; i < found; i++)
-        if (found == 1 || is_called(json_array_get(accounts, i), words)) {
+    for (size_t i = 0; i < exact; i++)
+        if (exact == 1 || is_called(json_array_get(accounts, i), words)) {
             account = json_array_get(accounts, i);
             fitting++;
         }
-    if (fitting == 1)
+    if (fitting == 1 && exact < USUAL_MATCHES)
         return json_incref(account);
     if (accounts != NULL)
-        complain(found == 0 ? "nobody on this phone matches \"%s\""
-                            : "several subscribers match \"%s\": use `find`, and give an id",
-                 words);
+        complain("%s \"%s\": use `find`, and give an id",
+                 exact == 0 ? "nobody on this phone is" : "several subscribers match", words);
     return NULL;
 }
 

@@ -3,7 +3,7 @@
  * The app saves operations and reads accounts from one SQLite file, and calls sanad_outbox_sync
  * from a background thread. The library owns the keys, the order and the retry policy: a retry
  * never charges twice, a refusal never loops, and an unknown outcome is never called a failure.
- * docs/phones.md is the guide, and shows every JSON document in full.
+ * docs/phones.md is the guide, and shows the JSON documents.
  *
  * For bindings: there are no structs, only opaque handles, fixed-width integers and UTF-8 text.
  * Text that is passed in is borrowed for the call. JSON that comes out through a `char **` is the
@@ -74,7 +74,8 @@ int32_t sanad_derive_key(const char *queue, const char *item_id, char *key);
 int32_t sanad_outbox_account(sanad_outbox *outbox, const char *subscriber_id, char **json);
 
 /* An array of up to `limit` accounts whose id, name, phone, account number or meter's serial holds
- * every one of the words, however Arabic letters and digits are spelt. Exact matches come first. */
+ * every one of the words, however Arabic letters and digits are spelt. Those that hold them as
+ * whole words, in order, come first and have "exact" true. */
 int32_t sanad_outbox_find(sanad_outbox *outbox, const char *words, int32_t limit, char **json);
 
 /* An array of the subscriber's own tariffs and the station's, or for NULL the station's alone. */
@@ -99,7 +100,8 @@ int32_t sanad_outbox_operations(sanad_outbox *outbox, const char *state, int64_t
 /* A person's review of a blocked or held operation --------------------------------------------- */
 
 /* Saves `body` in its place, under a new key. What was held for it now refers to the new one. A
- * refused payment is named in "replaces", so that its cash cannot reach the books twice. */
+ * refused payment is named in "replaces", so that its cash cannot reach the books twice. One
+ * that was refused for its key (IDEMPOTENCY_...) may be in the books, and can only be dismissed. */
 int32_t sanad_outbox_correct(sanad_outbox *outbox, const char *key, const char *body,
                              char *new_key);
 

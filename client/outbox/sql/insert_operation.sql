@@ -13,7 +13,7 @@ SELECT ?1, ?2, ?3, ?4, ?5, ?6, id,
        CASE WHEN ?2 NOT IN ('/v1/subscribers', '/v1/meters') THEN 1
             ELSE EXISTS (SELECT 1 FROM operations INDEXED BY operations_outside_copy
                          WHERE subscriber_id = owner.id AND in_copy = 0
-                           AND state = 'pending' AND stage = 1)
+                           AND state <> 'applied' AND stage = 1)
                  OR EXISTS (SELECT 1 FROM operations INDEXED BY operations_freeing_names
                             WHERE state = 'pending'
                               AND (path GLOB '/v1/meters/*' OR path GLOB '/v1/subscribers/*')) END

@@ -1,4 +1,4 @@
--- The ids of up to ?2 accounts that hold every word of ?1, in the copy or in what is on its way.
+-- Up to ?2 accounts that hold every word of ?1, in the copy or in what is on its way.
 WITH wanted (word) AS MATERIALIZED (
     SELECT value FROM json_each('[' || replace(json_quote(search_key(?1)), ' ', '","') || ']')
     WHERE value <> ''
@@ -11,10 +11,16 @@ WITH wanted (word) AS MATERIALIZED (
     FROM operations
     WHERE state IN ('pending', 'applied') AND NOT in_copy AND subscriber_id IS NOT NULL
       AND (path GLOB '/v1/subscribers*' OR path GLOB '/v1/meters*')
+), whole (phrase, joined, owner) AS MATERIALIZED (
+    SELECT ' ' || group_concat(word, ' ') || ' ', ' ' || group_concat(word, '') || ' ',
+           coalesce((SELECT subscriber_id FROM owners WHERE id = lower(?1)), lower(?1))
+    FROM wanted
 ), found AS (
-    SELECT id, max(instr(words, ' ' || trim(search_key(?1)) || ' ') > 0) AS exact, min(words) AS words
-    FROM known
-    WHERE id = lower(?1) OR NOT EXISTS (SELECT 1 FROM wanted WHERE instr(words, word) = 0)
+    SELECT id, max(id = owner OR instr(words, phrase) OR instr(words, joined)) AS exact,
+           min(words) AS words
+    FROM whole CROSS JOIN known
+    WHERE id = owner OR NOT EXISTS (SELECT 1 FROM wanted WHERE instr(words, word) = 0)
     GROUP BY id
 )
-SELECT json_group_array(id) FROM (SELECT id FROM found ORDER BY exact DESC, words, id LIMIT ?2)
+SELECT json_group_array(json_object('id', id, 'exact', exact))
+FROM (SELECT id, exact FROM found ORDER BY exact DESC, words, id LIMIT ?2)

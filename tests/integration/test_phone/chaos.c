@@ -156,7 +156,7 @@ static size_t assert_settled_as_the_server_says(const struct station *station,
 static const enum fault *random_script(GRand *dice)
 {
     enum fault *script = keep_new(enum fault, SCRIPT_LENGTH);
-    for (int i = 0; i < SCRIPT_LENGTH; i++)
+    for (unsigned i = 0; i < SCRIPT_LENGTH; i++)
         script[i] = g_rand_int_range(dice, 0, 5) < 2 ? 1 + i % (FAULT_COUNT - 1) : FAULT_NONE;
     return script;
 }

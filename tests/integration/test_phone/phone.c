@@ -121,5 +121,6 @@ STORIES(STORY(a_balance_is_right_at_every_step_of_a_moving_snapshot),
         STORY(twenty_phones_survive_a_bad_network_and_being_killed),
         STORY(libcurl_does_not_resend_on_a_dead_connection),
         STORY(a_collectors_day_on_the_command_line),
+        STORY(an_old_queue_is_imported_without_charging_twice),
         STORY(a_long_backlog_uploads_in_bounded_memory),
         STORY(the_installed_library_links_both_ways))

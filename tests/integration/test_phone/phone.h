@@ -39,5 +39,6 @@ void an_estimate_is_what_the_server_then_bills(void **state);
 void twenty_phones_survive_a_bad_network_and_being_killed(void **state);
 void libcurl_does_not_resend_on_a_dead_connection(void **state);
 void a_collectors_day_on_the_command_line(void **state);
+void an_old_queue_is_imported_without_charging_twice(void **state);
 void a_long_backlog_uploads_in_bounded_memory(void **state);
 void the_installed_library_links_both_ways(void **state);

@@ -40,7 +40,7 @@ void a_collectors_day_on_the_command_line(void **state G_GNUC_UNUSED)
     assert_contains(run_ok("%s pay 'احمد صالح' 10000 --voucher 1", run_it), "balance 5000.00");
     run_ok("%s pay A-1 50000", run_it);
     assert_refused(run_it, "pay احمد 5", 1, "several subscribers");
-    assert_refused(run_it, "pay nobody 5", 1, "nobody on this phone");
+    assert_refused(run_it, "pay SN 5", 1, "nobody on this phone");
     assert_refused(run_it, "pay A-1 1,500", 1, "amount must be");
     assert_refused(run_it, "read A-10 5", 1, "no meter");
     assert_refused(run_it, "pay A-1", 2, "Usage");
@@ -59,6 +59,29 @@ void a_collectors_day_on_the_command_line(void **state G_GNUC_UNUSED)
     run_ok("sanad device revoke --station %s --device %s", station->id, phone->member->device_id);
     eventually(run("%s sync --now", run_it)->status == 75);
     assert_contains(run_ok("%s status", run_it), "deferred");
+}
+
+void an_old_queue_is_imported_without_charging_twice(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 1000);
+    const struct phone *phone = new_phone(station->collector);
+    struct request sent = cash_from(station, ali, 100);
+    assert_applied(ask(sent)); /* by the old app, which never heard so */
+    const char *queue = text("%s.jsonl", phone->file);
+    const char *items = json("{'id':1,'key':'%s','path':'/v1/payments','body':%s}\n"
+                             "{'id':2,'path':'/v1/payments','body':%s}\n",
+                             sent.key, sent.body, cash_from(station, ali, 10).body);
+    assert_true(g_file_set_contents(queue, items, -1, NULL));
+
+    for (int pass = 0; pass < 2; pass++) {
+        run_ok("sh -c '%s import old-phone < %s'", program(phone), queue);
+        assert_string_equal(sync_with(phone, SANAD_SYNC_NO_UPLOAD), "done");
+        assert_string_equal(json_field(account_on(phone, ali), "balance"), "890.00");
+        sync_fully(phone);
+    }
+    assert_balance(station, ali, "890.00");
+    assert_copy_is_the_servers(phone);
 }
 
 void a_long_backlog_uploads_in_bounded_memory(void **state G_GNUC_UNUSED)

@@ -137,6 +137,16 @@ static void dismissing_a_parent_does_not_drop_the_cash_behind_it(void **state G_
     assert_uploads("read|cash|");
 }
 
+static void what_may_be_in_the_books_cannot_be_entered_again(void **state G_GNUC_UNUSED)
+{
+    const char *key = pay("p", ALI, 1);
+    given_result(key, "409 IDEMPOTENCY_RECEIPT_UNAVAILABLE");
+    sync_now();
+    assert_int_equal(sanad_outbox_correct(world.outbox, key, json("{'amount':1}"), NULL),
+                     SANAD_INVALID);
+    assert_state(key, "blocked");
+}
+
 int test_order(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +157,7 @@ int test_order(void)
         TEST(a_blocked_parent_holds_back_its_dependants_alone),
         TEST(a_correction_releases_what_was_held),
         TEST(a_corrected_payment_names_only_a_refusal_that_was_kept),
+        TEST(what_may_be_in_the_books_cannot_be_entered_again),
         TEST(dismissing_a_parent_does_not_drop_the_cash_behind_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -142,6 +142,8 @@ static void search_forgives_spelling_and_sees_unsent_work(void **state G_GNUC_UN
     const char *exact = save("s", "/v1/subscribers", "{'name':'Zayd','account_number':'A-1'}");
     assert_at(find("a-1"), "0.id", exact);
     assert_at(find("a-1"), "1.subscriber.name", "Aliyah");
+    assert_at(find("a-1"), "1.exact", "false");
+    assert_at(find("SN 7"), "0.exact", "true");
 }
 
 int test_saving(void)
