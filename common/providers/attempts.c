@@ -50,10 +50,17 @@ static void become(struct attempt *attempt, enum provider_state state, int64_t n
         attempt->unknown_since = now;
 }
 
-static int64_t after_pause(const struct call_report *report, int64_t failures, int64_t longest)
+static bool was_made(const struct call_report *report)
 {
-    return report->now +
-           MAX(backoff_by(report->luck, failures, FIRST_PAUSE, longest), report->retry_after);
+    return report->finding != FOUND_HELD_BACK && report->finding != FOUND_SHUT_OUT;
+}
+
+/* A call that was held back uses up no count, but must back off all the same. */
+static int64_t pause_for(const struct attempt *attempt, const struct call_report *report,
+                         int64_t failures, int64_t longest)
+{
+    return backoff_by(report->luck, was_made(report) ? failures : attempt->calls, FIRST_PAUSE,
+                      longest);
 }
 
 static void plan(struct attempt *attempt, enum provider_step step, int64_t when)
@@ -62,27 +69,38 @@ static void plan(struct attempt *attempt, enum provider_step step, int64_t when)
     attempt->next_call_at = when;
 }
 
+static int64_t after(const struct call_report *report, int64_t pause)
+{
+    return report->now + MAX(pause, report->retry_after);
+}
+
 /* Running out of queries or of time brings in a manager. It never fails the attempt. */
 static enum attempt_turn query_later(struct attempt *attempt, const struct call_report *report)
 {
-    bool overdue = report->now >= attempt->escalate_at || attempt->queries >= MOST_QUERIES;
+    bool overdue = after(report, 0) >= attempt->escalate_at || attempt->queries >= MOST_QUERIES;
     if (!overdue) {
         int64_t longest =
             attempt->state == PROCESSING ? LONGEST_WHILE_PENDING : LONGEST_WHILE_UNKNOWN;
-        int64_t when = after_pause(report, attempt->queries + 1, longest);
-        plan(attempt, STEP_QUERY,
-             MAX(MIN(when, attempt->escalate_at), report->now + report->retry_after));
+        int64_t when = after(report, pause_for(attempt, report, attempt->queries + 1, longest));
+        plan(attempt, STEP_QUERY, MIN(when, attempt->escalate_at));
         return ATTEMPT_GOES_ON;
     }
     become(attempt, OUTCOME_UNKNOWN, report->now);
-    plan(attempt, STEP_QUERY, report->now + MAX(BETWEEN_QUERIES_IN_REVIEW, report->retry_after));
+    plan(attempt, STEP_QUERY, after(report, BETWEEN_QUERIES_IN_REVIEW));
     return attempt->escalated ? ATTEMPT_GOES_ON : ATTEMPT_ESCALATES;
 }
 
-/* Always under the same key, so the provider acts once however many arrive. */
-static bool send_later(struct attempt *attempt, enum provider_step step, int64_t when)
+static bool may_send(const struct attempt *attempt, int64_t when)
 {
-    if (attempt->sends >= MOST_SENDS || when >= attempt->deadline)
+    return attempt->sends < MOST_SENDS && when < attempt->deadline;
+}
+
+/* Always under the same key, so the provider acts once however many arrive. */
+static bool send_again(struct attempt *attempt, enum provider_step step,
+                       const struct call_report *report)
+{
+    int64_t when = after(report, pause_for(attempt, report, attempt->sends, LONGEST_BETWEEN_SENDS));
+    if (!may_send(attempt, when))
         return false;
     plan(attempt, step, when);
     return true;
@@ -96,53 +114,62 @@ static enum attempt_turn stop_sending(struct attempt *attempt, const struct call
 static enum attempt_turn after_send(struct attempt *attempt, const struct call_report *report)
 {
     enum finding finding = report->finding;
-    if (finding == FOUND_UNSUBMITTED) /* it is prepared */
-        return send_later(attempt, STEP_SUBMIT, report->now) ? ATTEMPT_GOES_ON
-                                                             : stop_sending(attempt, report);
-    attempt->sends += finding != FOUND_HELD_BACK && finding != FOUND_SHUT_OUT;
-    if (finding == FOUND_REJECTED)
-        attempt->sends = MOST_SENDS;
-    if (finding == FOUND_NO_ANSWER && report->step == STEP_SUBMIT) {
+    if (finding == FOUND_UNSUBMITTED && report->step == STEP_PREPARE) {
+        /* It keeps its place in the queue, or a backlog would be all prepared and none paid. */
+        attempt->step = STEP_SUBMIT;
+        return may_send(attempt, report->now) ? ATTEMPT_GOES_ON : stop_sending(attempt, report);
+    }
+    attempt->sends =
+        finding == FOUND_REJECTED ? MOST_SENDS : MIN(attempt->sends + was_made(report), MOST_SENDS);
+    if (report->step == STEP_SUBMIT &&
+        (finding == FOUND_NO_ANSWER || finding == FOUND_UNSUBMITTED)) {
         attempt->maybe_sent = true;
         become(attempt, OUTCOME_UNKNOWN, report->now);
         return query_later(attempt, report); /* before anything else */
     }
-    bool again = finding != FOUND_SHUT_OUT &&
-                 send_later(attempt, report->step,
-                            after_pause(report, attempt->sends, LONGEST_BETWEEN_SENDS));
+    bool again = finding != FOUND_SHUT_OUT && send_again(attempt, report->step, report);
     return again ? ATTEMPT_GOES_ON : stop_sending(attempt, report);
 }
 
 /* That the provider has no order yet proves nothing: ours may still be on its way. Only cancelling
  * makes it final. */
-static enum attempt_turn after_query(struct attempt *attempt, const struct call_report *report)
+static bool needs_cancelling(const struct attempt *attempt, const struct call_report *report)
 {
-    if (report->finding != FOUND_UNSUBMITTED || report->step == STEP_CANCEL)
-        return query_later(attempt, report);
-    if (send_later(attempt, STEP_SUBMIT,
-                   after_pause(report, attempt->sends, LONGEST_BETWEEN_SENDS)))
-        return ATTEMPT_GOES_ON;
-    if (!is_intent(attempt))
+    return is_intent(attempt) && report->step != STEP_CANCEL &&
+           (report->finding == FOUND_UNSUBMITTED || report->finding == FOUND_STALLED);
+}
+
+static enum attempt_turn cancel_or_query(struct attempt *attempt, const struct call_report *report)
+{
+    if (!needs_cancelling(attempt, report))
         return query_later(attempt, report);
     plan(attempt, STEP_CANCEL, report->now);
     return ATTEMPT_GOES_ON;
 }
 
-/* A manager may have failed an attempt that the provider still has in hand. */
+static enum attempt_turn after_query(struct attempt *attempt, const struct call_report *report)
+{
+    bool resent = report->step == STEP_QUERY && report->finding == FOUND_UNSUBMITTED &&
+                  send_again(attempt, STEP_SUBMIT, report);
+    return resent ? ATTEMPT_GOES_ON : cancel_or_query(attempt, report);
+}
+
+/* A closed attempt has a call to come only while it is watched. */
 static void after_closing(struct attempt *attempt, const struct call_report *report)
 {
-    bool watch = attempt->state == FAILED && attempt->maybe_sent &&
-                 attempt->queries < MOST_QUERIES && report->finding != FOUND_UNSUBMITTED &&
-                 report->finding != FOUND_REJECTED;
-    plan(attempt, STEP_QUERY,
-         watch ? after_pause(report, attempt->queries, LONGEST_WHILE_UNKNOWN) : NONE);
+    int64_t pause = pause_for(attempt, report, attempt->queries, LONGEST_WHILE_UNKNOWN);
+    if (attempt->next_call_at == NONE || attempt->queries >= MOST_QUERIES)
+        attempt->next_call_at = NONE;
+    else if (needs_cancelling(attempt, report))
+        plan(attempt, STEP_CANCEL, report->now);
+    else
+        plan(attempt, STEP_QUERY, after(report, pause));
 }
 
 enum attempt_turn attempt_advance(struct attempt *attempt, const struct call_report *report)
 {
-    bool asked = report->finding != FOUND_HELD_BACK && report->finding != FOUND_SHUT_OUT;
     bool taken = report->finding == FOUND_PENDING || report->finding == FOUND_STALLED;
-    attempt->queries += asked && report->step == STEP_QUERY;
+    attempt->queries += was_made(report) && report->step == STEP_QUERY;
     if (report->never_resend || taken)
         attempt->sends = MOST_SENDS;
     if (!state_is_open(attempt->state)) {
@@ -156,17 +183,20 @@ enum attempt_turn attempt_advance(struct attempt *attempt, const struct call_rep
     attempt->maybe_sent = true;
     if (!attempt->escalated)
         become(attempt, PROCESSING, report->now);
-    if (report->finding == FOUND_PENDING || report->step == STEP_CANCEL)
-        return query_later(attempt, report);
-    plan(attempt, STEP_CANCEL, report->now);
-    return ATTEMPT_GOES_ON;
+    return cancel_or_query(attempt, report);
+}
+
+void attempt_watch(struct attempt *attempt, int64_t now)
+{
+    bool sending = attempt->next_call_at != NONE && attempt->step != STEP_QUERY;
+    if (!attempt->maybe_sent || sending)
+        return;
+    plan(attempt, STEP_QUERY,
+         attempt->next_call_at == NONE ? now : MIN(attempt->next_call_at, now));
 }
 
 void attempt_prompt(struct attempt *attempt, int64_t now)
 {
-    bool sending = attempt->next_call_at != NONE && attempt->step != STEP_QUERY;
-    if (attempt->state == SUCCEEDED || !attempt->maybe_sent || sending)
-        return;
-    plan(attempt, STEP_QUERY,
-         attempt->next_call_at == NONE ? now : MIN(attempt->next_call_at, now));
+    if (attempt->state != SUCCEEDED || attempt->next_call_at != NONE)
+        attempt_watch(attempt, now);
 }

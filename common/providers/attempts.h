@@ -40,5 +40,7 @@ enum attempt_turn {
 /* Sets the attempt's state, its next step and when to take it. */
 enum attempt_turn attempt_advance(struct attempt *attempt, const struct call_report *report);
 
-/* Brings the next query forward, on word that something has happened. */
+/* Queries now and, even if the attempt is closed, until the provider gives its own final word. */
+void attempt_watch(struct attempt *attempt, int64_t now);
+/* The same, on word that something has happened, unless the provider has confirmed a success. */
 void attempt_prompt(struct attempt *attempt, int64_t now);

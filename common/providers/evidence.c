@@ -10,11 +10,11 @@ static bool is_the_amount_asked(const struct decision *decision, const Sanad__Ev
 {
     const int scale = 6; /* finer than any currency, so nothing is refused for its decimals */
     int64_t reported = 0;
+    int64_t per_minor_unit = power_of_ten(scale - (int)decision->station->currency_digits);
     return evidence->reported_amount != NULL && evidence->currency != NULL &&
            g_ascii_strcasecmp(evidence->currency, decision->station->currency) == 0 &&
            decimal_parse(evidence->reported_amount, scale, &reported) == DECIMAL_OK &&
-           reported == file->payment->amount *
-                           power_of_ten(scale - (int)decision->station->currency_digits);
+           reported % per_minor_unit == 0 && reported / per_minor_unit == file->payment->amount;
 }
 
 /* Anyone with the Stripe account can put our id on an object of their own. */
@@ -53,6 +53,11 @@ static void schedule(struct decision *decision, const Sanad__Evidence *evidence,
 static void doubt(struct decision *decision, const Sanad__Evidence *evidence,
                   const struct case_file *file)
 {
+    if (!state_is_open(file->attempt->state)) {
+        file->attempt->next_call_at = NONE;
+        flag_for_review(decision, file, PROVIDER_AMOUNT_MISMATCH);
+        return;
+    }
     file->attempt->maybe_sent = true;
     file->attempt->sends = MOST_SENDS;
     file->attempt->escalate_at = MIN(file->attempt->escalate_at, decision->arrived_at);
@@ -60,19 +65,43 @@ static void doubt(struct decision *decision, const Sanad__Evidence *evidence,
     schedule(decision, evidence, file, FOUND_PENDING);
 }
 
+/* A refund can fail after it has succeeded, so once it has failed, news of success may be stale. */
+static bool may_be_overtaken(const Sanad__Evidence *evidence, const struct attempt *attempt)
+{
+    return attempt_is_refund(attempt) && attempt->state == FAILED &&
+           label_value(&provider_step_labels, evidence->step) != STEP_QUERY;
+}
+
+static enum problem weigh_success(struct decision *decision, const Sanad__Evidence *evidence,
+                                  const struct case_file *file)
+{
+    if (!is_the_amount_asked(decision, evidence, file)) {
+        if (!evidence->has_call)
+            return PROVIDER_AMOUNT_MISMATCH;
+        doubt(decision, evidence, file);
+    } else if (may_be_overtaken(evidence, file->attempt)) {
+        file->attempt->maybe_sent = true;
+        attempt_watch(file->attempt, decision->arrived_at);
+    } else {
+        return settle_success(decision, file, evidence->provider_reference);
+    }
+    return PROBLEM_NONE;
+}
+
+static bool is_due(const Sanad__Evidence *evidence, const struct attempt *attempt)
+{
+    return evidence->has_call && evidence->call == attempt->calls + 1;
+}
+
 /* A fact counts whenever it comes. Anything less counts only from the call that was due. */
 static enum problem weigh(struct decision *decision, const Sanad__Evidence *evidence,
                           const struct case_file *file, enum finding finding)
 {
-    bool due = evidence->has_call && evidence->call == file->attempt->calls + 1;
+    bool due = is_due(evidence, file->attempt);
     file->attempt->calls += due;
-    if (finding == FOUND_SUCCEEDED && is_the_amount_asked(decision, evidence, file))
-        return settle_success(decision, file, evidence->provider_reference);
-    if (finding == FOUND_SUCCEEDED && !evidence->has_call)
-        return PROVIDER_AMOUNT_MISMATCH;
-    if (finding == FOUND_SUCCEEDED && file->attempt->state != SUCCEEDED)
-        doubt(decision, evidence, file);
-    else if (finding == FOUND_DECLINED)
+    if (finding == FOUND_SUCCEEDED)
+        return weigh_success(decision, evidence, file);
+    if (finding == FOUND_DECLINED)
         settle_failure(decision, file, evidence->detail, true);
     else if (finding == FOUND_HINT)
         attempt_prompt(file->attempt, decision->arrived_at);
@@ -95,6 +124,8 @@ enum problem decide_evidence(struct decision *decision)
     if (!find_case(decision, id_of(evidence->attempt_id), &file) ||
         !is_about(evidence, file.attempt))
         return PROVIDER_NOTICE_UNMATCHED;
+    if (finding == FOUND_NO_ANSWER && !is_due(evidence, file.attempt))
+        return give_answer(decision, &answer.base); /* its own report was late, not lost */
     enum problem problem = weigh(decision, evidence, &file, finding);
     if (problem != PROBLEM_NONE)
         return problem;

@@ -49,10 +49,9 @@ Sanad__Command report_command(struct arena *arena, const struct report *report, 
 {
     Sanad__Evidence *evidence = evidence_of(arena, report);
     g_autofree char *name =
-        report->call == 0
-            ? g_strjoin(" ", "notice", evidence->provider, evidence->notice, NULL)
-            : g_strdup_printf("%s %s %" G_GINT64_FORMAT, report->lost ? "lost" : "call",
-                              id_text(report->attempt_id).text, report->call);
+        report->call == 0 ? g_strjoin(" ", "notice", evidence->provider, evidence->notice, NULL)
+                          : g_strdup_printf("call %s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                                            id_text(report->attempt_id).text, report->call, now);
     struct digest digest = digest_of(name, strlen(name));
     uint8_t *bytes = arena_copy(arena, digest.bytes, DIGEST_BYTES);
     static const struct id nobody;
@@ -69,7 +68,7 @@ Sanad__Command report_command(struct arena *arena, const struct report *report, 
     return command;
 }
 
-const json_t *json_at(const json_t *json, const char *path)
+const json_t *json_value_at(const json_t *json, const char *path)
 {
     for (;;) {
         size_t length = strcspn(path, ".");
@@ -82,7 +81,7 @@ const json_t *json_at(const json_t *json, const char *path)
 
 const char *json_text_at(const json_t *json, const char *path)
 {
-    return json_string_value(json_at(json, path));
+    return json_string_value(json_value_at(json, path));
 }
 
 struct id json_id_at(const json_t *json, const char *path)

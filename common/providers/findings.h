@@ -19,17 +19,17 @@ struct report {
     enum provider_step step;
     int64_t duration, retry_after;
     bool never_resend;
-    bool lost; /* made up for a call whose own report never came */
     const char *breaker;
 
     const char *notice;
 };
 
-/* The same notice or call always gets the same key, so its receipt stops a repeat. */
+/* The same notice always gets the same key, so its receipt stops a repeat. A call's key depends on
+ * the time too, so that no member can work it out and use it up first. */
 Sanad__Command report_command(struct arena *arena, const struct report *report, int64_t now);
 
 /* The string at a path of object keys, such as "data.object.id"; NULL if there is none. */
 const char *json_text_at(const json_t *json, const char *path);
-const json_t *json_at(const json_t *json, const char *path);
+const json_t *json_value_at(const json_t *json, const char *path);
 /* The nil id unless that string is a UUID. */
 struct id json_id_at(const json_t *json, const char *path);

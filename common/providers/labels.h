@@ -5,7 +5,8 @@
 
 enum provider {
     PROVIDER_STRIPE = 1,
-    PROVIDER_MOMO
+    PROVIDER_MOMO,
+    PROVIDERS
 };
 enum availability {
     ENABLED = 1,

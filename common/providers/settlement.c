@@ -108,8 +108,7 @@ void escalate(struct decision *decision, const struct case_file *file, enum prob
     file->attempt->escalated = true;
 }
 
-/* Something for a manager to look at and dismiss, once for each attempt and cause. */
-static void flag(struct decision *decision, const struct case_file *file, enum problem problem)
+void flag_for_review(struct decision *decision, const struct case_file *file, enum problem problem)
 {
     struct id id = text_digest(problem_info(problem)->code, id_text(file->attempt->id).text);
     if (PEEK(decision, refusal, id) == NULL)
@@ -120,7 +119,6 @@ static void close_attempt(struct decision *decision, struct attempt *attempt,
                           enum provider_state state)
 {
     attempt->state = state;
-    attempt->next_call_at = NONE;
     struct refusal *item = attempt->escalated ? FIND(decision, refusal, attempt->id) : NULL;
     if (item == NULL || item->resolution != 0)
         return;
@@ -150,7 +148,7 @@ static enum problem post_charge(struct decision *decision, const struct case_fil
                                             key_in(decision, attempt->reference_digest));
     bool entered_by_hand = holder != NULL && holder->taken;
     if (entered_by_hand)
-        flag(decision, file, PROVIDER_PAYMENT_ALSO_BY_HAND);
+        flag_for_review(decision, file, PROVIDER_PAYMENT_ALSO_BY_HAND);
 
     Sanad__TakePayment transfer = SANAD__TAKE_PAYMENT__INIT;
     transfer.subscriber_id = id_field(&file->payment->subscriber_id);
@@ -169,7 +167,7 @@ static enum problem settle_charge(struct decision *decision, const struct case_f
 {
     struct provider_payment *payment = file->payment;
     if (!state_may_become(payment->state, SUCCEEDED)) { /* its other provider took it too */
-        flag(decision, file, PROVIDER_CHARGED_TWICE);
+        flag_for_review(decision, file, PROVIDER_CHARGED_TWICE);
         return post_charge(decision, file, file->attempt->id);
     }
     struct case_file other = {NULL, payment};
@@ -188,7 +186,7 @@ static enum problem settle_charge(struct decision *decision, const struct case_f
 static enum problem settle_refund(struct decision *decision, const struct case_file *file)
 {
     if (!state_may_become(file->payment->state, REFUNDED)) {
-        flag(decision, file, PROVIDER_REFUNDED_TWICE);
+        flag_for_review(decision, file, PROVIDER_REFUNDED_TWICE);
         return PROBLEM_NONE;
     }
     file->payment->refund_id = file->attempt->id;
@@ -203,9 +201,10 @@ static enum problem settle_refund(struct decision *decision, const struct case_f
 enum problem settle_success(struct decision *decision, const struct case_file *file,
                             const char *reference)
 {
+    note_reference(file->attempt, reference);
+    file->attempt->next_call_at = NONE;
     if (!state_may_become(file->attempt->state, SUCCEEDED))
         return PROBLEM_NONE;
-    note_reference(file->attempt, reference);
     close_attempt(decision, file->attempt, SUCCEEDED);
     return attempt_is_refund(file->attempt) ? settle_refund(decision, file)
                                             : settle_charge(decision, file);
@@ -228,10 +227,11 @@ void settle_failure(struct decision *decision, const struct case_file *file, con
                     bool may_fall_back)
 {
     struct attempt *attempt = file->attempt;
-    if (attempt->state == SUCCEEDED && attempt_is_refund(attempt)) /* nothing overwrites a refund */
-        flag(decision, file, PROVIDER_REFUND_FAILED_LATE);
-    if (attempt->state == FAILED)
-        attempt->next_call_at = NONE;
+    attempt->next_call_at = NONE;
+    if (attempt->state == SUCCEEDED) /* only a manager takes back what is in the books */
+        flag_for_review(decision, file,
+                        attempt_is_refund(attempt) ? PROVIDER_REFUND_FAILED_LATE
+                                                   : PROVIDER_CHARGE_FAILED_LATE);
     if (!state_may_become(attempt->state, FAILED))
         return;
     attempt->failure = attempt->failure != NULL ? attempt->failure : failure;

@@ -31,6 +31,8 @@ void settle_failure(struct decision *decision, const struct case_file *file, con
 void follow_attempt(struct decision *decision, const struct case_file *file);
 /* Puts the attempt before a manager, unless it is there already. */
 void escalate(struct decision *decision, const struct case_file *file, enum problem problem);
+/* Gives a manager something to look at and dismiss, once for each attempt and cause. */
+void flag_for_review(struct decision *decision, const struct case_file *file, enum problem problem);
 void note_reference(struct attempt *attempt, const char *reference);
 /* Adds to the attempt's story. The draft gives what was found, and by what. */
 void keep_evidence(struct decision *decision, const struct case_file *file, struct evidence draft);

@@ -48,8 +48,8 @@ static const char *reason_of(const json_t *object)
 
 static void read_amount(struct arena *arena, const json_t *object, struct report *report)
 {
-    const json_t *received = json_at(object, "amount_received");
-    const json_t *units = received != NULL ? received : json_at(object, "amount");
+    const json_t *received = json_value_at(object, "amount_received");
+    const json_t *units = received != NULL ? received : json_value_at(object, "amount");
     const char *currency = json_text_at(object, "currency");
     if (currency == NULL || !json_is_integer(units))
         return;
@@ -73,7 +73,7 @@ void stripe_read_object(struct arena *arena, const json_t *object, struct report
 static enum finding finding_of_notice(const json_t *event, struct id station_id,
                                       const struct report *report)
 {
-    const json_t *object = json_at(event, "data.object");
+    const json_t *object = json_value_at(event, "data.object");
     struct id its_station = json_id_at(object, "metadata.sanad_station");
     bool final = report->finding == FOUND_SUCCEEDED || report->finding == FOUND_DECLINED;
     if (id_is_set(its_station) && !id_equal(its_station, station_id)) /* a shared Stripe account */
@@ -90,7 +90,7 @@ static enum finding finding_of_notice(const json_t *event, struct id station_id,
 void stripe_read_notice(struct arena *arena, const json_t *event, struct id station_id,
                         struct report *report)
 {
-    const json_t *object = json_at(event, "data.object");
+    const json_t *object = json_value_at(event, "data.object");
     stripe_read_object(arena, object, report);
     report->notice = json_text_at(event, "id");
     report->attempt_id = json_id_at(object, "metadata.sanad_attempt");

@@ -104,8 +104,8 @@ CREATE INDEX provider_attempts_next ON provider_attempts (next_call_at) WHERE ne
 CREATE INDEX provider_attempts_unknown ON provider_attempts (station, unknown_since)
     WHERE state = 'outcome_unknown';
 
--- Committed before each call. It is out while `call` is above its attempt's `calls`; if it expires
--- so, the call is reported as unanswered. Apart from the attempts, since it needs no station lock.
+-- Committed before each call, and removed once that is reported. If it expires first, the call is
+-- reported as unanswered. Apart from the attempts, since it needs no station lock.
 CREATE TABLE provider_leases (
     station    integer NOT NULL,
     attempt_id uuid NOT NULL,
@@ -115,7 +115,6 @@ CREATE TABLE provider_leases (
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (station, attempt_id)
 );
-CREATE INDEX provider_leases_live ON provider_leases (station, provider, expires_at);
 
 -- Everything that was ever learnt of an attempt, in order.
 CREATE TABLE provider_evidence (
@@ -183,7 +182,7 @@ BEGIN
     END LOOP;
 END $$;
 GRANT UPDATE ON provider_accounts, provider_payments, provider_attempts TO sanad_worker;
-GRANT SELECT, INSERT, UPDATE ON provider_leases TO sanad_worker;
+GRANT SELECT, INSERT, UPDATE, DELETE ON provider_leases TO sanad_worker;
 
 -- The ingress holds the sealing key, so it sees no credential but those that notices are signed with.
 REVOKE SELECT ON provider_accounts FROM sanad_ingress;
@@ -264,7 +263,8 @@ RETURN (SELECT to_json(item) FROM (
                'next_query_at', time_text(a.next_call_at),
                'decide_by', time_text(a.escalate_at),
                'last_evidence', (SELECT evidence_json(e) FROM provider_evidence e
-                                 WHERE e.attempt_id = a.id ORDER BY number DESC LIMIT 1)) END AS unknown
+                                 WHERE e.station = a.station AND e.attempt_id = a.id
+                                 ORDER BY number DESC LIMIT 1)) END AS unknown
     ) item);
 
 CREATE FUNCTION provider_payment_json(p provider_payments, digits integer) RETURNS json
@@ -278,9 +278,10 @@ RETURN (SELECT to_json(item) FROM (
            CASE WHEN p.state IN ('received', 'processing', 'outcome_unknown') THEN 'query' END AS action,
            CASE WHEN p.state = 'failed' THEN a.failure END AS failure,
            attempt_json(a) -> 'unknown' AS unknown,
-           (SELECT attempt_json(r) FROM provider_attempts r WHERE r.id = p.refund_id) AS refund,
+           (SELECT attempt_json(r) FROM provider_attempts r
+            WHERE r.station = p.station AND r.id = p.refund_id) AS refund,
            time_text(p.created_at) AS created_at
-    FROM provider_attempts a WHERE a.id = p.attempt_id) item);
+    FROM provider_attempts a WHERE a.station = p.station AND a.id = p.attempt_id) item);
 
 CREATE FUNCTION statement_json(s statements, digits integer) RETURNS json LANGUAGE sql STABLE
 RETURN (SELECT to_json(item) FROM (

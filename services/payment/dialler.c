@@ -17,7 +17,7 @@
 #define BUSY_FOR (200 * MILLISECOND)
 
 enum {
-    MOST_CALLS = 512
+    MOST_CALLS = 256 /* to each provider, so that a slow one cannot crowd out the other */
 };
 
 /* What this instance remembers of one provider account. */
@@ -35,9 +35,10 @@ struct dialler {
     struct http_client *http;
     struct producer *producer;
     GHashTable *lines;
-    size_t calls_out, room;
+    int64_t calls_out[PROVIDERS];
     int64_t reported_at;
 
+    int64_t room[PROVIDERS];
     GPtrArray *leases;
     bool failed;
     struct db_fault fault;
@@ -49,6 +50,7 @@ struct dialling {
     struct line *line;
     const struct adapter *adapter;
     struct permit permit;
+    int status; /* of the last response, or 0 */
     struct report report;
 };
 
@@ -72,7 +74,7 @@ static void send_report(struct dialling *dialling)
     log_info("provider call", "station", station.text, "key", id_text(lease->call.payment_id).text,
              "provider", evidence->provider, "step", evidence->step, "finding", evidence->finding,
              "detail", evidence->detail);
-    dialler->calls_out--;
+    dialler->calls_out[lease->provider]--;
     dialler->reported_at = g_get_monotonic_time();
     arena_unref(lease->call.arena);
 }
@@ -96,12 +98,19 @@ static void count_call(const struct lease *lease, const struct report *report)
                settles && !sending && lease->outcome_is_unknown);
 }
 
-static void finish_call(struct dialling *dialling)
+/* An expired token or a conflict settles nothing, but comes from a provider in good health. */
+static bool shows_health(const struct dialling *dialling)
 {
     enum finding finding = dialling->report.finding;
+    return (finding != FOUND_NOT_SENT && finding != FOUND_NO_ANSWER) ||
+           (dialling->status / 100 == 4 && dialling->status != 408 && dialling->status != 429);
+}
+
+static void finish_call(struct dialling *dialling)
+{
     count_call(dialling->lease, &dialling->report);
-    breaker_tell(&dialling->line->breaker, dialling->permit,
-                 finding != FOUND_NOT_SENT && finding != FOUND_NO_ANSWER, g_get_monotonic_time());
+    breaker_tell(&dialling->line->breaker, dialling->permit, shows_health(dialling),
+                 g_get_monotonic_time());
     send_report(dialling);
 }
 
@@ -114,6 +123,7 @@ static void hear_response(void *pointer, const struct http_response *response)
     struct provider_call *call = &dialling->lease->call;
     struct report *report = &dialling->report;
     g_autoptr(json_t) body = json_loadb(response->body->str, response->body->len, 0, NULL);
+    dialling->status = response->status;
     report->duration += response->duration;
     report->retry_after = response->retry_after;
     metric_add(METRIC_provider_timeouts_total, response->timed_out);
@@ -202,10 +212,9 @@ static void dial(struct dialler *dialler, struct lease *lease)
                    .attempt_id = lease->call.attempt_id,
                    .call = lease->number,
                    .step = lease->call.step,
-                   .lost = lease->lost,
                    .breaker = breaker_state_name(state)}};
     lease->call.session = &line->sessions[lease->call.refund];
-    dialler->calls_out++;
+    dialler->calls_out[lease->provider]++;
     if (lease->lost) {
         report_unasked(dialling, FOUND_NO_ANSWER, "the worker that made this call never reported");
     } else if (!lease->credentials_open) {
@@ -234,7 +243,7 @@ static void dial_leased(struct errand *errand)
     for (unsigned i = 0; i < dialler->leases->len; i++)
         dial(dialler, dialler->leases->pdata[i]);
     g_ptr_array_set_size(dialler->leases, 0);
-    bool busy = dialler->calls_out > 0 || g_get_monotonic_time() - dialler->reported_at < BUSY_FOR;
+    bool busy = g_get_monotonic_time() - dialler->reported_at < BUSY_FOR;
     timer_after(dialler->next_poll, dialler->failed ? SECOND : busy ? BUSY_POLL : IDLE_POLL);
 }
 
@@ -257,14 +266,17 @@ static void poll_for_calls(void *pointer)
     count_breakers(dialler);
     if (lane_load(dialler->lane) > 0)
         return;
-    if (!service_is_draining()) {
-        dialler->room = MOST_CALLS - dialler->calls_out;
-        lane_submit(dialler->lane, &dialler->leasing);
-    } else if (dialler->calls_out > 0) {
-        timer_after(dialler->next_poll, BUSY_POLL);
-    } else {
-        part_drained(dialler->part);
+    bool calling = false;
+    for (enum provider provider = PROVIDER_STRIPE; provider < PROVIDERS; provider++) {
+        dialler->room[provider] = MOST_CALLS - dialler->calls_out[provider];
+        calling |= dialler->calls_out[provider] > 0;
     }
+    if (!service_is_draining())
+        lane_submit(dialler->lane, &dialler->leasing);
+    else if (calling)
+        timer_after(dialler->next_poll, BUSY_POLL);
+    else
+        part_drained(dialler->part);
 }
 
 static void note_delivery(G_GNUC_UNUSED void *context, G_GNUC_UNUSED void *token,

@@ -84,7 +84,7 @@ static struct lease *lease_in(const PGresult *rows, int row, int64_t asked_at)
     return lease;
 }
 
-bool leases_take(struct db *db, size_t most, GPtrArray *leases)
+bool leases_take(struct db *db, const int64_t room[PROVIDERS], GPtrArray *leases)
 {
     int64_t asked_at = g_get_monotonic_time();
     struct db_param now = db_time_param(g_get_real_time());
@@ -95,7 +95,9 @@ bool leases_take(struct db *db, size_t most, GPtrArray *leases)
         return true;
 
     db_queue(db, SQL_LOCK_LEASES, NULL, 0);
-    size_t leased = DB_QUEUE(db, SQL_LEASE_CALLS, now, db_int_param((int64_t)most));
+    DB_QUEUE(db, SQL_END_LEASES, now);
+    size_t leased = DB_QUEUE(db, SQL_LEASE_CALLS, now, db_int_param(room[PROVIDER_STRIPE]),
+                             db_int_param(room[PROVIDER_MOMO]));
     if (!db_exchange(db, DB_TIMEOUT))
         return false;
     for (int row = 0; row < PQntuples(db_result(db, leased)); row++)

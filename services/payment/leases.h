@@ -18,5 +18,5 @@ struct lease {
     int64_t ends_at; /* monotonic; well inside the lease */
 };
 
-/* Adds at most `most` to `leases`. False if the database failed. */
-bool leases_take(struct db *db, size_t most, GPtrArray *leases);
+/* Adds to `leases` as many as each provider has room for. False if the database failed. */
+bool leases_take(struct db *db, const int64_t room[PROVIDERS], GPtrArray *leases);

@@ -81,7 +81,7 @@ static void hear_token(struct provider_call *call, int status, const json_t *bod
         report->detail = call_printf(call, "sign-in: HTTP %d", status);
         return;
     }
-    double lifetime_s = CLAMP(json_number_value(json_at(body, "expires_in")), 0, 86400);
+    double lifetime_s = CLAMP(json_number_value(json_value_at(body, "expires_in")), 0, 86400);
     g_free(call->session->token);
     call->session->token = g_strdup(token);
     call->session->expires_at =
@@ -94,8 +94,8 @@ static void hear_token(struct provider_call *call, int status, const json_t *bod
 static void hear_status(const json_t *body, struct report *report)
 {
     const char *status = json_text_at(body, "status");
-    const char *reason =
-        json_text_at(body, json_is_object(json_at(body, "reason")) ? "reason.code" : "reason");
+    const char *reason = json_text_at(
+        body, json_is_object(json_value_at(body, "reason")) ? "reason.code" : "reason");
     report->detail = reason != NULL ? reason : status;
     report->finding = status == NULL                      ? FOUND_NO_ANSWER
                       : g_str_equal(status, "SUCCESSFUL") ? FOUND_SUCCEEDED

@@ -147,10 +147,9 @@ enum problem decide_provider_outcome(struct decision *decision)
         problem = settle_success(decision, &file, text_or_null(request->provider_reference));
     if (problem != PROBLEM_NONE)
         return problem;
-    if (outcome == DECIDED_FAILED) {
+    if (outcome == DECIDED_FAILED)
         settle_failure(decision, &file, "decided_by_manager", false);
-        attempt_prompt(file.attempt, decision->arrived_at); /* the provider may yet know better */
-    }
+    attempt_watch(file.attempt, decision->arrived_at); /* the provider may yet know better */
     keep_evidence(
         decision, &file,
         (struct evidence){.source = SOURCE_DECISION,

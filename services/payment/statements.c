@@ -20,20 +20,32 @@ static bool find_named(struct decision *decision, const struct statement_line *l
            !attempt_is_refund(file->attempt);
 }
 
+static enum problem settle_by(struct decision *decision, const struct statement_line *line,
+                              const struct case_file *file)
+{
+    enum problem problem = settle_success(decision, file, NULL);
+    if (file->attempt->provider_reference == NULL) /* the next statement may name it by that */
+        attempt_watch(file->attempt, decision->arrived_at);
+    keep_evidence(decision, file,
+                  (struct evidence){.source = SOURCE_STATEMENT,
+                                    .finding = FOUND_SUCCEEDED,
+                                    .detail = line->provider_reference});
+    return problem;
+}
+
 static enum problem settle_line(struct decision *decision, struct statement_line *line,
                                 enum provider provider, int64_t *settled)
 {
     struct case_file file;
     if (provider == 0 || !find_named(decision, line, provider, &file))
         return PROBLEM_NONE;
-    line->payment_id = file.payment->id;
-    if (file.attempt->state == SUCCEEDED || !file.attempt->maybe_sent ||
-        line->amount != file.payment->amount)
-        return PROBLEM_NONE;
-    enum problem problem = settle_success(decision, &file, line->provider_reference);
-    keep_evidence(decision, &file,
-                  (struct evidence){.source = SOURCE_STATEMENT, .finding = FOUND_SUCCEEDED});
-    ++*settled;
+    bool settles = file.attempt->state != SUCCEEDED && file.attempt->maybe_sent &&
+                   line->amount == file.payment->amount;
+    *settled += settles;
+    enum problem problem = settles ? settle_by(decision, line, &file) : PROBLEM_NONE;
+    /* If both providers took it, the second is in the books under its attempt's id. */
+    line->payment_id =
+        id_equal(file.payment->attempt_id, file.attempt->id) ? file.payment->id : file.attempt->id;
     return problem;
 }
 

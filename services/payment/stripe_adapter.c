@@ -69,7 +69,7 @@ static struct http_request ask(struct provider_call *call)
 
 static void hear_refunds(struct provider_call *call, const json_t *list, struct report *report)
 {
-    const json_t *refunds = json_at(list, "data");
+    const json_t *refunds = json_value_at(list, "data");
     report->finding = json_is_array(refunds) ? FOUND_UNSUBMITTED : FOUND_NO_ANSWER;
     for (size_t i = 0; i < json_array_size(refunds); i++)
         if (id_equal(json_id_at(json_array_get(refunds, i), "metadata.sanad_attempt"),
@@ -109,7 +109,7 @@ static void hear(struct provider_call *call, const struct http_response *respons
             stripe_read_object(call->arena, body, report);
         return;
     }
-    const json_t *error = json_at(body, "error");
+    const json_t *error = json_value_at(body, "error");
     const char *should_retry = http_header(response, "Stripe-Should-Retry");
     report->finding = finding_of_error(call, response->status, error, should_retry);
     report->never_resend = call->step <= STEP_SUBMIT && g_strcmp0(should_retry, "false") == 0;

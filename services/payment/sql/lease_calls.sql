@@ -1,23 +1,33 @@
--- Leases the calls that are due at $1, as far as each account's concurrency allows, at most $2.
--- A lease that ran out unreported comes back as `lost`: that call is reported, not made again.
-WITH due AS (
-    SELECT a.station, a.id, a.provider, a.calls + 1 AS call, account.timeout_seconds
-    FROM provider_accounts account,
-    LATERAL (SELECT count(*) AS calls FROM provider_leases l
-             WHERE l.station = account.station AND l.provider = account.provider AND l.expires_at > $1
-               AND l.call > (SELECT calls FROM provider_attempts
-                             WHERE station = l.station AND id = l.attempt_id)) busy,
-    LATERAL (SELECT * FROM provider_attempts a
-             WHERE a.station = account.station AND a.provider = account.provider AND a.next_call_at <= $1
-               AND NOT coalesce((SELECT call > a.calls AND expires_at > $1 FROM provider_leases
+-- Leases the calls that are due at $1, as far as each account's concurrency allows: at most $2 to
+-- Stripe and $3 to MoMo. A lease that ran out unreported comes back as `lost`: that call is
+-- reported, not made again.
+WITH RECURSIVE active AS ( -- one probe for each account with a call to come, and none for the idle
+    (SELECT station, provider, next_call_at FROM provider_attempts WHERE next_call_at IS NOT NULL
+     ORDER BY station, provider, next_call_at LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM active, LATERAL (
+        SELECT station, provider, next_call_at FROM provider_attempts
+        WHERE next_call_at IS NOT NULL AND (station, provider) > (active.station, active.provider)
+        ORDER BY station, provider, next_call_at LIMIT 1) next
+), due AS (
+    SELECT a.*, account.timeout_seconds,
+           row_number() OVER (PARTITION BY a.provider ORDER BY a.next_call_at) AS place
+    FROM active,
+    LATERAL (SELECT concurrency, timeout_seconds FROM provider_accounts
+             WHERE station = active.station AND provider = active.provider LIMIT 1) account,
+    LATERAL (SELECT count(*) AS calls FROM provider_leases
+             WHERE station = active.station AND provider = active.provider AND expires_at > $1) busy,
+    LATERAL (SELECT station, id, provider, next_call_at, calls + 1 AS call FROM provider_attempts a
+             WHERE station = active.station AND provider = active.provider AND next_call_at <= $1
+               AND NOT coalesce((SELECT expires_at > $1 FROM provider_leases
                                  WHERE station = a.station AND attempt_id = a.id), false)
-             ORDER BY a.next_call_at
+             ORDER BY next_call_at
              LIMIT greatest(account.concurrency - busy.calls, 0)) a
-    ORDER BY a.next_call_at
-    LIMIT $2
+    WHERE active.next_call_at <= $1
 ), leased AS (
     INSERT INTO provider_leases AS old (station, attempt_id, provider, call, lost, expires_at)
     SELECT station, id, provider, call, false, $1 + (timeout_seconds + 5) * interval '1 second' FROM due
+    WHERE place <= CASE provider WHEN 'stripe' THEN $2 ELSE $3 END
     ON CONFLICT (station, attempt_id) DO UPDATE
         SET call = excluded.call, lost = old.call = excluded.call, expires_at = excluded.expires_at
     RETURNING station, attempt_id, call, lost

@@ -1,0 +1,4 @@
+-- A lease ends when its call is reported, or once it has run out on an attempt that needs no more.
+DELETE FROM provider_leases l
+WHERE (SELECT a.calls >= l.call OR a.next_call_at IS NULL AND l.expires_at <= $1
+       FROM provider_attempts a WHERE a.station = l.station AND a.id = l.attempt_id)
