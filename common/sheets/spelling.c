@@ -50,7 +50,7 @@ static char *plain_number(struct arena *arena, const char *cell)
     return signed_text + bracketed;
 }
 
-/* A zero after the decimals keeps the API from finding 1.500 ambiguous all over again. */
+/* A fourth decimal keeps the API from finding 1.500 ambiguous all over again. */
 static const char *number_with(struct arena *arena, const char *plain, char point, char thousands)
 {
     char *text = arena_zeroed(arena, strlen(plain) + 2);
@@ -66,7 +66,8 @@ static const char *number_with(struct arena *arena, const char *plain, char poin
     for (const char *next = text; *next != '\0'; next++)
         if (*next != THOUSANDS_MARK)
             *end++ = *next;
-    g_strlcpy(end, strchr(text, '.') != NULL ? "0" : "", sizeof "0");
+    bool has_three_decimals = end - text > 3 && end[-4] == '.';
+    g_strlcpy(end, has_three_decimals ? "0" : "", sizeof "0");
     return text;
 }
 

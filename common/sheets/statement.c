@@ -97,6 +97,11 @@ static void read_row(struct reading *reading)
         count(&reading->unsuccessful, amount != 0 ? amount : cells[DEBIT].number);
         return;
     }
+    if (cells[REFERENCE].text != NULL && cells[AMOUNT].text == NULL && cells[DEBIT].text == NULL &&
+        cells[FEE].text == NULL) {
+        sheet_refuse_cell(reading->sheet, AMOUNT, FIELD_MISSING, NULL);
+        return;
+    }
     bool is_fee = says(&cells[TYPE], FEE_TYPES);
     count(&reading->fees, cells[FEE].number);
     count(is_fee ? &reading->fees : &reading->debits, cells[DEBIT].number);

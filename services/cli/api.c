@@ -99,6 +99,11 @@ static void attach_sheet(CURL *curl, GBytes *sheet)
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, size == 0 ? "" : bytes);
 }
 
+static json_t *failure(const char *code, json_t *detail)
+{
+    return json_pack("{ss so}", "code", code, "detail", detail);
+}
+
 static json_t *call_once(const struct call *call)
 {
     const char *server = setting_required(SETTING_URL);
@@ -122,14 +127,16 @@ static json_t *call_once(const struct call *call)
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
 
-    json_t *answer = json_loadb(unread->str, unread->len, 0, NULL);
     if (result == CURLE_WRITE_ERROR)
-        log_fatal("cannot write the output", "cause", g_strerror(errno));
-    if (result != CURLE_OK || (!written && !json_is_object(answer)))
-        log_fatal("no whole answer came; it is safe to run this again", "SANAD_URL", server,
-                  "cause",
-                  result != CURLE_OK ? curl_easy_strerror(result) : "that is not Sanad's answer");
-    return answer;
+        return failure("NOT_WRITTEN", json_string("The output could not be written."));
+    json_t *answer = json_loadb(unread->str, unread->len, 0, NULL);
+    if (result == CURLE_OK && (written || json_is_object(answer)))
+        return answer;
+    json_decref(answer);
+    return failure(
+        "NO_ANSWER",
+        json_sprintf("No whole answer came from SANAD_URL (%s). It is safe to run this again.",
+                     result != CURLE_OK ? curl_easy_strerror(result) : "it is not JSON"));
 }
 
 json_t *api_call(struct call call)
@@ -149,5 +156,7 @@ void exit_if_problem(const json_t *answer)
     if (json_object_get(answer, "code") == NULL)
         return;
     (void)fflush(stdout);
-    log_fatal(text_at(answer, "detail"), "code", text_at(answer, "code"));
+    g_autofree char *message =
+        g_strdup_printf("%s (%s)", text_at(answer, "detail"), text_at(answer, "code"));
+    log_fatal(message);
 }

@@ -1,5 +1,4 @@
-/* The API at SANAD_URL, as the member whose token is SANAD_TOKEN. Calls block. When one gets no
- * whole answer, it says why and exits with 1. */
+/* The API at SANAD_URL, as the member whose token is SANAD_TOKEN. Calls block. */
 #pragma once
 
 #include "api/values.h"
@@ -15,8 +14,8 @@ struct call {
     void (*progress)(const json_t *line);
 };
 
-/* The answer, which may be a problem; or NULL if it went to `out`. It tries again a few times while
- * the action is "retry". The caller frees it. */
+/* The answer, or NULL if it went to `out`. Getting none is a problem like any other. It tries again
+ * a few times while the action is "retry". The caller frees it. */
 json_t *api_call(struct call call);
 
 /* Says what the problem is and exits, if the answer is one. */

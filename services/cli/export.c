@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "base/settings.h"
 #include "cli/api.h"
 #include "cli/cli.h"
 
@@ -8,15 +9,6 @@ static const char *const reports[] = {"journal", "summary", "collections",   "ca
                                       "ageing",  "debtors", "trial-balance", NULL};
 static const char *const lists[] = {"subscribers", "meters",    "invoices", "payments",
                                     "adjustments", "handovers", "review",   NULL};
-
-/* Until the export is whole. */
-static char *partial_name;
-
-static void remove_partial(void)
-{
-    if (partial_name != NULL)
-        (void)g_unlink(partial_name);
-}
 
 static GString *path_of(const struct options *options)
 {
@@ -38,29 +30,33 @@ static GString *path_of(const struct options *options)
     return path;
 }
 
-static FILE *open_output(const char *name)
+/* Where an export is written until it is whole; NULL for a device, a pipe or a link. */
+static char *partial_name_for(const char *name)
 {
-    if (name == NULL)
-        return stdout;
-    bool replaceable =
-        !g_file_test(name, G_FILE_TEST_EXISTS) ||
-        (g_file_test(name, G_FILE_TEST_IS_REGULAR) && !g_file_test(name, G_FILE_TEST_IS_SYMLINK));
-    partial_name = replaceable ? g_strconcat(name, ".partial", NULL) : NULL;
-    (void)atexit(remove_partial);
-    FILE *out = fopen(replaceable ? partial_name : name, "wbe");
-    if (out == NULL)
-        log_fatal("cannot write the output", "--output", name, "cause", g_strerror(errno));
-    return out;
+    GStatBuf existing;
+    bool replaceable = name != NULL && (g_lstat(name, &existing) != 0 || S_ISREG(existing.st_mode));
+    return replaceable ? g_strconcat(name, ".partial", NULL) : NULL;
 }
 
 int run_export(const struct options *options)
 {
     g_autoptr(GString) path = path_of(options);
-    FILE *out = open_output(options->output);
+    (void)setting_required(SETTING_URL); /* these exit, so before any file is made */
+    (void)setting_required(SETTING_TOKEN);
+    const char *name = options->output;
+    g_autofree char *partial = partial_name_for(name);
+    FILE *out = name == NULL ? stdout : fopen(partial != NULL ? partial : name, "wbe");
+    if (out == NULL)
+        log_fatal("cannot write the output", "--output", name, "cause", g_strerror(errno));
+
     g_autoptr(json_t) problem = api_call((struct call){path->str, .out = out});
+    bool whole =
+        problem == NULL && fclose(out) == 0 && (partial == NULL || g_rename(partial, name) == 0);
+    const char *cause = g_strerror(errno);
+    if (!whole && partial != NULL)
+        (void)g_unlink(partial);
     exit_if_problem(problem);
-    if (fclose(out) != 0 || (partial_name != NULL && g_rename(partial_name, options->output) != 0))
-        log_fatal("cannot write the output", "cause", g_strerror(errno));
-    g_clear_pointer(&partial_name, g_free);
+    if (!whole)
+        log_fatal("cannot write the output", "--output", name, "cause", cause);
     return 0;
 }
