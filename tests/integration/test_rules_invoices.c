@@ -146,6 +146,18 @@ static void a_void_never_turns_relief_into_credit(void **state G_GNUC_UNUSED)
     }
 }
 
+static void relief_rests_on_the_invoice_that_took_over_a_void_ones_debt(void **state G_GNUC_UNUSED)
+{
+    struct account account = given_two_invoices();
+    const struct station *station = account.station;
+    assert_applied(adjust_account(station, account.ali, "discount", 300));
+    assert_applied(void_bill(station, account.b));
+    const char *again = given_invoice(station, account.meter, 150);
+    assert_shows(pay_on(account, again, 800), "balance=400.00");
+
+    assert_problem(void_bill(station, again), 409, "ADJUSTMENT_WOULD_BECOME_CREDIT");
+}
+
 static void voids_and_reversals_write_their_sms_rows(void **state G_GNUC_UNUSED)
 {
     struct account account = given_two_invoices();
@@ -168,4 +180,5 @@ STORIES(STORY(the_oldest_debt_is_paid_first),
         STORY(a_void_credits_its_own_amount_once_and_keeps_the_payments),
         STORY(a_correction_voids_and_reissues_in_one_command),
         STORY(a_void_never_turns_relief_into_credit),
+        STORY(relief_rests_on_the_invoice_that_took_over_a_void_ones_debt),
         STORY(voids_and_reversals_write_their_sms_rows))

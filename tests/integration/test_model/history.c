@@ -506,6 +506,10 @@ const struct history *history_from(uint32_t seed)
     found_member(history, "manager");
     found_member(history, "collector");
 
+    for (int i = 0; i < 4; i++) { /* or the early commands would find nothing to work on */
+        draw_step(history, move_named("subscriber.add"));
+        draw_step(history, move_named("meter.add"));
+    }
     while (history->last < LEAST_STEPS)
         draw_step(history, some_move(history));
     for (size_t i = 0; i < G_N_ELEMENTS(moves); i++)
