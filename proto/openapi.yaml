@@ -21,6 +21,10 @@ info:
     the station's time zone. `from` is inclusive and `until` exclusive. Both compare `effective_at`:
     an entry's true time, or the start of the open period if it arrived after its own was closed.
 
+    **Rate.** Each device may send `SANAD_RATE_LIMIT` operations a second, and `SANAD_RATE_BURST` at
+    once. A read or a write costs one, and an upload one for each operation. Beyond that any route
+    answers 429 `RATE_LIMITED`, having done nothing.
+
     **Who may.** A route marked `x-role: manager` answers a collector 403 `FORBIDDEN`. Another
     station's ids answer 404.
 
@@ -1149,6 +1153,224 @@ paths:
         '202': {$ref: '#/components/responses/Accepted'}
         default: {$ref: '#/components/responses/Problem'}
 
+  /v1/changes:
+    get:
+      operationId: changes
+      tags: [Operations]
+      summary: A phone's copy of the station
+      description: >-
+        Without a cursor, a snapshot of every account and tariff; its cursors then lead into a feed
+        of whatever has changed. Each item replaces the one with its id. A page tells of one instant,
+        and once `more` is false the whole copy is as of that instant. Keep the last cursor, and ask
+        with it again later. 410 `FEED_CURSOR_EXPIRED` means that it is not of this station's log, as
+        after a restore: begin again without one. Sent with gzip if `Accept-Encoding` allows.
+      parameters:
+        - $ref: '#/components/parameters/cursor'
+        - name: limit
+          in: query
+          description: Items of a snapshot, or events of the feed. At most 1000, whatever is asked.
+          schema: {type: integer, minimum: 1, maximum: 999999999, default: 500}
+        - name: keys
+          in: query
+          description: Operations whose outcome the phone does not know. See `applied`.
+          explode: false
+          schema: {type: array, maxItems: 200, items: {$ref: '#/components/schemas/Id'}}
+      responses:
+        '200': {$ref: '#/components/responses/Changes'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/provider-accounts:
+    get:
+      operationId: provider_account.list
+      tags: [Providers]
+      summary: List the station's provider accounts, without their credentials
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/ProviderAccountPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: provider_account.save
+      tags: [Providers]
+      summary: Set up or change the station's account with a provider
+      description: >-
+        A station has one account with each provider. An absent field is left as it is.
+      x-role: manager
+      x-refusals: [PROVIDER_ACCOUNT_INCOMPLETE, IDEMPOTENCY_KEY_TAKEN]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/SaveProviderAccount'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ProviderAccountAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/provider-payments:
+    get:
+      operationId: provider_payment.list
+      tags: [Providers]
+      summary: List provider payments, newest first
+      description: A collector gets only their own.
+      parameters:
+        - $ref: '#/components/parameters/subscriber_id'
+        - $ref: '#/components/parameters/provider_state'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/ProviderPaymentPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: provider_payment.request
+      tags: [Providers]
+      summary: Ask a provider to take a payment
+      description: >-
+        201 means recorded, not paid. Follow `status_path` while `action` is `query`, and never pay
+        again meanwhile.
+      x-refusals: [SUBSCRIBER_NOT_FOUND, PROVIDER_PAYMENT_UNRESOLVED, PROVIDER_NOT_SET_UP,
+                   PROVIDER_AMOUNT_UNSUPPORTED, PAYMENT_EXCEEDS_BALANCE]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/RequestProviderPayment'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ProviderPaymentAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/provider-payments/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: provider_payment.get
+      tags: [Providers]
+      summary: A provider payment, as of now
+      description: A collector gets only their own.
+      responses:
+        '200': {$ref: '#/components/responses/ProviderPayment'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/provider-payments/{id}/refund:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: provider_payment.refund
+      tags: [Providers]
+      summary: Ask the provider to return the whole payment
+      description: >-
+        The answer's `state` is the refund's. The ledger moves once the provider confirms it.
+      x-role: manager
+      x-refusals: [PROVIDER_PAYMENT_NOT_FOUND, PROVIDER_PAYMENT_NOT_TAKEN, PROVIDER_REFUND_UNRESOLVED,
+                   PAYMENT_ALREADY_REVERSED, PROVIDER_ACCOUNT_INCOMPLETE]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/RefundProviderPayment'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ProviderPaymentAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/provider-payments/{id}/decide:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: provider_payment.decide
+      tags: [Providers]
+      summary: Decide an unknown outcome
+      description: >-
+        It decides the refund if one is open, and otherwise the charge. `refunded` also records a
+        refund that was made outside Sanad. The provider is still asked afterwards.
+      x-role: manager
+      x-refusals: [PROVIDER_PAYMENT_NOT_FOUND, PROVIDER_OUTCOME_NOT_UNKNOWN, PROVIDER_REFUND_UNRESOLVED,
+                   PROVIDER_PAYMENT_NOT_TAKEN, PAYMENT_ALREADY_REVERSED]
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/DecideProviderPayment'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ProviderPaymentAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/provider-notices/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    post:
+      operationId: provider.notice
+      tags: [Providers]
+      summary: Take a Stripe event or a MoMo callback
+      description: >-
+        The path is an account's `notice_path`. It takes no token and no key, and is acknowledged
+        only once Kafka has the notice.
+      security: []
+      parameters: [{name: Stripe-Signature, in: header, schema: {type: string}}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object}}}
+      responses:
+        '200': {$ref: '#/components/responses/NoticeReceived'}
+        default: {$ref: '#/components/responses/Problem'}
+    put:
+      operationId: provider.notice_put
+      tags: [Providers]
+      summary: Take a MoMo callback
+      description: >-
+        The path is an account's `notice_path`. It takes no token and no key, and is acknowledged
+        only once Kafka has the notice.
+      security: []
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object}}}
+      responses:
+        '200': {$ref: '#/components/responses/NoticeReceived'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/statements:
+    get:
+      operationId: statement.list
+      tags: [Statements]
+      summary: List providers' and banks' statements, newest first
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/BankStatementPage'}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      operationId: statement.reconcile
+      tags: [Statements]
+      summary: Reconcile a provider's or a bank's statement
+      description: >-
+        It settles the unknown charges that it names. The same statement under another key is kept
+        once, and `status_path` names the first.
+      x-role: manager
+      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Reconcile'}}}
+      responses:
+        '201': {$ref: '#/components/responses/ReconcileAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/statements/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: statement.get
+      tags: [Statements]
+      summary: A statement against the books as they are now
+      x-role: manager
+      responses:
+        '200': {$ref: '#/components/responses/BankStatement'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/statements/{id}/lines:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: statement.lines
+      tags: [Statements]
+      summary: Its lines, then the transfers in its dates that it lacks
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/result'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/cursor'
+      responses:
+        '200': {$ref: '#/components/responses/ComparedLinePage'}
+        default: {$ref: '#/components/responses/Problem'}
+
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The token of an approved device.}
@@ -1204,6 +1426,13 @@ components:
     source_id: {name: source_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     delivered: {name: delivered, in: query, schema: {type: boolean}}
 
+    provider_state: {name: state, in: query, schema: {$ref: '#/components/schemas/ProviderState'}}
+    result:
+      name: result
+      in: query
+      description: '`differences` is every result but `matched`.'
+      schema:
+        enum: [differences, matched, missing_in_books, missing_in_statement, wrong_amount, repeated]
   headers:
     Idempotent-Replayed:
       description: Present when the outcome was stored by an earlier send.
@@ -1495,6 +1724,58 @@ components:
             $ref: '#/components/schemas/Page'
             properties: {items: {items: {$ref: '#/components/schemas/WebhookAttempt'}}}
 
+    Changes:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Changes'}}}
+    ProviderAccountAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/ProviderAccountAnswer'}}}
+    ProviderPaymentAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/ProviderPaymentAnswer'}}}
+    ReconcileAnswer:
+      description: Applied.
+      headers: {Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/ReconcileAnswer'}}}
+    ProviderAccountPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/ProviderAccount'}}}
+    ProviderPaymentPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/ProviderPayment'}}}
+    BankStatementPage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/BankStatementHead'}}}
+    ComparedLinePage:
+      description: A page.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/Page'
+            properties: {items: {items: {$ref: '#/components/schemas/ComparedLine'}}}
+    ProviderPayment:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/ProviderPayment'}}}
+    BankStatement:
+      description: OK.
+      content: {application/json: {schema: {$ref: '#/components/schemas/BankStatement'}}}
+    NoticeReceived:
+      description: Kafka has it.
+      content: {application/json: {schema: {type: object, properties: {received: {const: true}}}}}
   schemas:
     # Formats
     Id: {type: string, format: uuid, examples: [7b0e3c1a-52d4-4f0b-9a57-0c6f1d2e8a41]}
@@ -2215,8 +2496,11 @@ components:
         replaces:
           $ref: '#/components/schemas/IdOrNull'
           description: The first refusal of the same voucher.
+        entered_again_as:
+          $ref: '#/components/schemas/IdOrNull'
+          description: The latest refusal of the same voucher, which is the one to post.
         status: {enum: [open, resolved]}
-        resolution: {enum: [posted, dismissed, replaced, null]}
+        resolution: {enum: [posted, dismissed, replaced, settled, null]}
         resolution_id: {$ref: '#/components/schemas/IdOrNull'}
         resolved_by: {$ref: '#/components/schemas/IdOrNull'}
         resolved_at: {$ref: '#/components/schemas/TimeOrNull'}
@@ -2393,6 +2677,261 @@ components:
           action: stop
           detail: The amount is more than the subscriber owes.
           balance: '600.00'
+    Changes:
+      type: object
+      required: [phase, as_of, utc_offset, items, applied, next_cursor, more]
+      properties:
+        phase: {enum: [snapshot, feed]}
+        as_of: {type: integer, description: The station's last event when the page was read.}
+        utc_offset: {type: integer, description: 'Of the station''s time zone now, in seconds.'}
+        items:
+          type: array
+          description: Pass over an item whose `type` you do not know.
+          items:
+            anyOf:
+              - $ref: '#/components/schemas/AccountChange'
+              - $ref: '#/components/schemas/TariffChange'
+        applied:
+          type: array
+          items: {$ref: '#/components/schemas/Id'}
+          description: Those of `keys` that this member sent and that this page's accounts include.
+        next_cursor: {type: string}
+        more: {type: boolean}
+    AccountChange:
+      type: object
+      properties:
+        type: {const: account}
+        id: {$ref: '#/components/schemas/Id'}
+        subscriber: {$ref: '#/components/schemas/Subscriber'}
+        meters: {type: array, items: {$ref: '#/components/schemas/Meter'}}
+        invoices:
+          type: array
+          items: {$ref: '#/components/schemas/Invoice'}
+          description: Each meter's latest live invoice. The last one takes payment.
+        cycles:
+          type: array
+          description: What each meter has used of the billing cycle of that invoice.
+          items:
+            type: object
+            properties:
+              meter_id: {$ref: '#/components/schemas/Id'}
+              billed_at: {$ref: '#/components/schemas/Time'}
+              consumption: {$ref: '#/components/schemas/Decimal'}
+              fee_charged: {type: boolean}
+        reversals:
+          type: array
+          description: The latest 20 voids and reversals, newest first.
+          items:
+            type: object
+            properties:
+              id: {$ref: '#/components/schemas/Id'}
+              kind: {$ref: '#/components/schemas/EntryKind'}
+              document_id: {$ref: '#/components/schemas/Id'}
+              amount: {$ref: '#/components/schemas/Money'}
+              reason: {type: [string, 'null']}
+              occurred_at: {$ref: '#/components/schemas/Time'}
+    TariffChange:
+      type: object
+      properties:
+        type: {const: tariff}
+        id: {$ref: '#/components/schemas/Id'}
+        event: {type: integer, description: 'Of two that start together, the later one holds.'}
+        tariff: {$ref: '#/components/schemas/Tariff'}
+    Provider: {enum: [stripe, mtn_momo]}
+    ProviderState: {enum: [received, processing, succeeded, failed, outcome_unknown, refunded]}
+    Credential: {type: string, minLength: 1, maxLength: 512, writeOnly: true}
+    SaveProviderAccount:
+      type: object
+      required: [provider]
+      additionalProperties: false
+      properties:
+        provider: {$ref: '#/components/schemas/Provider'}
+        secret_key:
+          $ref: '#/components/schemas/Credential'
+          description: Stripe needs it.
+        notice_secret:
+          $ref: '#/components/schemas/Credential'
+          description: Stripe's signing secret. The one before it holds for three more days.
+        environment: {type: string, maxLength: 64, description: MoMo needs it., examples: [sandbox, mtnghana]}
+        api_user:
+          $ref: '#/components/schemas/Credential'
+          description: MoMo needs it.
+        api_key:
+          $ref: '#/components/schemas/Credential'
+          description: MoMo needs it.
+        subscription_key:
+          $ref: '#/components/schemas/Credential'
+          description: MoMo needs it. That of Collections.
+        refund_api_user:
+          $ref: '#/components/schemas/Credential'
+          description: MoMo's, for Disbursements, if it differs.
+        refund_api_key:
+          $ref: '#/components/schemas/Credential'
+          description: MoMo's, for Disbursements, if it differs.
+        refund_subscription_key:
+          $ref: '#/components/schemas/Credential'
+          description: MoMo needs it to refund. That of Disbursements.
+        availability: {enum: [enabled, disabled], default: enabled}
+        when_open: {enum: [queue, refuse], default: queue}
+        concurrency: {type: integer, minimum: 1, maximum: 64, default: 8}
+        timeout_seconds: {type: integer, minimum: 1, maximum: 90, default: 20}
+        deadline_seconds: {type: integer, minimum: 1, maximum: 3600, default: 120}
+        max_unknown_seconds: {type: integer, minimum: 1, maximum: 2592000, default: 86400}
+    RequestProviderPayment:
+      type: object
+      required: [subscriber_id, amount, provider]
+      additionalProperties: false
+      properties:
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        amount: {$ref: '#/components/schemas/MoneyInput'}
+        provider: {$ref: '#/components/schemas/Provider'}
+        fallback_provider:
+          $ref: '#/components/schemas/Provider'
+          description: Used only if the first cannot have taken the money.
+        payment_method: {type: string, maxLength: 255, description: Stripe needs it.}
+        customer: {type: string, maxLength: 255, description: "Stripe's, for a saved card."}
+        payer_phone:
+          $ref: '#/components/schemas/Phone'
+          description: MoMo needs it, with its country code.
+        allow_credit: {type: boolean, default: false}
+    RefundProviderPayment:
+      type: object
+      required: [reason]
+      additionalProperties: false
+      properties:
+        reason: {$ref: '#/components/schemas/Reason'}
+    DecideProviderPayment:
+      type: object
+      required: [outcome, reason]
+      additionalProperties: false
+      properties:
+        outcome: {enum: [succeeded, failed, refunded]}
+        reason: {$ref: '#/components/schemas/Reason'}
+        provider_reference: {$ref: '#/components/schemas/Reference'}
+    Reconcile:
+      type: object
+      required: [provider, from, until]
+      additionalProperties: false
+      properties:
+        provider: {$ref: '#/components/schemas/Code'}
+        from: {$ref: '#/components/schemas/TimeInput'}
+        until: {$ref: '#/components/schemas/TimeInput'}
+        lines: {type: array, maxItems: 20000, items: {$ref: '#/components/schemas/StatementLine'}}
+    StatementLine:
+      type: object
+      required: [row, provider_reference, amount]
+      additionalProperties: false
+      properties:
+        row: {type: integer, minimum: 1}
+        provider_reference: {$ref: '#/components/schemas/Reference'}
+        amount: {$ref: '#/components/schemas/MoneyInput'}
+    ProviderAccountAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        provider: {$ref: '#/components/schemas/Provider'}
+        notice_path: {type: string}
+        availability: {enum: [enabled, disabled]}
+        when_open: {enum: [queue, refuse]}
+        concurrency: {type: integer}
+        timeout_seconds: {type: integer}
+        deadline_seconds: {type: integer}
+        max_unknown_seconds: {type: integer}
+    ProviderPaymentAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        subscriber_id: {$ref: '#/components/schemas/Id'}
+        amount: {$ref: '#/components/schemas/Money'}
+        provider: {$ref: '#/components/schemas/Provider'}
+        state: {$ref: '#/components/schemas/ProviderState'}
+        provider_reference: {type: [string, 'null']}
+        status_path: {type: string}
+        action: {enum: [query, null]}
+    ReconcileAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        settled: {type: integer, description: Charges that it settled.}
+        status_path: {type: string}
+    ProviderAccount:
+      $ref: '#/components/schemas/ProviderAccountAnswer'
+      properties:
+        environment: {type: [string, 'null']}
+    ProviderPayment:
+      $ref: '#/components/schemas/ProviderPaymentAnswer'
+      properties:
+        member_id: {$ref: '#/components/schemas/Id'}
+        failure: {type: [string, 'null']}
+        unknown: {oneOf: [$ref: '#/components/schemas/UnknownOutcome', type: 'null']}
+        refund: {oneOf: [$ref: '#/components/schemas/ProviderAttempt', type: 'null']}
+        created_at: {$ref: '#/components/schemas/Time'}
+    ProviderAttempt:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        kind: {enum: [charge, refund]}
+        key: {$ref: '#/components/schemas/IdOrNull'}
+        provider: {$ref: '#/components/schemas/Provider'}
+        state: {$ref: '#/components/schemas/ProviderState'}
+        provider_reference: {type: [string, 'null']}
+        failure: {type: [string, 'null']}
+        calls: {type: integer}
+        started_at: {$ref: '#/components/schemas/Time'}
+        deadline: {$ref: '#/components/schemas/Time'}
+        unknown: {oneOf: [$ref: '#/components/schemas/UnknownOutcome', type: 'null']}
+    UnknownOutcome:
+      type: object
+      properties:
+        owner: {enum: [sanad, manager]}
+        since: {$ref: '#/components/schemas/Time'}
+        next_query_at: {$ref: '#/components/schemas/Time'}
+        decide_by:
+          $ref: '#/components/schemas/Time'
+          description: When it goes to a manager.
+        last_evidence: {$ref: '#/components/schemas/Evidence'}
+    Evidence:
+      type: object
+      properties:
+        at: {$ref: '#/components/schemas/Time'}
+        source: {enum: [call, notice, statement, decision]}
+        step: {enum: [prepare, submit, query, cancel, null]}
+        finding: {enum: [held_back, shut_out, not_sent, no_answer, rejected, unsubmitted, pending,
+                         stalled, declined, succeeded, hint]}
+        detail: {type: [string, 'null']}
+        state: {$ref: '#/components/schemas/ProviderState'}
+        duration_ms: {type: [integer, 'null']}
+        breaker: {enum: [closed, open, half_open, null]}
+        notice: {type: [string, 'null']}
+        member_id: {$ref: '#/components/schemas/IdOrNull'}
+    BankStatementHead:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        provider: {type: string}
+        from: {$ref: '#/components/schemas/Time'}
+        until: {$ref: '#/components/schemas/Time'}
+        member_id: {$ref: '#/components/schemas/Id'}
+        received_at: {$ref: '#/components/schemas/Time'}
+    BankStatement:
+      $ref: '#/components/schemas/BankStatementHead'
+      properties:
+        matched: {type: integer}
+        missing_in_books: {type: integer}
+        missing_in_statement: {type: integer}
+        wrong_amount: {type: integer}
+        repeated: {type: integer}
+        stated: {$ref: '#/components/schemas/Money'}
+        recorded: {$ref: '#/components/schemas/Money'}
+    ComparedLine:
+      type: object
+      properties:
+        result: {enum: [matched, missing_in_books, missing_in_statement, wrong_amount, repeated]}
+        row: {type: [integer, 'null']}
+        provider_reference: {type: [string, 'null']}
+        stated: {$ref: '#/components/schemas/MoneyOrNull'}
+        payment_id: {$ref: '#/components/schemas/IdOrNull'}
+        recorded: {$ref: '#/components/schemas/MoneyOrNull'}
     ProblemCode:
       description: Stable across releases. The comment beside each is its status.
       enum:
@@ -2442,6 +2981,32 @@ components:
         - SECRET_INVALID # 422
         - FEED_CURSOR_EXPIRED # 410
         - CURSOR_INVALID # 422
+        - SHEET_HAS_ERRORS # 422
+        - SHEET_NOT_UTF8 # 422
+        - SHEET_ENCODING_WRONG # 422
+        - SHEET_HEADER_MISSING # 422
+        - SHEET_COLUMN_MISSING # 422
+        - SHEET_COLUMN_UNCLEAR # 422
+        - SHEET_TOO_MANY_ROWS # 422
+        - SHEET_QUOTE_UNCLOSED # 422
+        - SHEET_ROW_TOO_WIDE # 422
+        - SHEET_NUMBER_AMBIGUOUS # 422
+        - SHEET_NUMBER_MANGLED # 422
+        - SHEET_NOT_A_DATE # 422
+        - SHEET_DATE_AMBIGUOUS # 422
+        - SHEET_DATE_MISSING # 422
+        - SHEET_DATE_IN_FUTURE # 422
+        - SHEET_ROW_UNIDENTIFIED # 422
+        - SHEET_READING_BLANK # 422
+        - SHEET_METER_REPEATED # 422
+        - SHEET_METER_UNKNOWN # 422
+        - SHEET_METER_UNCLEAR # 422
+        - SHEET_METER_OF_ANOTHER # 422
+        - SHEET_ROWS_DISAGREE # 422
+        - SHEET_ROW_CHANGED # 422
+        - SHEET_LOOKALIKE # 422
+        - SHEET_PREVIOUS_DIFFERS # 422
+        - SHEET_READING_OUTDATED # 422
         - OPERATION_IN_PROGRESS # 409
         - IDEMPOTENCY_KEY_REUSED # 409
         - IDEMPOTENCY_RECEIPT_UNAVAILABLE # 409
@@ -2505,3 +3070,29 @@ components:
         - WEBHOOK_NOT_FOUND # 404
         - EVENT_NOT_FOUND # 404
         - REMINDER_RUN_NOT_FOUND # 404
+        - FIELD_NOT_AN_IDENTIFIER # 422
+        - FIELD_SAME_AS_ANOTHER # 422
+        - PHONE_NOT_INTERNATIONAL # 422
+        - NOTICE_SIGNATURE_INVALID # 400
+        - NOTICE_MALFORMED # 400
+        - IDEMPOTENCY_KEY_TAKEN # 409
+        - PROVIDER_PAYMENT_NOT_FOUND # 404
+        - BANK_STATEMENT_NOT_FOUND # 404
+        - PROVIDER_NOT_SET_UP # 422
+        - PROVIDER_ACCOUNT_INCOMPLETE # 422
+        - PROVIDER_AMOUNT_UNSUPPORTED # 422
+        - PROVIDER_PAYMENT_UNRESOLVED # 409
+        - PROVIDER_PAYMENT_NOT_TAKEN # 409
+        - PROVIDER_REFUND_UNRESOLVED # 409
+        - PROVIDER_OUTCOME_NOT_UNKNOWN # 409
+        - PAYMENT_NEEDS_REFUND # 409
+        - REVIEW_AWAITS_DECISION # 409
+        - PROVIDER_OUTCOME_OVERDUE # 409
+        - PROVIDER_AMOUNT_MISMATCH # 409
+        - PROVIDER_NOTICE_UNMATCHED # 404
+        - PROVIDER_NOTICE_UNEXPECTED # 409
+        - PROVIDER_PAYMENT_ALSO_BY_HAND # 409
+        - PROVIDER_CHARGED_TWICE # 409
+        - PROVIDER_REFUNDED_TWICE # 409
+        - PROVIDER_CHARGE_FAILED_LATE # 409
+        - PROVIDER_REFUND_FAILED_LATE # 409

@@ -183,7 +183,7 @@ static void a_receipt_that_differs_from_its_effect_is_caught(void **state G_GNUC
          "refused with COMMAND_FAILED, but posted 300.00"},
         {"refusals", NULL, "resolution IS NULL", "PAYMENT_EXCEEDS_BALANCE in its receipt, but no item"},
         {"refusals", "payment_id = id", "resolution IS NULL", "is settled, but by no payment"},
-        {"refusals", "resolution = NULL", "resolution = 'posted'", "which does not say so"});
+        {"refusals", "payment_id = NULL", "payment_id IS NOT NULL", "which does not say so"});
 }
 
 static void a_doubled_or_baseless_message_is_caught(void **state G_GNUC_UNUSED)
