@@ -2483,11 +2483,13 @@ components:
       properties:
         id: {$ref: '#/components/schemas/Id'}
         key: {$ref: '#/components/schemas/Id'}
-        member_id: {$ref: '#/components/schemas/Id'}
+        member_id: {$ref: '#/components/schemas/IdOrNull'}
         operation: {type: string}
         code: {$ref: '#/components/schemas/ProblemCode'}
         arrived_at: {$ref: '#/components/schemas/Time'}
-        path: {type: string}
+        path:
+          type: [string, 'null']
+          description: Null, as is the member, for a provider's notice.
         request: {type: object}
         cash:
           $ref: '#/components/schemas/MoneyOrNull'

@@ -213,6 +213,8 @@ invite_the_reader() {
     chapter "Night: the books are checked"
     echo
     sanad verify --station "$STATION"
+    echo
+    "$ROOT/deploy/local/demo_station.sh"
     cat <<END
 
 Sanad is still running.
