@@ -39,10 +39,10 @@ export async function invoices() {
   /** @type {Column<Invoice>[]} */
   const columns = [
     [t('invoice'), (one) => link(`/invoices/${one.id}`, titleOf(one))],
-    [t('subscriber'), (one) => subscriberLink(one.subscriber_id), 'wide'],
+    [t('subscriber'), (one) => subscriberLink(one.subscriber_id)],
     [t('date'), (one) => dateText(one.occurred_at)],
     [t('state'), (one) => badge(one.status)],
-    figures(t('consumption'), 'consumption'),
+    figures(t('kwh'), 'consumption'),
     figures(field('amount'), 'amount'),
     figures(t('remaining'), 'remaining'),
   ];

@@ -40,7 +40,7 @@ export async function payments() {
       t('voucher'),
       (one) => [link(`/payments/${one.id}`, titleOf(one)), one.reversal && badge('reversed')],
     ],
-    [t('subscriber'), (one) => subscriberLink(one.subscriber_id), 'wide'],
+    [t('subscriber'), (one) => subscriberLink(one.subscriber_id)],
     [t('date'), (one) => dateText(one.occurred_at)],
     [field('method'), (one) => label('method', one.method)],
     [t('receivedBy'), (one) => memberName(one.member_id)],

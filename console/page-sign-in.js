@@ -53,6 +53,8 @@ export function signInPage(reason) {
     h(
       'form',
       { class: 'fields', novalidate: true, submit },
+      // A password manager files the token under this name.
+      h('input', { hidden: true, autocomplete: 'username', value: 'manager' }),
       secret.element,
       remember.element,
       h('div', { class: 'actions' }, enter, languageButton()),

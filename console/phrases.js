@@ -133,7 +133,7 @@ export const PHRASES = {
   ],
 
   // Subscribers
-  searchBy: ['Name, phone, account or meter number', 'الاسم أو الهاتف أو رقم الحساب أو العداد'],
+  searchBy: ['Name, phone, account or meter', 'الاسم أو الهاتف أو رقم الحساب أو العداد'],
   chooseSubscriber: [
     'Find the subscriber. Enter opens the only match.',
     'ابحث عن المشترك ثم اختره من القائمة.',
@@ -223,6 +223,7 @@ export const PHRASES = {
     'لا فواتير في هذه المدة. اختر مدة أخرى أو أدخل قراءة.',
   ],
   consumption: ['Consumption (kWh)', 'الاستهلاك (ك.و.س)'],
+  kwh: ['kWh', 'الاستهلاك'],
   energyLine: ['{units} kWh at {price}', '{units} ك.و.س بسعر {price}'],
   thisInvoice: ['This invoice', 'قيمة الفاتورة'],
   arrears: ['Arrears', 'المتأخرات'],

@@ -47,14 +47,15 @@ def accounts: range(48) as $n
       operation(2; $n; "meters"; {
         subscriber_id: key(1; $n), serial: "M-\(24100 + $n * 7)", digits: 5,
         initial_reading: (reading($n; -1) | tostring)});
-def round($collector): range(6) as $month | range($collector; 48; 2) as $n | [$month, $n];
-def readings($collector): round($collector) as [$month, $n]
+def readings($month; $collector): range($collector; 48; 2) as $n
     | operation(3; $month * 48 + $n; "invoices"; {
         meter_id: key(2; $n), reading: (reading($n; $month) | tostring),
         read_at: moment($month; 0.1 + $n / 200)});
 def in_cash($n): $n % 9 != 4;
-def vouchers($collector):
-    [round($collector) | select(paid(.[1]; .[0]) > 0)] | to_entries[] as {key: $place, value: [$month, $n]}
+# Each collector numbers their vouchers, and the second has lost one.
+def vouchers($wanted; $collector):
+    [range(6) as $month | range($collector; 48; 2) | select(paid(.; $month) > 0) | [$month, .]]
+    | to_entries[] as {key: $place, value: [$month, $n]} | select($month == $wanted)
     | operation(4; $month * 48 + $n; "payments"; {
         subscriber_id: key(1; $n), amount: (paid($n; $month) | tostring),
         received_at: moment($month; 0.4 + $n / 100),
@@ -68,8 +69,8 @@ def handovers: range(5) as $month | range(2) as $collector
         amount: ($taken - $taken % 500 | tostring)});
 
 upload($manager; operation(0; 1; "tariffs"; {price_per_kwh: "300", fixed_fee: "1000", effective_from: moment(0; 0)}), accounts),
-(range(2) as $collector
-    | upload($collectors[$collector]; [readings($collector), vouchers($collector)] | sort_by(.body | .read_at // .received_at)[])),
+(range(6) as $month | range(2) as $collector
+    | upload($collectors[$collector]; readings($month; $collector), vouchers($month; $collector))),
 upload($manager; handovers,
     operation(0; 2; "adjustments"; {subscriber_id: key(1; 3), kind: "discount", amount: "5000", reason: "تعويض عن انقطاع الخط"}),
     operation(0; 3; "tariffs"; {subscriber_id: key(1; 15), blocks: [{up_to: "150", price_per_kwh: "300"}, {price_per_kwh: "260"}]})),
