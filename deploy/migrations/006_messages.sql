@@ -142,7 +142,8 @@ RETURN (SELECT to_json(item) FROM (
 
 -- All that sanad-sms-gateway has: it knows nothing of the books. A row is kept for ever, without
 -- its text once it has left, so that no repeat of its id is sent.
-CREATE TYPE gateway_state AS ENUM ('waiting', 'sending', 'sent', 'delivered', 'failed', 'unknown');
+CREATE TYPE gateway_state AS ENUM (
+    'waiting', 'sending', 'sent', 'delivered', 'failed', 'unknown', 'withheld');
 CREATE TABLE gateway_messages (
     number      bigint NOT NULL,
     due_at      timestamptz NOT NULL DEFAULT now(), -- to be sent, or if `sending`, to be given up
@@ -151,8 +152,11 @@ CREATE TABLE gateway_messages (
     station_id  uuid NOT NULL,
     state       gateway_state NOT NULL DEFAULT 'waiting',
     attempts    smallint NOT NULL DEFAULT 0,
-    can_wait    boolean NOT NULL,
+    can_wait    boolean NOT NULL, -- a reminder
+    is_void     boolean NOT NULL,
     unreported  boolean NOT NULL DEFAULT false,
+    subject     uuid,
+    cancels     uuid,
     id          text COLLATE "C" PRIMARY KEY,
     recipient   text,
     text        text,
@@ -160,6 +164,8 @@ CREATE TABLE gateway_messages (
 );
 CREATE INDEX gateway_waiting ON gateway_messages (can_wait, due_at, number) WHERE state = 'waiting';
 CREATE INDEX gateway_sending ON gateway_messages (due_at) WHERE state = 'sending';
+CREATE INDEX gateway_subjects ON gateway_messages (subject) WHERE subject IS NOT NULL AND NOT can_wait;
+CREATE INDEX gateway_cancellations ON gateway_messages (cancels, number) WHERE cancels IS NOT NULL;
 CREATE INDEX gateway_unreported ON gateway_messages (due_at) WHERE unreported;
 
 -- One row: the instances together have used the rate limit up to this time.

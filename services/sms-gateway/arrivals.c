@@ -24,6 +24,13 @@ static struct db_param time_or_null(const char *text)
                : db_literal_param(DB_TIMESTAMPTZ, NULL);
 }
 
+static struct db_param id_or_null(const char *text)
+{
+    struct id id;
+    return text != NULL && id_parse(text, strlen(text), &id) ? db_id_param(id)
+                                                             : db_literal_param(DB_UUID, NULL);
+}
+
 static const char *take_message(const void *record, struct db_rows *rows)
 {
     const Sanad__Sms *sms = record;
@@ -37,7 +44,7 @@ static const char *take_message(const void *record, struct db_rows *rows)
     DB_ADD_ROW(rows, db_text_param(sms->id), db_id_param(station_id), db_int_param(sms->number),
                db_text_param(sms->recipient), db_text_param(sms->text),
                db_text_param(sms->occasion), time_or_null(sms->quiet_from),
-               time_or_null(sms->quiet_until));
+               time_or_null(sms->quiet_until), id_or_null(sms->subject), id_or_null(sms->cancels));
     return NULL;
 }
 

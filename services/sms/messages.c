@@ -21,6 +21,7 @@ enum {
     ID,
     OCCASION,
     SOURCE_ID,
+    SUBSCRIBER_ID,
     RECIPIENT,
     AMOUNT,
     BALANCE,
@@ -120,6 +121,21 @@ static struct sms_facts facts_of(const struct mailing *mailing, int row, enum sm
     return facts;
 }
 
+/* Tells a gateway that is behind which messages make which others moot. */
+static void link_message(Sanad__Sms *sms, struct id_text *link, const PGresult *rows, int row,
+                         enum sms_occasion occasion)
+{
+    bool of_invoice = occasion == OCCASION_INVOICE || occasion == OCCASION_VOID;
+    bool pays_up = occasion == OCCASION_PAYMENT && db_int(rows, row, BALANCE) <= 0;
+    if (!of_invoice && !pays_up && occasion != OCCASION_REMINDER)
+        return;
+    *link = id_text(db_id(rows, row, of_invoice ? SOURCE_ID : SUBSCRIBER_ID));
+    if (occasion == OCCASION_VOID || pays_up)
+        sms->cancels = link->text;
+    else
+        sms->subject = link->text;
+}
+
 static void publish_text(struct publisher *publisher, const struct mailing *mailing, int row,
                          enum sms_occasion occasion, const char *recipient)
 {
@@ -142,6 +158,8 @@ static void publish_text(struct publisher *publisher, const struct mailing *mail
         sms.quiet_from = (char *)mailing->quiet_from.text;
         sms.quiet_until = (char *)mailing->quiet_until.text;
     }
+    struct id_text link;
+    link_message(&sms, &link, mailing->rows, row, occasion);
     publish(publisher, sms.id, &sms.base);
 }
 

@@ -1,7 +1,7 @@
 -- The messages, with what is true of each just now. Each look-up is made only for those that need
 -- it, so a plain receipt costs none. (books/statements.c says why they are written as ranges.)
-SELECT m.event, sms_id(m), occasion_of(m.template), m.source_id, m.recipient, m.amount, m.balance,
-       coalesce(p.opted_out, false), p.language, s.name, s.account_number, s.balance,
+SELECT m.event, sms_id(m), occasion_of(m.template), m.source_id, m.subscriber_id, m.recipient,
+       m.amount, m.balance, coalesce(p.opted_out, false), p.language, s.name, s.account_number, s.balance,
        i.number, i.previous_reading, i.reading, i.consumption,
        CASE WHEN i.reversal_id IS NULL THEN false
             WHEN m.template = 'invoice.issued' -- a gateway may have it from a round that failed

@@ -6,7 +6,7 @@ FROM unnest($1, $2, $3, $4, $5) WITH ORDINALITY AS r (id, station_id, number, st
 LATERAL (SELECT station, event FROM sms
          WHERE station = (SELECT station FROM stations WHERE id = r.station_id)
            AND event = r.number AND sms_id(sms) = r.id LIMIT 1) m
-ORDER BY m.station, m.event, r.state = 'sent', r.place
+ORDER BY m.station, m.event, r.state = 'withheld', r.state = 'sent', r.place
 ON CONFLICT (station, event) DO UPDATE
 SET state = excluded.state, reason = excluded.reason, changed_at = now(), voided_id = NULL
 WHERE known.state < 'delivered' AND known.state < excluded.state

@@ -162,6 +162,36 @@ static void a_timeout_is_unknown_and_only_a_refusal_is_tried_again(void **state 
     assert_int_equal(count_received(kannel, "/send"), 4);
 }
 
+static void what_became_moot_while_kannel_was_down_is_not_sent(void **state G_GNUC_UNUSED)
+{
+    skip_earlier_messages();
+    start_gateway(0, receiver_url("/send?from=Sanad"), "");
+    const struct station *station = station_that_texts_amounts();
+    given_tariff(station, 30);
+    const char *pays = given_subscriber(station, 100);
+    const char *owes = given_subscriber(station, 200);
+    const char *run = assert_applied(post(station->manager, "/v1/sms/reminders", "{}"))->key;
+    const char *invoice = given_invoice(station, given_meter(station, owes), 25);
+    eventually(
+        sql_finds("SELECT FROM gateway_messages WHERE subject = '%s' AND attempts > 0", invoice));
+    assert_applied(post(station->manager, text("/v1/invoices/%s/void", invoice), "{'reason':'x'}"));
+    assert_applied(ask(cash_from(station, pays, 100)));
+    eventually(
+        sql_number(
+            "SELECT count(*) FROM gateway_messages WHERE station_id = '%s' AND state <> 'sending'",
+            station->id) == 5);
+
+    struct receiver *kannel = new_receiver();
+    sql("UPDATE gateway_messages SET due_at = now() WHERE state = 'waiting'");
+
+    eventually(count_in(station, "sent") == 2 && count_in(station, "withheld") == 3);
+    assert_int_equal(count_received(kannel, "/send"), 2);
+    assert_int_equal(count_received(kannel, "&text=100&"), 1);
+    assert_int_equal(count_received(kannel, "%20200%20"), 1);
+    assert_field(get(station->manager, "/v1/sms?source_id=%s&subscriber_id=%s", run, pays),
+                 "items.0.reason", "paid");
+}
+
 static void produce_in_quiet_hours(const struct station *station, const char *id)
 {
     int64_t yesterday = g_get_real_time() - G_TIME_SPAN_DAY;
@@ -205,4 +235,5 @@ static void gateways_share_one_rate_and_keep_quiet_hours(void **state G_GNUC_UNU
 STORIES(STORY(a_three_part_arabic_invoice_arrives_whole_and_is_delivered),
         STORY(crashes_and_rewinds_send_no_message_twice),
         STORY(a_timeout_is_unknown_and_only_a_refusal_is_tried_again),
+        STORY(what_became_moot_while_kannel_was_down_is_not_sent),
         STORY(gateways_share_one_rate_and_keep_quiet_hours))
