@@ -228,20 +228,22 @@ BEGIN ATOMIC
                AND reversal_id IS NULL)
             LIMIT 1) p ON true
         WHERE l.station = of_station AND l.statement_id = statement
+    ), transfers AS (
+        SELECT e.number, p.id, p.amount, p.provider_reference
+        FROM statements s
+        JOIN ledger e ON e.station = s.station AND e.kind = 'payment' AND e.debit = 'clearing'
+             AND e.provider = s.provider AND e.effective_at >= s.starts_at
+             AND e.occurred_at >= s.starts_at AND e.occurred_at < s.until,
+        LATERAL (SELECT * FROM payments WHERE station = of_station AND id = e.document_id LIMIT 1) p
+        WHERE s.station = of_station AND s.public_id = statement AND p.reversal_id IS NULL
     )
-    SELECT place, CASE WHEN repeated THEN 'repeated' WHEN id IS NULL THEN 'missing_in_books'
-                       WHEN recorded <> stated THEN 'wrong_amount' ELSE 'matched' END,
-           source_row, provider_reference, stated, id, recorded
-    FROM named
-    UNION ALL
-    SELECT 1000000 + e.number, 'missing_in_statement', NULL, p.provider_reference, NULL, p.id, p.amount
-    FROM statements s
-    JOIN ledger e ON e.station = s.station AND e.kind = 'payment' AND e.debit = 'clearing'
-         AND e.provider = s.provider AND e.effective_at >= s.starts_at
-         AND e.occurred_at >= s.starts_at AND e.occurred_at < s.until
-    JOIN payments p ON p.station = s.station AND p.id = e.document_id
-    WHERE s.station = of_station AND s.public_id = statement AND p.reversal_id IS NULL
-      AND NOT EXISTS (SELECT FROM named WHERE named.id = p.id);
+    SELECT coalesce(l.place, 1000000 + t.number),
+           CASE WHEN l.place IS NULL THEN 'missing_in_statement' WHEN repeated THEN 'repeated'
+                WHEN l.id IS NULL THEN 'missing_in_books' WHEN recorded <> stated THEN 'wrong_amount'
+                ELSE 'matched' END,
+           source_row, coalesce(l.provider_reference, t.provider_reference), stated,
+           coalesce(l.id, t.id), coalesce(recorded, t.amount)
+    FROM named l FULL JOIN transfers t ON t.id = l.id; -- never a nested loop, whatever is estimated
 END;
 
 -- What the API shows -------------------------------------------------------------------------------

@@ -15,6 +15,8 @@
 #define BUSY_POLL (10 * MILLISECOND)
 /* After a report, the attempt's next step is likely due within this. */
 #define BUSY_FOR (200 * MILLISECOND)
+/* So that reports travel, and are committed, in batches rather than one by one. */
+#define LINGER_MS "5"
 
 enum {
     MOST_CALLS = 256 /* to each provider, so that a slow one cannot crowd out the other */
@@ -293,12 +295,10 @@ struct dialler *dialler_new(void)
     *dialler = (struct dialler){
         .leasing = {take_leases, dial_leased},
         .part = service_add_part(poll_for_calls, dialler),
-        .lane = lane_new(
-            1, "plan_cache_mode=force_custom_plan enable_seqscan=off jit=off statement_timeout=4s "
-               "idle_in_transaction_session_timeout=4s"),
+        .lane = lane_new(1, LEASE_SETTINGS),
         .next_poll = timer_new(poll_for_calls, dialler),
         .http = http_client_new(),
-        .producer = producer_new("0", note_delivery, NULL),
+        .producer = producer_new(LINGER_MS, note_delivery, NULL),
         .lines = g_hash_table_new_full(id_hash, id_matches, free_line, NULL),
         .leases = g_ptr_array_new(),
     };

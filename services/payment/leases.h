@@ -4,6 +4,12 @@
 #include "db/db.h"
 #include "payment/adapter.h"
 
+/* For the connection. A backlog appears faster than statistics do, so the plan must walk each
+ * account's queue in order, and never sort all of it. */
+#define LEASE_SETTINGS                                                                            \
+    "plan_cache_mode=force_custom_plan enable_seqscan=off enable_bitmapscan=off enable_sort=off " \
+    "jit=off statement_timeout=4s idle_in_transaction_session_timeout=4s"
+
 /* It lives in its call's arena. */
 struct lease {
     struct provider_call call;

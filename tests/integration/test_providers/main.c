@@ -1,5 +1,5 @@
-/* Payments through providers, against the fakes of fake.h. The one optional argument picks stories
- * by name, or is `measure`. */
+/* Payments through providers, against the fakes of fake.h.
+ * Usage: integration_providers [measure] [PATTERN] */
 #include "sale.h"
 
 int port_of(enum fake fake)
@@ -24,7 +24,7 @@ void point_worker_at(int stripe_port)
 int main(int argc, char **argv)
 {
     bool measuring = argc > 1 && g_str_equal(argv[1], "measure");
-    stories_begin(argc > 1 && !measuring ? argv[1] : NULL);
+    stories_begin(argv[1 + measuring]);
     g_setenv("no_proxy", "127.0.0.1", TRUE);
     g_setenv("SANAD_PUBLIC_URL", PUBLIC_URL "/", TRUE);
     g_setenv("SANAD_BREAKER_OPEN_MS", "2000", TRUE);

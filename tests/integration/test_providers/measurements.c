@@ -46,10 +46,10 @@ static void payments_a_second(void **state G_GNUC_UNUSED)
 {
     const struct shop *shop = new_shop(",'deadline_seconds':3600");
     measure_payments(shop, STRIPE, 200, 8);
-    measure_payments(shop, STRIPE, 2000, 8);
+    measure_payments(shop, STRIPE, 1000, 8);
     measure_payments(shop, STRIPE, 500, 64);
-    measure_payments(shop, STRIPE, 8000, 64);
-    measure_payments(shop, MOMO, 4000, 64);
+    measure_payments(shop, STRIPE, 4000, 64);
+    measure_payments(shop, MOMO, 1000, 64);
 }
 
 static void time_request(const char *what, size_t lines, struct request request, int status)
@@ -59,7 +59,8 @@ static void time_request(const char *what, size_t lines, struct request request,
     printf("%5zu lines, %-24s %5.0f ms\n", lines, what, seconds_since(start) * 1000);
 }
 
-/* A tenth of the lines are missing in the books, and a tenth of the transfers in the statement. */
+/* A tenth of the lines are missing in the books, and a tenth of the transfers in the statement. Row
+ * numbers are short so that 20,000 lines fit in a JSON body. */
 static void measure_statement(size_t count)
 {
     const struct station *station = new_station();
@@ -72,7 +73,7 @@ static void measure_statement(size_t count)
                                "'mtn_momo','provider_reference':'%zu','allow_credit':true}",
                                subscriber, i);
         g_string_append_printf(lines, "%s{'row':%zu,'provider_reference':'%zu','amount':1}",
-                               i > 0 ? "," : "", i + 1, i + count / 10);
+                               i > 0 ? "," : "", i % 9 + 1, i + count / 10);
     }
     ask_in_uploads(station->collector, transfers, count);
 
