@@ -126,6 +126,8 @@ static void check_column(const struct candidate *chosen, const struct layout *la
 {
     const struct heading *heading = &chosen->heading;
     const struct column *column = &layout->columns[place];
+    if (g_strcmp0(named, NO_HEADER) == 0 && column->need != NEED_REQUIRED)
+        return;
     bool absent = heading->places[place] < 0;
     int doubtful = absent && column->need == NEED_NOTICE ? near_miss(heading, layout, place)
                                                          : chosen->rivals[place];

@@ -26,6 +26,9 @@ struct layout {
     int most_rows;
 };
 
+/* Named as a column's header, it says that the file has no such column. */
+#define NO_HEADER "-"
+
 /* The row that heads a file's data. */
 struct heading {
     char separator;

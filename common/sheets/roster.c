@@ -18,13 +18,16 @@ static const struct column columns[] = {
                              "previousreading اخرقراءه القراءهالاخيره القراءهالحاليه قراءهالعداد "
                              "القراءه القراءهالسابقه"},
     [ROSTER_OPENING_BALANCE] = {"opening_balance", "opening_balance", NEED_NOTICE,
-                                "openingbalance balance previousbalance arrears debt debit "
-                                "amountdue الرصيدالافتتاحي رصيدافتتاحي الرصيد رصيد الرصيدالسابق "
-                                "المتاخرات متاخرات المديونيه مدين"},
-    [ROSTER_CREDIT] = {"credit", "remaining", NEED_OPTIONAL, "credit داين"},
+                                "openingbalance balance previousbalance الرصيدالافتتاحي "
+                                "رصيدافتتاحي الرصيد رصيد الرصيدالسابق"},
+    [ROSTER_DEBIT] = {"debit", "opening_balance", NEED_NOTICE,
+                      "debitbalance arrears debt debit amountdue رصيدمدين الرصيدالمدين "
+                      "المتاخرات متاخرات المديونيه مدين"},
+    [ROSTER_CREDIT] = {"credit", "remaining", NEED_NOTICE,
+                       "creditbalance credit رصيدداين الرصيدالداين داين"},
     [ROSTER_DIGITS] = {"digits", "digits", NEED_OPTIONAL, "digits meterdigits عددالخانات الخانات"},
-    [ROSTER_MULTIPLIER] = {"multiplier", "multiplier", NEED_OPTIONAL,
-                           "multiplier معاملالضرب المعامل"},
+    [ROSTER_MULTIPLIER] = {"multiplier", "multiplier", NEED_NOTICE,
+                           "metermultiplier multiplier معاملالضرب المعامل"},
 };
 
 const struct layout roster_layout = {columns, G_N_ELEMENTS(columns), 100000};
@@ -71,26 +74,29 @@ static void merge(struct reading *reading, struct listed_subscriber *subscriber)
     merge_text(reading, ROSTER_ACCOUNT_NUMBER, &subscriber->account_number, subscriber->row);
     merge_text(reading, ROSTER_NAME, &subscriber->name, subscriber->row);
     merge_text(reading, ROSTER_PHONE, &subscriber->phone, subscriber->row);
-    int64_t balance = cells[ROSTER_OPENING_BALANCE].number - cells[ROSTER_CREDIT].number;
+    int64_t balance = cells[ROSTER_OPENING_BALANCE].number + cells[ROSTER_DEBIT].number -
+                      cells[ROSTER_CREDIT].number;
     if (subscriber->opening_balance == 0)
         subscriber->opening_balance = balance;
     else if (balance != 0 && balance != subscriber->opening_balance)
         disagree(reading, ROSTER_OPENING_BALANCE, subscriber->row);
 }
 
-/* Gives its place. */
+/* Gives its place. Only an account number can join two rows. */
 static unsigned list_subscriber(struct reading *reading)
 {
     const struct value *cells = reading->sheet->cells;
     GArray *subscribers = reading->roster.subscribers;
-    const char *account_number = cells[ROSTER_ACCOUNT_NUMBER].text;
-    struct id digest = account_number != NULL ? text_digest(NULL, account_number)
-                                              : text_digest("serial", cells[ROSTER_SERIAL].text);
-    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(reading->accounts, &digest));
+    bool numbered = cells[ROSTER_ACCOUNT_NUMBER].text != NULL;
+    struct id digest =
+        text_digest(NULL, cells[numbered ? ROSTER_ACCOUNT_NUMBER : ROSTER_SERIAL].text);
+    unsigned number =
+        numbered ? GPOINTER_TO_UINT(g_hash_table_lookup(reading->accounts, &digest)) : 0;
     if (number == 0) {
         struct listed_subscriber subscriber = {digest, .row = reading->sheet->row};
         number = g_array_append_val(subscribers, subscriber)->len;
-        remember(reading, reading->accounts, digest, number);
+        if (numbered)
+            remember(reading, reading->accounts, digest, number);
     }
     merge(reading, &g_array_index(subscribers, struct listed_subscriber, number - 1));
     return number - 1;
@@ -137,19 +143,36 @@ static void read_row(struct reading *reading)
         sheet_refuse_cell(sheet, ROSTER_SERIAL, FIELD_MISSING, NULL);
 }
 
+/* A balance beside a debit and a credit is their net. Beside a credit alone it may or may not be.
+ */
+static void settle_columns(struct sheet *sheet)
+{
+    if (sheet_has(sheet, ROSTER_OPENING_BALANCE)) {
+        if (sheet_has(sheet, ROSTER_CREDIT) && !sheet_has(sheet, ROSTER_DEBIT))
+            sheet_refuse(sheet, sheet->heading.row, ROSTER_OPENING_BALANCE, NULL,
+                         SHEET_COLUMN_UNCLEAR, "debit");
+        sheet_ignore(sheet, ROSTER_DEBIT);
+        sheet_ignore(sheet, ROSTER_CREDIT);
+    }
+    if (sheet_has(sheet, ROSTER_SERIAL))
+        sheet_require(sheet, ROSTER_LAST_READING);
+    else if (sheet_has(sheet, ROSTER_LAST_READING))
+        sheet_require(sheet, ROSTER_SERIAL);
+    else
+        sheet_require(sheet, ROSTER_ACCOUNT_NUMBER);
+}
+
 struct roster roster_read(struct sheet *sheet)
 {
     g_autoptr(GHashTable) accounts = g_hash_table_new(id_hash, id_matches);
     g_autoptr(GHashTable) serials = g_hash_table_new(id_hash, id_matches);
     g_autoptr(Arena) keys = arena_new(4096);
+    settle_columns(sheet);
     struct roster roster = {g_array_new(FALSE, FALSE, sizeof(struct listed_subscriber)),
                             g_array_new(FALSE, FALSE, sizeof(struct listed_meter)),
+                            sheet_has(sheet, ROSTER_OPENING_BALANCE) ||
+                                sheet_has(sheet, ROSTER_DEBIT) || sheet_has(sheet, ROSTER_CREDIT),
                             arena_new(4096)};
-    if (sheet_has(sheet, ROSTER_SERIAL))
-        sheet_require(sheet, ROSTER_LAST_READING);
-    else
-        sheet_require(sheet, sheet_has(sheet, ROSTER_LAST_READING) ? ROSTER_SERIAL
-                                                                   : ROSTER_ACCOUNT_NUMBER);
     struct reading reading = {sheet, roster, accounts, serials, keys};
     while (sheet_next(sheet))
         read_row(&reading);

@@ -10,6 +10,7 @@ enum roster_column {
     ROSTER_SERIAL,
     ROSTER_LAST_READING,
     ROSTER_OPENING_BALANCE,
+    ROSTER_DEBIT,
     ROSTER_CREDIT,
     ROSTER_DIGITS,
     ROSTER_MULTIPLIER,
@@ -35,6 +36,7 @@ struct listed_meter {
 
 struct roster {
     GArray *subscribers, *meters;
+    bool has_balances;
     struct arena *arena; /* holds the texts */
 };
 

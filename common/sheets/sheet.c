@@ -185,17 +185,17 @@ void sheet_ignore(struct sheet *sheet, size_t column)
 }
 
 /* For 1,500 or 1.500 when the user has not said. One slip such as 1,50 must not turn every 15,000
- * into 15, so the other cells cannot make three decimals of what has fewer. With commas between
- * the fields, 1.500 is read as the API reads it. */
+ * into 15, so the other cells can only show that it is thousands. With commas between the fields,
+ * 1.500 is read as the API reads it. */
 static enum way likely_mark(const struct sheet *sheet, const struct term *term,
                             struct spellings ways)
 {
     enum way as_decimals = strchr(ways.first, '.') != NULL ? FIRST_WAY : SECOND_WAY;
-    enum way way = sheet->decimal_mark;
-    if (way == 0 && sheet->heading.separator == ',' && as_decimals == FIRST_WAY)
-        way = FIRST_WAY;
-    bool has_three = term_scale(term, sheet->conventions.currency_digits) >= 3;
-    return way != as_decimals || has_three ? way : EITHER_WAY;
+    bool as_in_the_api = as_decimals == FIRST_WAY && sheet->heading.separator == ',' &&
+                         term_scale(term, sheet->conventions.currency_digits) >= 3;
+    if (as_in_the_api && (sheet->decimal_mark & SECOND_WAY) == 0)
+        return FIRST_WAY;
+    return sheet->decimal_mark == as_decimals ? EITHER_WAY : sheet->decimal_mark;
 }
 
 /* Rewrites a number or a date as the API would write it. */

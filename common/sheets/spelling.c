@@ -8,6 +8,10 @@
 /* The Arabic decimal mark, which no one uses for thousands. */
 #define CERTAIN_POINT "\x1e"
 
+enum {
+    LONGEST_WORD = 400
+};
+
 static char plain_sign(gunichar letter)
 {
     if (g_unichar_isdigit(letter))
@@ -31,7 +35,7 @@ static char plain_sign(gunichar letter)
     }
 }
 
-/* In ASCII, with any minus sign in front: accountants write (500) or 500-, and a dash for zero. */
+/* In ASCII, with any minus sign in front: accountants write (500) or 500-. */
 static char *plain_number(struct arena *arena, const char *cell)
 {
     char *signed_text = arena_zeroed(arena, strlen(cell) + 2);
@@ -40,8 +44,6 @@ static char *plain_number(struct arena *arena, const char *cell)
     for (; *cell != '\0'; cell = g_utf8_next_char(cell))
         if (g_unichar_type(g_utf8_get_char(cell)) != G_UNICODE_FORMAT)
             *end++ = plain_sign(g_utf8_get_char(cell));
-    if (g_str_equal(text, "-"))
-        return arena_text(arena, "0");
     bool bracketed = *text == '(' && end[-1] == ')';
     if (!bracketed && end[-1] != '-')
         return text;
@@ -123,6 +125,8 @@ char *spell_text(struct arena *arena, const char *cell)
             *end++ = ' ';
     *end = '\0';
     text = text_trim(text);
+    if (word_among(text, "- -- – — ـ") != 0)
+        return text + strlen(text);
 
     size_t length = strlen(text);
     if (length >= strlen("=\"\"") && g_str_has_prefix(text, "=\"") && text[length - 1] == '"') {
@@ -141,6 +145,8 @@ bool is_shortened_number(const char *text)
 
 char *bare_word(const char *text)
 {
+    if (strlen(text) > LONGEST_WORD) /* decomposing takes quadratic time at worst */
+        return g_strdup("");
     g_autofree char *decomposed = g_utf8_normalize(text, -1, G_NORMALIZE_NFKD);
     GString *bare = g_string_new(NULL);
     for (const char *next = decomposed; *next != '\0'; next = g_utf8_next_char(next)) {

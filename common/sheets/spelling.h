@@ -27,7 +27,8 @@ struct spellings spell_date(struct arena *arena, const char *cell, GTimeZone *zo
 /* Such as 2026-10-18. */
 struct time_text day_text(struct day day);
 
-/* On one line, and without what keeps a spreadsheet from reading it as a number: '042 or ="042". */
+/* On one line, and without what keeps a spreadsheet from reading it as a number: '042 or ="042".
+ * A dash is a blank. */
 char *spell_text(struct arena *arena, const char *cell);
 /* Such as 9.67771E+11. */
 bool is_shortened_number(const char *text);

@@ -24,10 +24,11 @@ static const struct column columns[] = {
     [DEBIT] = {"debit", "balance", NEED_OPTIONAL,
                "debit debits debitamount moneyout paidout withdrawal withdrawals مدين سحب"},
     [FEE] = {"fee", "balance", NEED_OPTIONAL, "fee fees commission الرسوم رسوم العموله عموله"},
-    [TYPE] = {"type", "name", NEED_OPTIONAL,
+    [TYPE] = {"type", "name", NEED_NOTICE,
               "drcr crdr debitcredit creditdebit direction type transactiontype reportingcategory "
               "نوعالعمليه النوع"},
-    [STATUS] = {"status", "name", NEED_OPTIONAL, "status transactionstatus state الحاله"},
+    [STATUS] = {"status", "name", NEED_NOTICE,
+                "status paymentstatus transactionstatus result outcome الحاله حالهالعمليه النتيجه"},
     [DATE] = {"date", "received_at", NEED_OPTIONAL,
               "date transactiondate bookingdate created createddate datetime valuedate التاريخ "
               "تاريخالعمليه تاريخ"},

@@ -1,5 +1,8 @@
 #include "sheets/writing.h"
 
+#include "api/vocabulary.h"
+#include "base/times.h"
+
 #include <csv.h>
 #include <stdbool.h>
 
@@ -11,14 +14,28 @@ static bool is_negative_number(const char *text)
 
 static bool could_be_formula(const char *text)
 {
-    text += strspn(text, " \t\r\n");
+    text += strspn(text, " \"\t\r\n");
     return *text != '\0' && strchr("=+-@", *text) != NULL && !is_negative_number(text);
 }
 
-/* Semicolons and tabs are quoted too, since some spreadsheets split at those. */
+/* A spreadsheet that splits at semicolons or tabs does not see our quotes, so a cell may begin
+ * after any of those. NULL if there is nothing to guard. */
+static char *guard(const char *cell)
+{
+    if (strpbrk(cell, "=+-@") == NULL)
+        return NULL;
+    GString *guarded = g_string_new(NULL);
+    for (const char *next = cell; *next != '\0'; next++) {
+        if ((next == cell || strchr(";\t\r\n", next[-1]) != NULL) && could_be_formula(next))
+            g_string_append_c(guarded, '\'');
+        g_string_append_c(guarded, *next);
+    }
+    return g_string_free(guarded, FALSE);
+}
+
 static void write_cell(GString *out, const char *cell)
 {
-    g_autofree char *guarded = could_be_formula(cell) ? g_strconcat("'", cell, NULL) : NULL;
+    g_autofree char *guarded = guard(cell);
     const char *text = guarded != NULL ? guarded : cell;
     size_t length = strlen(text);
     if (strcspn(text, ",;\t\"\r\n") == length) {
@@ -45,17 +62,34 @@ void sheet_write_names(GString *out, json_t *object)
     sheet_write_row(out, (const char *const *)names->pdata, names->len);
 }
 
-static char *cell_of(const json_t *value)
+static bool is_time(const char *name)
 {
+    const struct term *term = term_named(name);
+    return term != NULL ? term->type == TERM_TIME : g_str_has_suffix(name, "_at");
+}
+
+static char *local_time(int64_t instant, GTimeZone *zone)
+{
+    g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(instant / SECOND);
+    g_autoptr(GDateTime) local = g_date_time_to_timezone(utc, zone);
+    return g_date_time_format(local != NULL ? local : utc, "%F %T");
+}
+
+static char *cell_of(const char *name, const json_t *value, GTimeZone *zone)
+{
+    int64_t instant;
+    if (json_is_string(value) && is_time(name) &&
+        time_parse(json_string_value(value), zone, &instant))
+        return local_time(instant, zone);
     return json_is_string(value) ? g_strdup(json_string_value(value))
            : json_is_null(value) ? NULL
                                  : json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
 }
 
-void sheet_write_values(GString *out, json_t *object)
+void sheet_write_values(GString *out, json_t *object, GTimeZone *zone)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     for (void *at = json_object_iter(object); at != NULL; at = json_object_iter_next(object, at))
-        g_ptr_array_add(cells, cell_of(json_object_iter_value(at)));
+        g_ptr_array_add(cells, cell_of(json_object_iter_key(at), json_object_iter_value(at), zone));
     sheet_write_row(out, (const char *const *)cells->pdata, cells->len);
 }

@@ -11,6 +11,6 @@
 /* A NULL cell is an empty one. */
 void sheet_write_row(GString *out, const char *const *cells, size_t count);
 
-/* Each writes one row from an object. What is nested stays JSON. */
+/* Each writes one row from an object. Times are local, and what is nested stays JSON. */
 void sheet_write_names(GString *out, json_t *object);
-void sheet_write_values(GString *out, json_t *object);
+void sheet_write_values(GString *out, json_t *object, GTimeZone *zone);

@@ -47,21 +47,24 @@ RETURN coalesce(
     CASE WHEN r.operation IN ('provider.call', 'provider.notice', 'provider_payment.decide')
          THEN (SELECT a.payment_id FROM provider_evidence e
                JOIN provider_attempts a ON a.id = e.attempt_id WHERE e.key = r.id LIMIT 1) END,
+    (SELECT payment_id FROM provider_attempts
+     WHERE id = (SELECT (request ->> 'attempt_id')::uuid FROM refusals WHERE id = r.id)),
     r.id);
 
 -- A subscriber's are their latest.
 CREATE FUNCTION traced_entries(key uuid, document uuid) RETURNS SETOF ledger LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT * FROM ledger WHERE number = ANY (ARRAY(
+    SELECT e.* FROM (
         SELECT entry FROM invoices WHERE id = document
-        UNION ALL SELECT entry FROM payments WHERE id = document
-        UNION ALL SELECT entry FROM adjustments WHERE id = document
-        UNION ALL SELECT entry FROM handovers WHERE id = document
-        UNION ALL SELECT entry FROM reversals WHERE document_id = document
-        UNION ALL SELECT entry FROM reversals WHERE id = key
-        UNION ALL (SELECT number FROM (SELECT number FROM ledger WHERE subscriber_id = document
-                                       OFFSET 0) own
-                   ORDER BY number DESC LIMIT 50)));
+        UNION SELECT entry FROM payments WHERE id = document
+        UNION SELECT entry FROM adjustments WHERE id = document
+        UNION SELECT entry FROM handovers WHERE id = document
+        UNION SELECT entry FROM reversals WHERE document_id = document
+        UNION SELECT entry FROM reversals WHERE id = key
+        UNION (SELECT number FROM (SELECT number FROM ledger WHERE subscriber_id = document
+                                   OFFSET 0) own
+               ORDER BY number DESC LIMIT 50)) posted,
+        LATERAL (SELECT * FROM ledger WHERE number = posted.entry LIMIT 1) e;
 END;
 
 CREATE FUNCTION document_json(document uuid, digits integer) RETURNS json LANGUAGE sql STABLE
@@ -121,21 +124,26 @@ RETURN ARRAY(
     ORDER BY s.event, line.place);
 
 -- One operation's whole story. Unless `sender` is null, another member's looks as if never sent.
+-- It reads through the station's refusals and SMS, since an index for it would slow every payment.
 CREATE FUNCTION trace(of_id uuid, sender uuid) RETURNS json LANGUAGE sql STABLE
 RETURN coalesce((
     WITH receipt AS MATERIALIZED (
         SELECT r.*, traced_document(r) AS document,
                (SELECT currency_digits FROM stations)::integer AS digits
         FROM receipts r
-        WHERE id = coalesce((SELECT id FROM receipts WHERE id = of_id),
-                            (SELECT coalesce(refund_key, payment_id) FROM provider_attempts
-                             WHERE id = of_id))
+        WHERE id = (SELECT coalesce((SELECT id FROM receipts WHERE id = of_id),
+                                    (SELECT coalesce(refund_key, payment_id)
+                                     FROM provider_attempts WHERE id = of_id),
+                                    (SELECT right(path, 36)::uuid FROM refusals
+                                     WHERE id = of_id AND operation = 'provider.review')))
           AND (sender IS NULL OR member_id = sender)
-    ), entries AS MATERIALIZED (
-        SELECT e.* FROM receipt, traced_entries(id, document) e
     ), attempts AS MATERIALIZED (
-        SELECT a, id, started_at FROM provider_attempts a
+        SELECT a, id, provider_reference, started_at FROM provider_attempts a
         WHERE payment_id = (SELECT document FROM receipt)
+    ), entries AS MATERIALIZED ( -- a second charge is posted under its attempt's id
+        SELECT DISTINCT e.*
+        FROM receipt, unnest(document || ARRAY(SELECT id FROM attempts)) posted,
+            traced_entries(receipt.id, posted) e
     ), evidence AS MATERIALIZED (
         SELECT e, e.* FROM provider_evidence e WHERE attempt_id = ANY (ARRAY(SELECT id FROM attempts))
     ), reviewed AS MATERIALIZED (
@@ -144,7 +152,12 @@ RETURN coalesce((
             WHERE id = ANY (ARRAY(SELECT id FROM receipt UNION SELECT id FROM attempts
                                   UNION SELECT key FROM evidence))
                OR resolution_id = (SELECT id FROM receipt)
-               OR payment_id = (SELECT document FROM receipt))
+               OR payment_id = (SELECT document FROM receipt)
+               OR path = (SELECT '/v1/provider-payments/' || document FROM receipt)
+               OR CASE WHEN operation = 'provider.notice'
+                       THEN request ->> 'attempt_id' IN (SELECT id::text FROM attempts)
+                            OR request ->> 'provider_reference'
+                               IN (SELECT provider_reference FROM attempts) END)
     ), subscriber AS MATERIALIZED (
         SELECT s, s.id, s.event FROM subscribers s WHERE id = (
             SELECT coalesce((SELECT subscriber_id FROM entries LIMIT 1),
@@ -181,8 +194,8 @@ RETURN coalesce((
                    FROM sms m
                    LEFT JOIN LATERAL (SELECT * FROM sms_states WHERE event = m.event LIMIT 1) known
                        ON true
-                   WHERE m.event > (SELECT event FROM subscriber)
-                     AND m.source_id = ANY (document || ARRAY(SELECT document_id FROM entries))
+                   WHERE m.event > (SELECT event FROM subscriber WHERE EXISTS (TABLE entries))
+                     AND m.source_id = ANY (ARRAY(SELECT document_id FROM entries))
                    ORDER BY m.event) item) AS sms,
                traced_reconciliation(document, digits) AS reconciliation
         FROM receipt) story),

@@ -23,6 +23,8 @@ static GString *path_of(const struct options *options)
     else
         log_fatal("there is no such export", "reports", g_strjoinv(", ", (char **)reports), "lists",
                   g_strjoinv(", ", (char **)lists), "with --subscriber", "statement");
+    if (g_strcmp0(options->format, "json") == 0) /* which would be one page */
+        log_fatal("--format takes csv or hledger");
     add_parameter(path, "format", options->format != NULL ? options->format : "csv");
     add_parameter(path, "from", options->from);
     add_parameter(path, "until", options->until);
@@ -48,6 +50,9 @@ int run_export(const struct options *options)
     FILE *out = name == NULL ? stdout : fopen(partial != NULL ? partial : name, "wbe");
     if (out == NULL)
         log_fatal("cannot write the output", "--output", name, "cause", g_strerror(errno));
+    GStatBuf old;
+    if (partial != NULL && g_stat(name, &old) == 0)
+        (void)fchmod(fileno(out), old.st_mode & ACCESSPERMS);
 
     g_autoptr(json_t) problem = api_call((struct call){path->str, .out = out});
     bool whole =

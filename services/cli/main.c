@@ -42,7 +42,7 @@ static const GOptionEntry every_option[] = {
     OPTION("until", until, "DATE", "The day after the last"),
     OPTION("date", date, "DATE", "Of the opening balances, or of readings that give none"),
     {"column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.columns,
-     "Which column is which, where a header is not recognised; may be repeated", "NAME=HEADER"},
+     "Names a column whose header is not recognised, or with - an absent one", "NAME=HEADER"},
     OPTION("encoding", encoding, "NAME", "Of a file that is not UTF-8, such as windows-1256"),
     OPTION("decimal-mark", decimal_mark, "MARK", "point or comma, where 1,500 could be either"),
     OPTION("date-order", date_order, "ORDER", "dmy or mdy, where 01/02/2026 could be either"),

@@ -1,6 +1,10 @@
 #include "base/settings.h"
 #include "cli/sheets.h"
 
+enum {
+    MOST_MATCHES_LISTED = 1000
+};
+
 /* The same file, read the same way, is the same operation. A key is one member's, so the token
  * counts too; the worker knows the statement itself, whoever sends it. */
 static struct id key_of(GBytes *sheet, const char *path)
@@ -17,7 +21,8 @@ static json_t *fetch(const char *path)
     return answer;
 }
 
-static json_t *fetch_lines(const char *statement_path)
+/* Each page compares the whole statement, so more than a page of matches is only counted. */
+static json_t *fetch_lines(const char *statement_path, long long matched)
 {
     json_t *lines = json_array();
     g_autoptr(json_t) page = NULL;
@@ -25,6 +30,7 @@ static json_t *fetch_lines(const char *statement_path)
         g_autoptr(GString) path = g_string_new(statement_path);
         add_parameter(g_string_append(path, "/lines?limit=1000"), "cursor",
                       text_at(page, "next_cursor"));
+        add_parameter(path, "result", matched > MOST_MATCHES_LISTED ? "differences" : NULL);
         json_decref(page);
         page = fetch(path->str);
         json_array_extend(lines, json_object_get(page, "items"));
@@ -90,7 +96,8 @@ int run_reconcile(const struct options *options)
     const char *statement_path = text_at(outcome, "status_path");
     if (*statement_path != '\0') {
         json_object_update_new(outcome, fetch(statement_path));
-        json_object_set_new(outcome, "lines", fetch_lines(statement_path));
+        json_object_set_new(outcome, "lines",
+                            fetch_lines(statement_path, count_at(outcome, "matched")));
     }
     if (options->json)
         print_json(json_incref(outcome));

@@ -5,10 +5,6 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
-enum {
-    MOST_SHEETS = 4
-};
-
 bool delivery_option(struct delivery *delivery, const char *name, const char *text,
                      struct complaint *complaint)
 {
@@ -36,7 +32,7 @@ static bool is_welcome(struct delivery *delivery, take_parameter_fn *take,
         return complain(complaint, FORBIDDEN, NULL, NULL);
     return exchange_take_parameters(exchange, take_if_filled, &(struct taker){delivery, take},
                                     complaint) &&
-           (exchange->ingress->sheets_in_hand < MOST_SHEETS ||
+           (slots_take(&exchange->ingress->sheets_in_hand, exchange->caller.station) ||
             complain(complaint, OVERLOADED, NULL, NULL));
 }
 
@@ -50,7 +46,6 @@ void delivery_start(struct delivery *delivery, take_parameter_fn *take)
         exchange_complain(exchange, &complaint);
         return;
     }
-    exchange->ingress->sheets_in_hand++;
     delivery->bytes = evbuffer_new();
     evbuffer_add_buffer(delivery->bytes, evhttp_request_get_input_buffer(exchange->request));
     lane_submit(exchange->ingress->sheets, &delivery->errand);
@@ -71,7 +66,8 @@ void delivery_close(struct delivery *delivery)
 void delivery_end(struct delivery *delivery)
 {
     g_clear_pointer(&delivery->sheet, sheet_free);
-    delivery->exchange->ingress->sheets_in_hand--;
+    slots_give_back(&delivery->exchange->ingress->sheets_in_hand,
+                    delivery->exchange->caller.station);
 }
 
 void extend_object(GString *out, const json_t *more)

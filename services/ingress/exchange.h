@@ -5,6 +5,7 @@
 #include "db/db.h"
 #include "ingress/answers.h"
 #include "ingress/headers.h"
+#include "ingress/slots.h"
 
 /* The parts of the ingress. main.c owns them. */
 struct ingress {
@@ -17,7 +18,7 @@ struct ingress {
      * report. */
     struct lane *lookups, *quick_reads, *slow_reads;
     struct lane *sheets;
-    size_t sheets_in_hand, downloads_in_hand;
+    struct slots sheets_in_hand, downloads_in_hand;
 };
 
 /* Who is asking. */

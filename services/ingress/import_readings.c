@@ -52,14 +52,16 @@ struct meter_state {
     int64_t reading, multiplier;
     int64_t digits;  /* 0 if unknown */
     int64_t read_at; /* of its last invoice, or 0 */
+    bool voided;     /* what was imported */
 };
 
 static struct meter_state state_at(const PGresult *found, int at)
 {
-    return (struct meter_state){db_id(found, at, 0),   db_id(found, at, 1),   db_bool(found, at, 2),
-                                db_bool(found, at, 3), db_bool(found, at, 4), db_bool(found, at, 5),
-                                db_bool(found, at, 6), db_int(found, at, 7),  db_int(found, at, 8),
-                                db_int(found, at, 9),  db_time(found, at, 10)};
+    return (struct meter_state){
+        db_id(found, at, 0),   db_id(found, at, 1),    db_bool(found, at, 2),
+        db_bool(found, at, 3), db_bool(found, at, 4),  db_bool(found, at, 5),
+        db_bool(found, at, 6), db_int(found, at, 7),   db_int(found, at, 8),
+        db_int(found, at, 9),  db_time(found, at, 10), db_bool(found, at, 11)};
 }
 
 static bool refuse_meter(struct sheet *sheet, const struct listed_reading *listed,
@@ -138,7 +140,9 @@ static void place_reading(struct import *import, unsigned place, struct meter_st
         return;
     struct time_text last_day = date_of(sheet, meter.read_at);
     int order = strcmp(date_of(sheet, listed->read_at).text, last_day.text);
-    if (meter.imported || (order <= 0 && listed->reading == meter.reading))
+    if (meter.voided && order > 0)
+        refuse_reading(sheet, listed, SHEET_READING_VOID, NULL);
+    else if (meter.imported || (order <= 0 && listed->reading == meter.reading))
         import->present++;
     else if (order < 0)
         refuse_reading(sheet, listed, SHEET_READING_OUTDATED, last_day.text);

@@ -72,7 +72,7 @@ static bool is_unchanged(const struct import *import, const struct listed_subscr
                        db_text(found, at, SUBSCRIBER_NAME), imported ? imported->name : NULL);
     same &= agrees(sheet, listed->row, ROSTER_PHONE, listed->phone,
                    db_text(found, at, SUBSCRIBER_PHONE), imported ? imported->phone : NULL);
-    if (sheet_has(sheet, ROSTER_OPENING_BALANCE) || listed->opening_balance != 0)
+    if (((const struct plan *)import->plan)->roster.has_balances)
         same &= agrees(sheet, listed->row, ROSTER_OPENING_BALANCE,
                        money(import, listed->opening_balance).text,
                        money(import, db_int(found, at, SUBSCRIBER_OPENING_BALANCE)).text, NULL);

@@ -23,6 +23,8 @@ struct journal {
     struct query query;
     enum format format;
     struct db_param from, until;
+    bool has_from;
+    const char *currency;
     int64_t after, last;
 };
 
@@ -131,43 +133,55 @@ static void append_rows(GString *out, const struct line *line)
     }
 }
 
+/* The first page is only the heading, and finds the entries' numbers. */
 static void ask(struct query *query, struct db *db)
 {
     const struct journal *journal = (struct journal *)query;
-    db_queue(db, "SELECT last_entry, currency FROM stations", NULL, 0);
-    DB_QUEUE(db, SQL_JOURNAL, db_int_param(journal->after),
-             db_int_param(journal->after + PAGE_ENTRIES), journal->from, journal->until);
+    if (journal->currency == NULL)
+        DB_QUEUE(db, SQL_JOURNAL_SPAN, journal->from, journal->until);
+    else
+        DB_QUEUE(db, SQL_JOURNAL, db_int_param(journal->after),
+                 db_int_param(MIN(journal->after + PAGE_ENTRIES, journal->last)), journal->from,
+                 journal->until);
 }
 
-static void begin(struct journal *journal, const PGresult *station, GString *body)
+static void begin(struct journal *journal, const PGresult *span, GString *body)
 {
-    journal->last = db_int(station, 0, 0);
-    if (journal->format == FORMAT_CSV)
+    const struct exchange *exchange = journal->query.exchange;
+    journal->currency = arena_text(exchange->arena, db_text(span, 0, 0));
+    journal->after = db_int(span, 0, 1);
+    journal->last = db_int(span, 0, 2);
+    if (journal->format == FORMAT_CSV) {
         sheet_write_row(g_string_append(body, BYTE_ORDER_MARK), headers, G_N_ELEMENTS(headers));
-    else /* so that 1.500 is never read as thousands */
-        g_string_printf(body, "commodity 1000.%.*s %s\n",
-                        journal->query.exchange->caller.conventions.currency_digits, "0000",
-                        db_text(station, 0, 1));
+        return;
+    }
+    if (journal->has_from)
+        g_string_append(body,
+                        "; No balances are brought forward: include the journals before it.\n");
+    /* So that 1.500 is never read as thousands. */
+    g_string_append_printf(body, "commodity 1000.%.*s %s\n",
+                           exchange->caller.conventions.currency_digits, "0000", journal->currency);
 }
 
-static enum problem tell(struct query *query, const struct db *db, GString *body)
+static void append_page(struct journal *journal, const PGresult *rows, GString *body)
 {
-    struct journal *journal = (struct journal *)query;
-    const struct conventions *conventions = &query->exchange->caller.conventions;
-    const PGresult *station = db_result(db, 1);
-    const PGresult *rows = db_result(db, 2);
-    if (journal->after == 0)
-        begin(journal, station, body);
-    for (int row = 0; row < PQntuples(rows) && db_int(rows, row, NUMBER) <= journal->last; row++) {
+    const struct conventions *conventions = &journal->query.exchange->caller.conventions;
+    for (int row = 0; row < PQntuples(rows); row++) {
         struct line line = {rows,
                             row,
                             day_text(day_of(db_time(rows, row, EFFECTIVE_AT), conventions->zone)),
                             decimal_fixed(db_int(rows, row, NUMBER), 0),
                             decimal_fixed(db_int(rows, row, AMOUNT), conventions->currency_digits),
-                            db_text(station, 0, 1)};
+                            journal->currency};
         (journal->format == FORMAT_CSV ? append_rows : append_transaction)(body, &line);
     }
     journal->after += PAGE_ENTRIES;
+}
+
+static enum problem tell(struct query *query, const struct db *db, GString *body)
+{
+    struct journal *journal = (struct journal *)query;
+    (journal->currency == NULL ? begin : append_page)(journal, db_result(db, 1), body);
     query->download.unfinished = journal->after < journal->last;
     return PROBLEM_NONE;
 }
@@ -186,6 +200,7 @@ static bool take_parameter(void *pointer, const char *name, char *text, struct c
     struct value value;
     if (!exchange_read_parameter(journal->query.exchange, &term, text, &value, complaint))
         return false;
+    journal->has_from |= bound == &journal->from;
     if (bound != NULL)
         *bound = db_time_param(value.number);
     else

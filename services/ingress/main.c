@@ -24,6 +24,8 @@ int main(int argc, char **argv)
         .quick_reads = lane_new(4, PLANNED_AFRESH "statement_timeout=10s"),
         .slow_reads = lane_new(2, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
         .sheets = lane_new(1, PLANNED_AFRESH "statement_timeout=1min work_mem=32MB"),
+        .sheets_in_hand = {.count = 4, .each_station = 2},
+        .downloads_in_hand = {.count = MOST_SLOTS, .each_station = 4},
         .reads = reads_new(),
         .rates = rates_new(setting_number(SETTING_RATE_LIMIT), setting_number(SETTING_RATE_BURST)),
     };

@@ -12,8 +12,7 @@
 
 enum {
     MOST_QUICK_WAITING = 4096,
-    MOST_SLOW_WAITING = 64,
-    MOST_DOWNLOADS = 16
+    MOST_SLOW_WAITING = 64
 };
 
 struct taker {
@@ -66,9 +65,14 @@ static void submit(struct query *query)
     lane_submit(lane_of(query), &query->errand);
 }
 
+static void leave_slot(const struct exchange *exchange)
+{
+    slots_give_back(&exchange->ingress->downloads_in_hand, exchange->caller.station);
+}
+
 static void end_download(struct query *query, bool whole)
 {
-    query->exchange->ingress->downloads_in_hand--;
+    leave_slot(query->exchange);
     (whole ? stream_finish : stream_cut)(query->download.stream);
 }
 
@@ -111,7 +115,8 @@ static void respond(struct errand *errand)
         send_page(query, body);
         return;
     }
-    query->exchange->ingress->downloads_in_hand -= is_download;
+    if (is_download)
+        leave_slot(query->exchange);
     if (query->encoding != NULL && !query->failed && query->problem == PROBLEM_NONE)
         exchange_add_header(query->exchange, "Content-Encoding", query->encoding);
     if (query->failed)
@@ -129,11 +134,11 @@ void query_run(struct query *query)
     struct ingress *ingress = query->exchange->ingress;
     bool is_download = query->download.file_name != NULL;
     if (lane_load(lane_of(query)) >= (query->slow ? MOST_SLOW_WAITING : MOST_QUICK_WAITING) ||
-        (is_download && ingress->downloads_in_hand >= MOST_DOWNLOADS)) {
+        (is_download &&
+         !slots_take(&ingress->downloads_in_hand, query->exchange->caller.station))) {
         exchange_refuse(query->exchange, OVERLOADED);
         return;
     }
     query->errand = (struct errand){work, respond};
-    ingress->downloads_in_hand += is_download;
     submit(query);
 }

@@ -251,7 +251,7 @@ static void tell_csv(struct read *read, const PGresult *rows, GString *body)
             json_t *item = items == NULL ? object : json_array_get(items, i);
             if (!headed)
                 sheet_write_names(body, item);
-            sheet_write_values(body, item);
+            sheet_write_values(body, item, read->query.exchange->caller.conventions.zone);
         }
     }
     download->unfinished = PQntuples(rows) > count;

@@ -77,6 +77,9 @@ void server_end_stream(struct server *server, struct evhttp_request *request, bo
     struct evhttp_connection *connection = evhttp_request_get_connection(request);
     server->unanswered--;
     if (!whole && connection != NULL) {
+        /* By a reset, since to an HTTP/1.0 proxy a plain close is the body's end. */
+        setsockopt(bufferevent_getfd(evhttp_connection_get_bufferevent(connection)), SOL_SOCKET,
+                   SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
         evhttp_connection_free(connection); /* and its request */
         return;
     }

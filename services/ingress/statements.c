@@ -1,9 +1,11 @@
 #include "ingress/statements.h"
 
-#include "ingress/bounds.h"
 #include "ingress/delivery.h"
 #include "ingress/writes.h"
 #include "sheets/statement.h"
+
+/* Well within a record, and enough for the most lines with references of 80 characters. */
+#define LARGEST_COMMAND 2097152
 
 static const char *const own_parameters[] = {"provider", "from", "until"};
 
@@ -31,7 +33,6 @@ static bool take_parameter(void *pointer, const char *name, char *text, struct c
     return delivery_option(&statement->delivery, name, text, complaint);
 }
 
-/* The command must fit a record, as it would have had it come as JSON. */
 static bool read_command(struct statement *statement, json_t *body)
 {
     struct exchange *exchange = statement->delivery.exchange;
@@ -40,8 +41,8 @@ static bool read_command(struct statement *statement, json_t *body)
                      &statement->complaint))
         return false;
     exchange->body_size = sanad__command__get_packed_size(&upload->parcels[0].command);
-    return exchange->body_size <= LARGEST_UPLOAD ||
-           complain(&statement->complaint, BODY_TOO_LARGE, NULL, G_STRINGIFY(LARGEST_UPLOAD));
+    return exchange->body_size <= LARGEST_COMMAND ||
+           complain(&statement->complaint, BODY_TOO_LARGE, NULL, G_STRINGIFY(LARGEST_COMMAND));
 }
 
 static void read_sheet(struct errand *errand, G_GNUC_UNUSED struct db *db)

@@ -164,9 +164,26 @@ static void each_error_names_its_row_and_cause(void **state G_GNUC_UNUSED)
         {HEADER "1,A,9.67771E+11,M1,1,0\r\n\r\n2,B,,M2,,0\n3,,,,,5\n,D,,,,5\n5,E,,m 2,1,\n6,F,,,9,",
          .gives = "2:SHEET_NUMBER_MANGLED 4:SHEET_READING_BLANK 5:FIELD_MISSING "
                   "6:SHEET_ROW_UNIDENTIFIED 7:SHEET_METER_REPEATED 8:FIELD_MISSING "},
+        {HEADER "1,A,-,M1,-,-", .gives = "2:SHEET_READING_BLANK "},
+        {HEADER "1,A,,M1,\"1,200\"\n2,B,,M2,\"1,20\"", .gives = "2:SHEET_NUMBER_AMBIGUOUS "},
         {HEADER "1,A,,M1,1,1,500", .gives = "2:SHEET_ROW_TOO_WIDE "},
         {HEADER "1,\"A,,M1,1,5\n2,B,,M2,1,5\n", .gives = "2:SHEET_QUOTE_UNCLOSED "},
         {HEADER "1,\"A,,M1,1,5\n2,\"B\",,M2,1,5\n", .gives = "2:SHEET_QUOTE_UNCLOSED "},
+    };
+    CHECK_EXAMPLES(roster_of, examples);
+}
+
+static void a_balance_is_counted_once_and_no_credit_is_lost(void **state G_GNUC_UNUSED)
+{
+    static const struct example examples[] = {
+        {"account,name,debit,credit,balance\n1,A,50,20,30", .gives = "1|A||30.00; "},
+        {"الحساب,الاسم,رصيد مدين,رصيد دائن\n1,A,50,\n2,B,-,20",
+         .gives = "1|A||50.00; 2|B||-20.00; "},
+        {"account,name,balance,credit\n1,A,50,20", .gives = "1:SHEET_COLUMN_UNCLEAR "},
+        {"account,name,debt,credit limit\n1,A,50,20", .gives = "1:SHEET_COLUMN_UNCLEAR "},
+        {"account,name,debt,credit limit\n1,A,50,20",
+         "1|A||50.00; ",
+         {.named[ROSTER_CREDIT] = NO_HEADER}},
     };
     CHECK_EXAMPLES(roster_of, examples);
 }
@@ -208,6 +225,7 @@ static void a_statement_keeps_only_credits_that_succeeded(void **state G_GNUC_UN
         {"id,Type,Amount,Fee,Status\nA,charge,10,0.5,Paid\nB,refund,3,,Paid\nC,stripe_fee,-1,,\n"
          "D,charge,9,,FAILED",
          .gives = "A=10 /3.00/1.50/9.00"},
+        {"ref,amount,Final status\nA,10,failed", .gives = "1:SHEET_COLUMN_UNCLEAR "},
         {"ref,amount,status\nA,10,on hold\nB,,paid",
          .gives = "2:FIELD_NOT_A_CHOICE 3:FIELD_MISSING "},
     };
@@ -220,7 +238,7 @@ static void no_text_is_written_as_a_formula(void **state G_GNUC_UNUSED)
     g_autoptr(GString) out = g_string_new(NULL);
     sheet_write_row(out, cells, G_N_ELEMENTS(cells));
     assert_string_equal(out->str,
-                        "'=1+1,' @x,'+967,'-2+3,-5.50,,\"a;=1\",\"say \"\"=\"\", ي\"\r\n");
+                        "'=1+1,' @x,'+967,'-2+3,-5.50,,\"a;'=1\",\"say \"\"=\"\", ي\"\r\n");
 }
 
 static void any_jumble_gives_a_roster_or_errors(void **state G_GNUC_UNUSED)
@@ -239,7 +257,7 @@ static void any_jumble_gives_a_roster_or_errors(void **state G_GNUC_UNUSED)
 }
 
 TESTS(RUN(files_as_offices_save_them_read_as_a_clean_one), RUN(a_number_is_never_guessed),
-      RUN(each_error_names_its_row_and_cause),
+      RUN(each_error_names_its_row_and_cause), RUN(a_balance_is_counted_once_and_no_credit_is_lost),
       RUN(an_accounts_rows_are_its_meters_with_one_balance), RUN(a_date_is_never_guessed),
       RUN(a_statement_keeps_only_credits_that_succeeded), RUN(no_text_is_written_as_a_formula),
       RUN(any_jumble_gives_a_roster_or_errors))

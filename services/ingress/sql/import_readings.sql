@@ -10,7 +10,9 @@ SELECT k.key, m.id, k.answer IS NOT NULL, coalesce(m.several, false),
            OR coalesce(m.subscriber_id IN (TABLE in_force), false),
        coalesce(m.reading, 0), coalesce(m.multiplier, 0), coalesce(m.digits, 0),
        coalesce((SELECT read_at FROM invoices WHERE id = m.last_invoice_id AND meter_id = m.id),
-                'epoch')
+                'epoch'),
+       coalesce((SELECT reversal_id IS NOT NULL AND meter_id = m.id FROM invoices
+                 WHERE k.answer IS NOT NULL AND id = k.key), false)
 FROM row_keys($1, 'invoice.issue') k
 JOIN unnest($2, $3) WITH ORDINALITY AS listed (serial, account, place) USING (place)
 LEFT JOIN LATERAL (

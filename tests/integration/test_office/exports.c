@@ -86,6 +86,8 @@ static void hledger_arrives_at_our_balances_for_a_month(void **state G_GNUC_UNUS
     assert_string_equal(hledger_balances(journal, "--depth 2 cash receivable:A"),
                         "assets:cash 5500.00 YER\nassets:receivable 7000.00 YER\n");
 
+    assert_contains(get(station->manager, "/v1/invoices?format=csv")->body,
+                    ",2025-03-20 00:00:00,");
     char **april = lines_of(get(station->manager, "/v1/reports/journal?from=2025-04-01")->body);
     assert_int_equal(g_strv_length(april), 3);
     assert_contains(april[1], ",4000.00,,YER,A,علي صالح,");

@@ -83,6 +83,8 @@ static void a_repeat_adds_nothing_whoever_sends_it_in_any_order(void **state G_G
     const char *before = events_of(station);
 
     assert_shows(ask(import_of(other, "subscribers", ROSTER SALEM HUDA ALI)), "total=0 present=7");
+    assert_shows(import(station, "subscribers", "name,meter,reading\nHuda,M3,20"),
+                 "total=0 present=2");
 
     assert_string_equal(events_of(station), before);
 }
@@ -220,6 +222,12 @@ static void a_round_is_billed_once_and_next_months_again(void **state G_GNUC_UNU
     assert_shows(import(station, IN_MARCH, round), "total=0 present=2");
     assert_rejected(station, IN_MARCH, ROUND "M1,,1260", "2:SHEET_READING_OUTDATED");
     assert_balance(station, account_id(station, "0042"), "22000.00");
+
+    assert_applied(void_bill(
+        station, field(get(station->manager, "/v1/invoices?meter_id=%s", meter_id(station, "M1")),
+                       "items.0.id")));
+    assert_rejected(station, "readings?date=2025-04-20", round, "2:SHEET_READING_VOID");
+    assert_shows(import(station, "readings?date=2025-04-21", ROUND "M1,,1250"), "applied=1");
     assert_books_sound(station);
 }
 
