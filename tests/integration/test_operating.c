@@ -107,6 +107,13 @@ static void a_bad_setting_is_named(void **state G_GNUC_UNUSED)
     assert_gives_up(spawn_extra("sms", "-u SANAD_KAFKA_BROKERS"), "SANAD_KAFKA_BROKERS");
 }
 
+static void a_worker_refuses_a_role_that_would_see_no_station(void **state G_GNUC_UNUSED)
+{
+    assert_gives_up(
+        spawn_extra("billing", text("SANAD_DATABASE_URL='%s'", database_url("ingress"))),
+        "sanad_worker");
+}
+
 static void a_service_refuses_a_schema_that_is_too_old(void **state G_GNUC_UNUSED)
 {
     /* The same server and role; a later dbname overrides the one in the path. */
@@ -151,7 +158,8 @@ static void the_command_line_explains_itself(void **state G_GNUC_UNUSED)
     assert_contains(nowhere->err, "Asia/Atlantis");
 }
 
-STORIES(STORY(every_service_answers_its_probes), STORY(metrics_count_refusals_by_code),
+STORIES(STORY(a_worker_refuses_a_role_that_would_see_no_station),
+        STORY(every_service_answers_its_probes), STORY(metrics_count_refusals_by_code),
         STORY(logs_are_json_and_carry_the_key_but_no_secret),
         STORY(a_token_reaches_kafka_only_as_a_hash), STORY(the_relays_exit_cleanly_on_sigterm),
         STORY(a_bad_setting_is_named), STORY(a_service_refuses_a_schema_that_is_too_old),

@@ -263,7 +263,28 @@ static void only_what_arrives_after_a_revocation_is_refused(void **state G_GNUC_
     assert_problem(ask(account.voucher), 401, "DEVICE_REVOKED");
 }
 
-STORIES(STORY(a_worker_killed_before_the_commit_loses_nothing),
+static void nothing_overtakes_a_revocation_on_the_other_topic(void **state G_GNUC_UNUSED)
+{
+    struct account account = given_an_account();
+    const struct station *station = account.station;
+    struct request reading = reading_of(station, given_meter(station, account.subscriber), 10);
+    const char *path = text("/v1/devices/%s/revoke", station->collector->device_id);
+    stop("billing");
+    stop("payment");
+    enqueue(prepare(station->manager, path, "{}"));
+    enqueue(account.voucher);
+    enqueue(reading);
+
+    start("billing");
+    assert_string_equal(await_outcome(station, reading.key), "403|SENT_AFTER_REVOCATION");
+    start("payment");
+    assert_string_equal(await_outcome(station, account.voucher.key), "403|SENT_AFTER_REVOCATION");
+    assert_sql("1", "SELECT count(*) FROM events WHERE station = %d AND type = 'device.revoked'",
+               station->number);
+}
+
+STORIES(STORY(nothing_overtakes_a_revocation_on_the_other_topic),
+        STORY(a_worker_killed_before_the_commit_loses_nothing),
         STORY(a_worker_killed_between_commit_and_offset_doubles_nothing),
         STORY(a_frozen_worker_loses_its_stations_and_doubles_nothing),
         STORY(a_lost_connection_is_tried_again),

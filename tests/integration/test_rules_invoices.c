@@ -146,16 +146,30 @@ static void a_void_never_turns_relief_into_credit(void **state G_GNUC_UNUSED)
     }
 }
 
-static void relief_rests_on_the_invoice_that_took_over_a_void_ones_debt(void **state G_GNUC_UNUSED)
+static void a_later_charge_does_not_hide_relief_becoming_credit(void **state G_GNUC_UNUSED)
 {
-    struct account account = given_two_invoices();
-    const struct station *station = account.station;
-    assert_applied(adjust_account(station, account.ali, "discount", 300));
-    assert_applied(void_bill(station, account.b));
-    const char *again = given_invoice(station, account.meter, 150);
-    assert_shows(pay_on(account, again, 800), "balance=400.00");
+    const struct station *station = new_station();
+    given_tariff(station, 100);
+    const char *ali = given_subscriber(station, 0);
+    const char *invoice = given_invoice(station, given_meter(station, ali), 10);
+    assert_applied(adjust_account(station, ali, "write_off", 1000));
+    assert_applied(adjust_account(station, ali, "fee", 1000));
 
-    assert_problem(void_bill(station, again), 409, "ADJUSTMENT_WOULD_BECOME_CREDIT");
+    assert_problem(void_bill(station, invoice), 409, "ADJUSTMENT_WOULD_BECOME_CREDIT");
+}
+
+static void relief_on_an_older_debt_does_not_stop_a_void(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff(station, 100);
+    const char *ali = given_subscriber(station, 5000);
+    const char *meter = given_meter(station, ali);
+    assert_applied(void_bill(station, given_invoice(station, meter, 3)));
+    assert_applied(adjust_account(station, ali, "discount", 100));
+    const char *invoice = given_invoice(station, meter, 10);
+    assert_shows(take_cash(station, ali, 5900, NULL), "balance=0.00");
+
+    assert_shows(void_bill(station, invoice), "balance=-1000.00");
 }
 
 static void voids_and_reversals_write_their_sms_rows(void **state G_GNUC_UNUSED)
@@ -180,5 +194,6 @@ STORIES(STORY(the_oldest_debt_is_paid_first),
         STORY(a_void_credits_its_own_amount_once_and_keeps_the_payments),
         STORY(a_correction_voids_and_reissues_in_one_command),
         STORY(a_void_never_turns_relief_into_credit),
-        STORY(relief_rests_on_the_invoice_that_took_over_a_void_ones_debt),
+        STORY(a_later_charge_does_not_hide_relief_becoming_credit),
+        STORY(relief_on_an_older_debt_does_not_stop_a_void),
         STORY(voids_and_reversals_write_their_sms_rows))

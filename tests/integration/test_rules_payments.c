@@ -184,6 +184,35 @@ static void a_voucher_entered_again_resolves_its_refusal(void **state G_GNUC_UNU
     assert_shows(cash_report(station), "cash_held=900.00 refused_cash=0.00");
 }
 
+static void
+a_voucher_refused_thrice_is_booked_once_for_its_first_collector(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 1000);
+    const char *first = assert_status(take_cash(station, ali, 15000, NULL), 409)->key;
+    const char *second =
+        assert_status(take_cash(station, ali, 1600, text("'replaces':'%s'", first)), 409)->key;
+    const char *third =
+        assert_problem(post(station->manager, "/v1/payments",
+                            "{'subscriber_id':'%s','amount':1500,'method':'cash','replaces':'%s'}",
+                            ali, second),
+                       404, "REVIEW_ITEM_NOT_FOUND")
+            ->key;
+    assert_shows(get(station->manager, "/v1/review/%s", first), text("entered_again_as=%s", third));
+    assert_shows(cash_report(station), "refused_cash=1500.00");
+    assert_applied(resolve_item(station, first, "dismiss"));
+
+    assert_shows(resolve_item(station, third, "post"), "balance=-500.00");
+
+    assert_problem(resolve_item(station, second, "post"), 409, "REVIEW_ALREADY_RESOLVED");
+    assert_shows(get(station->manager, "/v1/review/%s", first),
+                 "resolution=dismissed reason=Checked");
+    assert_shows(get(station->manager, "/v1/review/%s", second), "resolution=replaced");
+    assert_shows(get(station->collector, "/v1/reports/cash"),
+                 "cash_held=1500.00 refused_cash=0.00");
+    assert_books_sound(station);
+}
+
 static const struct answer *hand_over(const struct member *recorder, const struct member *giver,
                                       int amount)
 {
@@ -210,7 +239,8 @@ static void a_handover_is_recorded_by_another_manager(void **state G_GNUC_UNUSED
     assert_applied(hand_over(new_member(station, "manager"), station->manager, 1));
 }
 
-STORIES(STORY(allow_credit_lifts_the_caps), STORY(checks_run_in_their_order),
+STORIES(STORY(a_voucher_refused_thrice_is_booked_once_for_its_first_collector),
+        STORY(allow_credit_lifts_the_caps), STORY(checks_run_in_their_order),
         STORY(a_reference_is_one_however_it_is_spelled_until_it_is_reversed),
         STORY(a_reversal_happens_once_and_a_replay_does_not_undo_it),
         STORY(a_reversal_comes_out_of_the_account_that_the_payment_went_into),

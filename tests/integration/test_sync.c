@@ -98,6 +98,32 @@ static void a_bad_item_blocks_no_other(void **state G_GNUC_UNUSED)
     assert_false(has_receipt(station, items[1].key));
 }
 
+#define ITEM "{'key':'%s','path':'/v1/subscribers','body':%s}"
+
+static void an_item_that_is_not_json_blocks_no_other(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *broken[][2] = {
+        {"{'name':'cut \\ud83d'}", "JSON_MALFORMED"},
+        {"{'name':'\xff]}'}", "JSON_INVALID_UTF8"},
+        {"{'name':'A\\'','name':'B'}", "JSON_DUPLICATE_KEY"},
+        {"{'name':'A','opening_balance':1e999}", "JSON_MALFORMED"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(broken); i++) {
+        const char *key = new_key();
+        const struct answer *answer =
+            post(station->collector, "/v1/sync", "{'operations':[" ITEM ", 7, " ITEM ", " ITEM "]}",
+                 new_key(), "{'name':'[Huda,'}", key, broken[i][0], new_key(), "{'name':'Ali'}");
+
+        assert_applied(result_of(answer, 0));
+        assert_problem(result_of(answer, 2), 400, broken[i][1]);
+        assert_field(answer, "results.2.key", key);
+        assert_applied(result_of(answer, 3));
+    }
+    assert_problem(post(station->collector, "/v1/sync", "{'operations':[{'key':'"), 400,
+                   "JSON_MALFORMED");
+}
+
 static void a_misshapen_item_blocks_no_other(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -221,7 +247,8 @@ static void a_station_wide_command_is_a_barrier(void **state G_GNUC_UNUSED)
                station->number);
 }
 
-STORIES(STORY(one_upload_holds_a_new_subscribers_whole_day),
+STORIES(STORY(an_item_that_is_not_json_blocks_no_other),
+        STORY(one_upload_holds_a_new_subscribers_whole_day),
         STORY(a_subscribers_order_holds_in_both_directions), STORY(a_bad_item_blocks_no_other),
         STORY(a_misshapen_item_blocks_no_other), STORY(a_repeated_key_is_a_replay_or_a_conflict),
         STORY(an_upload_holds_500_operations_and_not_501),

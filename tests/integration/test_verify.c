@@ -167,6 +167,7 @@ static void an_invoice_that_differs_from_its_meter_is_caught(void **state G_GNUC
     ASSERT_CAUGHT(
         {"invoices", "lines = '[{\"amount\":\"1.50\"}]'", "number = 2", "105.00, but its lines sum to 1.50"},
         {"invoices", "arrears = 0", "number = 1", "arrears of 0.00, but the balance before it was 1000.00"},
+        {"invoices", "read_at = read_at - interval '1 day'", "number = 3", "but its invoice is dated"},
         {"invoices", "previous_reading = 0", "number = 3", "goes on from 0, but the reading before is 1"},
         {"meters", "reading = 31000", "in_service", "the meter goes on from 31, but .* is 21"},
         {"cycles", "fee_charged = false", "true", "140 kWh and 0 fees, but .* 140 kWh and 1 fees"});

@@ -114,11 +114,32 @@ static void offsets_move_only_up_to_the_oldest_unfinished_record(void **state G_
 
     finish(slow);
     assert_int_equal(backlog_advance(backlog, 0), -1);
-    assert_int_equal(backlog_kept(backlog, 0), 3);
+    assert_int_equal(backlog_kept(backlog, 0), 2); /* what finished behind it takes no room */
 
     finish(assert_takes(backlog, JOB_SHARED, 10, 0, "b"));
     assert_int_equal(backlog_advance(backlog, 0), 16);
     assert_int_equal(backlog_kept(backlog, 0), 0);
+}
+
+static void a_broken_command_leaves_its_neighbours_to_be_applied(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Arena) arena = arena_new(4096);
+    Sanad__Command *both[] = {
+        command_from(arena, (struct sketch){"subscriber.add", 'a', 0, "{'name':'A'}"}),
+        command_from(arena, (struct sketch){"subscriber.add", 'b', 0, "{'name':'B'}"})};
+    both[0]->fingerprint.len = 1;
+    Sanad__Commands commands = SANAD__COMMANDS__INIT;
+    commands.station = 1;
+    commands.station_id = numbered_field(arena, 1);
+    commands.n_commands = G_N_ELEMENTS(both);
+    commands.commands = both;
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    struct record *record =
+        record_decode(billing_handlers, 0, 0, arena_pack(arena, &commands.base));
+    assert_string_equal(record->broken, "command 0 has an invalid fingerprint");
+
+    backlog_add(backlog, record);
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "b"));
 }
 
 static void a_station_that_failed_pauses_and_then_resumes_alone(void **state G_GNUC_UNUSED)
@@ -206,7 +227,8 @@ static void a_job_outlives_a_backlog_that_a_rebalance_dropped(void **state G_GNU
     finish(job);
 }
 
-TESTS(RUN(a_station_keeps_its_order_and_is_in_one_job_at_a_time),
+TESTS(RUN(a_broken_command_leaves_its_neighbours_to_be_applied),
+      RUN(a_station_keeps_its_order_and_is_in_one_job_at_a_time),
       RUN(a_flooded_station_takes_turns_with_the_others),
       RUN(offsets_move_only_up_to_the_oldest_unfinished_record),
       RUN(a_station_that_failed_pauses_and_then_resumes_alone),

@@ -288,28 +288,12 @@ static struct thing *find_voidable(struct model *model)
     return object_if(model, followed, 409, "INVOICE_NOT_LATEST") ? NULL : invoice;
 }
 
-/* The earliest invoice that this one stands for: what it corrects, or void ones just before it. */
-static int charged_since(const struct model *model, int invoice)
-{
-    int since = model->things[invoice].first;
-    for (int id = invoice - 1; id > NONE; id--) {
-        const struct thing *before = &model->things[id];
-        if (before->kind != INVOICE || before->subscriber != model->things[invoice].subscriber)
-            continue;
-        if (!before->ended)
-            break;
-        since = MIN(since, before->first);
-    }
-    return since;
-}
-
 void rule_void(struct model *model, const json_t *body G_GNUC_UNUSED)
 {
     struct thing *invoice = find_voidable(model);
     if (invoice == NULL)
         return;
-    guard_adjustments(model, invoice->subscriber, invoice->amount,
-                      charged_since(model, model->step->target));
+    guard_adjustments(model, invoice->subscriber, invoice->amount, invoice->first);
     if (is_refused(model))
         return;
     invoice->ended = true;
@@ -333,8 +317,7 @@ void rule_correct(struct model *model, const json_t *body)
               meter->replaced_by != NONE &&
                   billed_of(model, draft.meter) + draft.measured > meter->measured_in_all,
               422, "READING_ABOVE_FINAL");
-    guard_adjustments(model, draft.subscriber, original->amount - draft.amount,
-                      charged_since(model, model->step->target));
+    guard_adjustments(model, draft.subscriber, original->amount - draft.amount, original->first);
     if (is_refused(model)) {
         original->ended = false;
         return;

@@ -59,12 +59,26 @@ void describe_invoice(const struct model *model, int invoice, json_t *figures)
     put(figures, "carried_into", newest == invoice ? NONE : newest);
 }
 
+/* The balance without the live charges first posted after `relief`. */
+static int64_t owed_as_of(const struct model *model, int subscriber, int relief)
+{
+    int64_t owed = balance_of(model, subscriber);
+    EACH (id, model, INVOICE)
+        if (is_live_after(model, id, subscriber, relief) && model->things[id].first > relief)
+            owed -= model->things[id].amount;
+    EACH (id, model, ADJUSTMENT)
+        if (is_live_after(model, id, subscriber, relief) && is_fee(&model->things[id]))
+            owed -= model->things[id].amount;
+    return owed;
+}
+
 void guard_adjustments(struct model *model, int subscriber, int64_t lowered_by, int since)
 {
-    object_if(model,
-              lowered_by > 0 && balance_of(model, subscriber) < lowered_by &&
-                  is_relieved_after(model, subscriber, since),
-              409, "ADJUSTMENT_WOULD_BECOME_CREDIT");
+    bool becomes_credit = false;
+    EACH (id, model, ADJUSTMENT)
+        if (is_live_after(model, id, subscriber, since) && !is_fee(&model->things[id]))
+            becomes_credit |= owed_as_of(model, subscriber, id) < lowered_by;
+    object_if(model, lowered_by > 0 && becomes_credit, 409, "ADJUSTMENT_WOULD_BECOME_CREDIT");
 }
 
 void rule_adjust(struct model *model, const json_t *body)
@@ -142,15 +156,17 @@ static bool is_payment(const struct step *step)
 int voucher_of(const struct model *model, const struct step *step)
 {
     const struct thing *earlier = &model->things[id_in(step->body, "replaces")];
-    bool again = earlier->kind == REFUSAL && is_payment(earlier->step) &&
-                 earlier->step->member == step->member;
+    bool again = earlier->kind == REFUSAL && is_payment(earlier->step);
     return again ? earlier->first : step->key;
 }
 
-static void book(struct model *model, struct thing *refusal)
+static void book(struct model *model, const struct thing *refusal, struct thing *payment)
 {
-    struct thing *first = &model->things[refusal->first];
-    refusal->ended = first->ended = first->booked = true;
+    if (payment->member != NONE)
+        payment->member = model->things[refusal->first].step->member;
+    model->things[refusal->first].booked = true;
+    EACH (id, model, REFUSAL)
+        model->things[id].ended |= model->things[id].first == refusal->first;
 }
 
 static struct thing *find_replaced(struct model *model, int key)
@@ -192,7 +208,7 @@ void rule_pay(struct model *model, const json_t *body)
     if (object_to_payment(model, &payment, body) || is_refused(model))
         return;
     if (replaced != NULL)
-        book(model, replaced);
+        book(model, replaced, &payment);
     post_payment(model, payment);
     figure(model, "amount", payment.amount);
 }
@@ -219,7 +235,7 @@ static void post_from_review(struct model *model, struct thing *refusal, const j
     object_to_reference(model, &payment);
     if (is_refused(model))
         return;
-    book(model, refusal);
+    book(model, refusal, &payment);
     post_payment(model, payment);
     figure(model, "payment_id", model->step->key);
 }
