@@ -77,7 +77,7 @@ function box({ name, kind = 'text', optional, max }, title, value) {
     ...(kind === 'flag' ? { checked: value === 'on' } : { value }),
   });
   if (kind === 'flag') return [h('label', { class: 'flag' }, element, title)];
-  return [h('label', { for: id }, title, optional && h('small', {}, t('optional'))), element];
+  return [h('label', { for: id }, title, ' ', optional && h('small', {}, t('optional'))), element];
 }
 
 /**

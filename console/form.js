@@ -59,7 +59,7 @@ class CommandForm {
     this.element = this.build();
     this.remember();
     if (resumed) void this.send(resumed);
-    else this.controls.find(({ field }) => !field.choices)?.input.setAttribute('data-first', '');
+    else this.firstBox()?.input.setAttribute('data-first', '');
   }
 
   build() {
@@ -76,6 +76,14 @@ class CommandForm {
       { novalidate: true, input: () => this.remember(), submit: (event) => this.submit(event) },
       this.status,
       fill(this.inputs, elements, this.preview, buttons),
+    );
+  }
+
+  /** Where typing begins. A stray key must not change a choice or a date. */
+  firstBox() {
+    return this.controls.find(
+      ({ field: { choices, kind }, element }) =>
+        !element.hidden && !choices && kind !== 'day' && kind !== 'flag',
     );
   }
 

@@ -100,6 +100,10 @@ export const REFUSALS = {
     'خصم مزوّدان هذه الدفعة. أعد إحداهما إلى الدافع.',
   ],
   PROVIDER_REFUNDED_TWICE: ['The provider reports a second refund.', 'أبلغ المزوّد عن استرداد ثانٍ.'],
+  PROVIDER_CHARGE_FAILED_LATE: [
+    'A payment that is in the books has failed at the provider. Decide it as returned.',
+    'فشلت لدى المزوّد دفعة سبق تقييدها. احسمها على أن المبلغ رُدّ.',
+  ],
   PROVIDER_REFUND_FAILED_LATE: [
     'A refund that is in the books has failed at the provider.',
     'فشل لدى المزوّد استرداد سبق تقييده.',
@@ -203,6 +207,8 @@ export const LABELS = {
     'provider.review': ['Provider payment', 'دفعة إلكترونية'],
     'provider.notice': ["Provider's notice", 'إشعار مزوّد'],
     'statement.reconcile': ["Provider's statement", 'مطابقة كشف'],
+    sms: ['Text messages', 'الرسائل النصية'],
+    webhook: ['Webhook', 'عنوان استقبال'],
     unknown: ['Operation', 'العملية'],
   },
   source: {

@@ -78,7 +78,7 @@ function queryOf(kind, values) {
 }
 
 /** @param {Report} report */
-function findings({ rows, totals, present, columns, ignored_columns: ignored }) {
+function findings({ state, rows, totals, present, columns, ignored_columns: ignored }) {
   /** @type {Fact[]} */
   const sums = Object.entries(totals ?? {}).map(([name, sum]) => [
     label('total', name),
@@ -95,6 +95,7 @@ function findings({ rows, totals, present, columns, ignored_columns: ignored }) 
       ...sums,
       [t('alreadyPresent'), present > 0 && String(present)],
     ]),
+    state === 'rejected' && h('p', { class: 'hint' }, t('totalsIncomplete')),
     headers.length > 0 && h('h3', {}, t('columnsFound')),
     facts([...headers, [t('columnsIgnored'), typed(ignored.join(' · '))]]),
   ];
@@ -115,7 +116,8 @@ function errorsTable({ errors }) {
  * @param {() => void} proceed imports the file that was checked
  */
 function verdict({ state, total, refused, error_count: count }, proceed) {
-  if (state === 'rejected') return [notice('danger', t('sheetRejected', { count }))];
+  if (state === 'rejected')
+    return [notice('danger', t('sheetRejected', { count }), ' ', t('seeSheetOptions'))];
   if (state === 'checked' && total === 0) return [notice('info', t('sheetAlreadyIn'))];
   if (state === 'checked')
     return [

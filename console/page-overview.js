@@ -91,7 +91,7 @@ export async function overview({ query }) {
     firstSteps(),
     waiting(),
     debtors(),
-    ageingCard(''),
+    ageingCard(month === thisMonth() ? '' : monthSpan(month).until),
   ]);
   const { billed, collected, outstanding } = totals[months.indexOf(month)];
   const rate = compare(billed) > 0 ? `${percent(collected, billed)}%` : '–';

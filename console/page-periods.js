@@ -14,11 +14,17 @@ import { formPage } from './form.js';
 import { memberName } from './names.js';
 import { pagedTable } from './table.js';
 import { card, empty, link, linkButton, page, rowActions } from './widgets.js';
-import { field, t } from './words.js';
+import { t } from './words.js';
 /**
  * @import { Column } from './table.js'
  * @import { Listing, Me, Page, Period } from './types.js'
  */
+
+/** @param {Period} period */
+function daysText({ from, until }) {
+  const first = t('fromDay', { day: from ? dateText(from) : t('theBeginning') });
+  return `${first} ${t('toDay', { day: dayText(lastDayBefore(until)) })}`;
+}
 
 /** @param {Period} period */
 function reportButton({ from, until }) {
@@ -30,8 +36,7 @@ function reportButton({ from, until }) {
 export async function periods() {
   /** @type {Column<Period>[]} */
   const columns = [
-    [t('closedThrough'), (one) => dayText(lastDayBefore(one.until))],
-    [field('first_day'), (one) => (one.from ? dateText(one.from) : t('theBeginning'))],
+    [t('period'), daysText],
     [t('closedBy'), (one) => memberName(one.member_id)],
     [t('closedAt'), (one) => timeText(one.closed_at), 'wide'],
     [t('actions'), reportButton, 'tools'],

@@ -78,14 +78,15 @@ async function about(payment) {
 export async function decideOutcome({ id }) {
   /** @type {ProviderPayment} */
   const payment = await get(`/v1${LIST}/${id}`);
-  const happened = payment.refund?.unknown ? 'refunded' : 'succeeded';
+  const happened = payment.state === 'succeeded' ? 'refunded' : 'succeeded';
+  const outcomes = (payment.unknown ?? payment.refund?.unknown) ? [happened, 'failed'] : [happened];
   return formPage({
     title: t('decideOutcome'),
     lead: t('decideMeans'),
     about: await about(payment),
     path: `/v1${LIST}/${id}/decide`,
     fields: [
-      { name: 'outcome', choices: choicesOf('outcome', happened, 'failed') },
+      { name: 'outcome', choices: choicesOf('outcome', ...outcomes) },
       {
         name: 'provider_reference',
         kind: 'code',

@@ -77,13 +77,13 @@ function what(item) {
 function decisions(item) {
   const { key, operation, resolution, reason } = item;
   if (resolution) return [badge(resolution), h('small', { class: 'aside' }, typed(reason))];
-  if (operation === 'provider.review' && asked(item, 'state') === 'outcome_unknown') {
-    const path = asked(item, 'status_path').replace('/v1', '');
-    return rowActions(linkButton(`${path}/decide`, t('decide'), 'small'));
-  }
+  const undecided = asked(item, 'state') === 'outcome_unknown';
+  const providerPayment = idIn(asked(item, 'status_path'));
   return rowActions(
+    (undecided || item.code === 'PROVIDER_CHARGE_FAILED_LATE') &&
+      linkButton(`/provider-payments/${providerPayment}/decide`, t('decide'), 'small'),
     operation === 'payment.take' && linkButton(`/review/${key}/post`, t('post'), 'small'),
-    linkButton(`/review/${key}/dismiss`, t('dismiss'), 'small'),
+    !undecided && linkButton(`/review/${key}/dismiss`, t('dismiss'), 'small'),
   );
 }
 
@@ -127,7 +127,6 @@ async function aboutItem(item) {
     [t('subscriber'), await whose(item)],
     [field('amount'), amount && money(amount)],
     [t('sentBy'), await memberName(item.member_id)],
-    [t('whyRefused'), await why(item)],
   ];
 }
 
@@ -139,7 +138,13 @@ export async function postRefused({ id, query }) {
   const reference = asked(item, 'provider_reference');
   return formPage({
     title: t('postRefused'),
-    lead: [t('postMeans'), ' ', link(`/review/${id}/redirect`, t('postElsewhere'))],
+    lead: [
+      h('b', {}, await why(item)),
+      ' ',
+      t('postMeans'),
+      ' ',
+      link(`/review/${id}/redirect`, t('postElsewhere')),
+    ],
     about: [...(await aboutItem(item)), [t('postTo'), other && (await subscriberLink(other))]],
     path: `/v1/review/${id}/resolve`,
     fields: [
@@ -160,11 +165,13 @@ export async function redirectRefused({ id }) {
 
 /** @type {Page} */
 export async function dismissRefused({ id }) {
+  /** @type {ReviewItem} */
+  const item = await get(`/v1/review/${id}`);
   return formPage({
     title: t('dismissRefused'),
-    lead: t('dismissMeans'),
+    lead: [h('b', {}, await why(item)), ' ', t('dismissMeans')],
     grave: true,
-    about: await aboutItem(await get(`/v1/review/${id}`)),
+    about: await aboutItem(item),
     path: `/v1/review/${id}/resolve`,
     fields: [REASON],
     body: (body) => ({ ...body, decision: 'dismiss' }),

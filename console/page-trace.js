@@ -20,7 +20,7 @@ import { explain, field, label, t } from './words.js';
  * @property {string} [key]
  * @property {{ operation: string, member: string, arrived_at: string } | null} [command]
  * @property {{ code: string | null } | null} [outcome]
- * @property {{ id: string } | null} [document]
+ * @property {{ id: string, state?: string } | null} [document]
  * @property {Subscriber | null} [subscriber]
  * @property {{ kind: string, debit: string, credit: string, amount: string,
  *   effective_at: string }[]} [entries]
@@ -61,7 +61,7 @@ async function operationCard(found) {
     { title: label('operation', command?.operation ?? 'unknown'), actions: open },
     await whyRefused(found),
     facts([
-      [t('state'), badge(state)],
+      [t('state'), badge((state === 'applied' && document?.state) || state)],
       [t('sentBy'), typed(command?.member)],
       [t('arrivedAt'), command?.arrived_at && timeText(command.arrived_at)],
       [

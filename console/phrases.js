@@ -124,7 +124,7 @@ export const PHRASES = {
   unknownsWaiting: ['Payments with an unknown outcome', 'دفعات لم تُعرف نتيجتها'],
   devicesWaiting: ['Devices to approve', 'أجهزة تنتظر الاعتماد'],
   cashWaiting: ['Cash not handed over', 'نقد لم يُورَّد بعد'],
-  largestDebts: ['Largest debts', 'أكبر المديونيات'],
+  largestDebts: ['Largest debts today', 'أكبر المديونيات حاليًا'],
   noDebtors: ['Nobody owes anything.', 'لا ديون على أحد.'],
   welcome: ['Welcome', 'أهلًا بك'],
   firstSteps: [
@@ -228,7 +228,7 @@ export const PHRASES = {
   thisInvoice: ['This invoice', 'قيمة الفاتورة'],
   arrears: ['Arrears', 'المتأخرات'],
   earlierCredit: ['Earlier credit', 'رصيد سابق للمشترك'],
-  totalDue: ['Total due', 'الإجمالي المستحق'],
+  totalDue: ['Total due', 'المبلغ المستحق'],
   remaining: ['Remaining', 'المتبقي'],
   readBy: ['Read by', 'قارئ العداد'],
   documentId: ['Id', 'المعرّف'],
@@ -433,7 +433,8 @@ export const PHRASES = {
   closedThrough: ['Closed through', 'مقفلة حتى'],
   closedBy: ['Closed by', 'أقفلها'],
   closedAt: ['Closed on', 'وقت الإقفال'],
-  theBeginning: ['The beginning', 'البداية'],
+  period: ['Period', 'الفترة'],
+  theBeginning: ['the beginning', 'البداية'],
   neverClosed: ['Nothing is closed yet', 'لم تُقفل أي فترة بعد'],
   beforeClosing: ['Before you close', 'قبل الإقفال'],
   noPeriods: [
@@ -489,6 +490,14 @@ export const PHRASES = {
     'Nothing was imported. Errors: {count}. Mend them, choose the file again and check it.',
     'لم يُستورد شيء. عدد الأخطاء: {count}. صحّحها ثم اختر الملف وافحصه من جديد.',
   ],
+  seeSheetOptions: [
+    'Whatever an error asks you to say is under “If the file is misread”.',
+    'إن طلب خطأ تحديد شيء فتجده تحت «إن لم يُقرأ الملف قراءة صحيحة».',
+  ],
+  totalsIncomplete: [
+    'The totals are incomplete until every error is mended.',
+    'لا تكتمل المجاميع إلا بعد تصحيح كل الأخطاء.',
+  ],
   sheetClean: [
     'No errors, and nothing is saved yet. Compare the totals with your book, then import.',
     'لا أخطاء، ولم يُحفظ شيء بعد. قارن المجاميع بدفترك ثم استورد.',
@@ -515,7 +524,7 @@ export const PHRASES = {
   columnsFound: ['Columns, and their headers in the file', 'الأعمدة وعناوينها في الملف'],
   columnsIgnored: ['Not used', 'أعمدة لم تُستعمل'],
   row: ['Row', 'الصف'],
-  rowNumber: ['Row {row}', 'الصف {row}'],
+  rowNumber: ['Row\u00a0{row}', 'الصف\u00a0{row}'],
   wholeFile: ['The file', 'الملف'],
   column: ['Column', 'العمود'],
   value: ['Value', 'القيمة'],

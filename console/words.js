@@ -42,12 +42,13 @@ export function t(phrase, values = {}) {
 }
 
 /**
- * One of the API's closed sets of words. A word newer than the console is shown as it came.
+ * One of the API's closed sets of words. "sms" stands for every "sms.…" that has no entry, and a
+ * word newer than the console is shown as it came.
  * @param {keyof typeof LABELS} set
  * @param {string} word
  */
 export function label(set, word) {
-  return lookUp(LABELS[set], word) ?? word;
+  return lookUp(LABELS[set], word) ?? lookUp(LABELS[set], word.split('.')[0]) ?? word;
 }
 
 /** @param {FieldName} name */
