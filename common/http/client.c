@@ -162,6 +162,16 @@ static curl_socket_t open_if_allowed(void *pointer, G_GNUC_UNUSED curlsocktype p
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }
 
+/* With a directory of certificates as well, libcurl parses the whole bundle for every connection.
+ */
+static void cache_certificates(CURL *easy)
+{
+    char *bundle = NULL;
+    curl_easy_getinfo(easy, CURLINFO_CAINFO, &bundle);
+    if (bundle != NULL)
+        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+}
+
 static void describe(struct call *call, const struct http_request *request)
 {
     CURL *easy = call->easy;
@@ -196,6 +206,7 @@ void http_send(struct http_client *client, const struct http_request *request, h
                           .done = done,
                           .context = context};
     describe(call, request);
+    cache_certificates(call->easy);
     curl_easy_setopt(call->easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(call->easy, CURLOPT_QUICK_EXIT, 1L); /* or a slow resolver blocks the loop */
     curl_easy_setopt(call->easy, CURLOPT_PRIVATE, call);

@@ -117,6 +117,7 @@ static enum attempt_turn after_send(struct attempt *attempt, const struct call_r
     if (finding == FOUND_UNSUBMITTED && report->step == STEP_PREPARE) {
         /* It keeps its place in the queue, or a backlog would be all prepared and none paid. */
         attempt->step = STEP_SUBMIT;
+        attempt->sends = 0;
         return may_send(attempt, report->now) ? ATTEMPT_GOES_ON : stop_sending(attempt, report);
     }
     attempt->sends =

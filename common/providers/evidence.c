@@ -40,7 +40,10 @@ static void schedule(struct decision *decision, const Sanad__Evidence *evidence,
     if (finding == FOUND_UNSUBMITTED || finding == FOUND_STALLED || finding == FOUND_PENDING)
         note_reference(file->attempt, evidence->provider_reference);
 
+    bool unconfirmed = file->attempt->state == SUCCEEDED && file->attempt->next_call_at != NONE;
     enum attempt_turn turn = attempt_advance(file->attempt, &report);
+    if (unconfirmed && file->attempt->next_call_at == NONE)
+        flag_for_review(decision, file, PROVIDER_OUTCOME_OVERDUE);
     if (turn == ATTEMPT_NEVER_TAKEN)
         settle_failure(decision, file,
                        finding == FOUND_REJECTED ? evidence->detail : "provider_unavailable", true);
@@ -61,6 +64,9 @@ static void doubt(struct decision *decision, const Sanad__Evidence *evidence,
     file->attempt->maybe_sent = true;
     file->attempt->sends = MOST_SENDS;
     file->attempt->escalate_at = MIN(file->attempt->escalate_at, decision->arrived_at);
+    const struct refusal *item = PEEK(decision, refusal, file->attempt->id);
+    if (item != NULL && problem_named(item->code) != PROVIDER_AMOUNT_MISMATCH)
+        flag_for_review(decision, file, PROVIDER_AMOUNT_MISMATCH);
     escalate(decision, file, PROVIDER_AMOUNT_MISMATCH);
     schedule(decision, evidence, file, FOUND_PENDING);
 }
@@ -110,6 +116,16 @@ static enum problem weigh(struct decision *decision, const Sanad__Evidence *evid
     return PROBLEM_NONE;
 }
 
+static const char *detail_of(const struct decision *decision, const Sanad__Evidence *evidence,
+                             const struct case_file *file, enum finding finding)
+{
+    if (finding != FOUND_SUCCEEDED || is_the_amount_asked(decision, evidence, file))
+        return evidence->detail;
+    g_autofree char *taken =
+        g_strjoin(" ", "took", evidence->reported_amount, evidence->currency, NULL);
+    return arena_text(decision->arena, taken);
+}
+
 /* A refusal here puts the notice in the review queue, and changes nothing else. */
 enum problem decide_evidence(struct decision *decision)
 {
@@ -134,7 +150,7 @@ enum problem decide_evidence(struct decision *decision)
                   (struct evidence){.source = evidence->has_call ? SOURCE_CALL : SOURCE_NOTICE,
                                     .finding = finding,
                                     .step = label_value(&provider_step_labels, evidence->step),
-                                    .detail = evidence->detail,
+                                    .detail = detail_of(decision, evidence, &file, finding),
                                     .duration_ms = evidence->duration_ms,
                                     .breaker = evidence->breaker,
                                     .notice = evidence->notice});

@@ -139,14 +139,19 @@ void note_reference(struct attempt *attempt, const char *reference)
         text_digest(label_name(&provider_labels, attempt->provider), reference);
 }
 
+static bool is_entered_by_hand(struct decision *decision, const struct attempt *attempt)
+{
+    const struct claim *holder = books_peek(decision->books, TABLE_reference_claim,
+                                            key_in(decision, attempt->reference_digest));
+    return holder != NULL && holder->taken;
+}
+
 /* As credit if the debt has gone. A collector may have entered the same transfer by hand. */
 static enum problem post_charge(struct decision *decision, const struct case_file *file,
                                 struct id document_id)
 {
     const struct attempt *attempt = file->attempt;
-    const struct claim *holder = books_peek(decision->books, TABLE_reference_claim,
-                                            key_in(decision, attempt->reference_digest));
-    bool entered_by_hand = holder != NULL && holder->taken;
+    bool entered_by_hand = is_entered_by_hand(decision, attempt);
     if (entered_by_hand)
         flag_for_review(decision, file, PROVIDER_PAYMENT_ALSO_BY_HAND);
 
@@ -163,6 +168,16 @@ static enum problem post_charge(struct decision *decision, const struct case_fil
                                                                decision->arrived_at, NO_ID});
 }
 
+/* An earlier attempt has succeeded after all, so the one that followed it must send no more. */
+static void supersede(struct decision *decision, struct id *current, const struct attempt *winner)
+{
+    struct attempt *other =
+        id_equal(*current, winner->id) ? NULL : FIND(decision, attempt, *current);
+    if (other != NULL)
+        other->deadline = MIN(other->deadline, decision->arrived_at);
+    *current = winner->id;
+}
+
 static enum problem settle_charge(struct decision *decision, const struct case_file *file)
 {
     struct provider_payment *payment = file->payment;
@@ -170,15 +185,7 @@ static enum problem settle_charge(struct decision *decision, const struct case_f
         flag_for_review(decision, file, PROVIDER_CHARGED_TWICE);
         return post_charge(decision, file, file->attempt->id);
     }
-    struct case_file other = {NULL, payment};
-    if (!id_equal(payment->attempt_id, file->attempt->id))
-        other.attempt = FIND(decision, attempt, payment->attempt_id);
-    if (other.attempt != NULL) /* the fallback is under way, and must send no more */
-        other.attempt->sends = MOST_SENDS;
-    if (other.attempt != NULL && other.attempt->next_call_at != NONE &&
-        other.attempt->step <= STEP_SUBMIT)
-        other.attempt->deadline = MIN(other.attempt->deadline, decision->arrived_at);
-    payment->attempt_id = file->attempt->id;
+    supersede(decision, &payment->attempt_id, file->attempt);
     move_payment(decision, payment, SUCCEEDED);
     return post_charge(decision, file, payment->id);
 }
@@ -189,7 +196,7 @@ static enum problem settle_refund(struct decision *decision, const struct case_f
         flag_for_review(decision, file, PROVIDER_REFUNDED_TWICE);
         return PROBLEM_NONE;
     }
-    file->payment->refund_id = file->attempt->id;
+    supersede(decision, &file->payment->refund_id, file->attempt);
     move_payment(decision, file->payment, REFUNDED);
     struct decision as_the_refund = *decision;
     as_the_refund.key = file->attempt->refund_key;
@@ -198,9 +205,23 @@ static enum problem settle_refund(struct decision *decision, const struct case_f
                            file->attempt->reason);
 }
 
+/* A manager or a statement settled it with no reference, or with a wrong one. */
+static void correct_reference(struct decision *decision, const struct case_file *file,
+                              const char *reference)
+{
+    struct id before = file->attempt->reference_digest;
+    file->attempt->provider_reference = NULL;
+    note_reference(file->attempt, reference);
+    if (!id_equal(before, file->attempt->reference_digest) &&
+        is_entered_by_hand(decision, file->attempt))
+        flag_for_review(decision, file, PROVIDER_PAYMENT_ALSO_BY_HAND);
+}
+
 enum problem settle_success(struct decision *decision, const struct case_file *file,
                             const char *reference)
 {
+    if (file->attempt->state == SUCCEEDED && reference != NULL)
+        correct_reference(decision, file, reference);
     note_reference(file->attempt, reference);
     file->attempt->next_call_at = NONE;
     if (!state_may_become(file->attempt->state, SUCCEEDED))

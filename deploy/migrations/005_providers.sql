@@ -236,6 +236,9 @@ BEGIN ATOMIC
              AND e.occurred_at >= s.starts_at AND e.occurred_at < s.until,
         LATERAL (SELECT * FROM payments WHERE station = of_station AND id = e.document_id LIMIT 1) p
         WHERE s.station = of_station AND s.public_id = statement AND p.reversal_id IS NULL
+          -- One that was settled late is dated after the statement that has it.
+          AND (SELECT true FROM statement_lines WHERE station = of_station AND payment_id = p.id
+               LIMIT 1) IS NULL
     )
     SELECT coalesce(l.place, 1000000 + t.number),
            CASE WHEN l.place IS NULL THEN 'missing_in_statement' WHEN repeated THEN 'repeated'

@@ -84,7 +84,8 @@ static enum problem read_notice(const struct notice *notice, Sanad__Command *com
         stripe_read_notice(exchange->arena, json, exchange->caller.station_id, &report);
     else
         read_momo_callback(exchange->arena, json, body, &report);
-    if (report.notice == NULL)
+    if (report.notice == NULL ||
+        (report.provider == PROVIDER_MOMO && !id_is_set(report.attempt_id)))
         return NOTICE_MALFORMED;
     *command = report_command(exchange->arena, &report, exchange->arrived_at);
     return PROBLEM_NONE;

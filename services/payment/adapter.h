@@ -14,6 +14,7 @@ struct credentials {
 /* An access token, kept from one call to the next. */
 struct session {
     char *token;
+    struct id holder; /* a digest of the credentials that it was given for */
     int64_t expires_at;
 };
 

@@ -223,7 +223,8 @@ static void dial(struct dialler *dialler, struct lease *lease)
         log_error("SANAD_SECRET_KEYS does not open an account's credentials", "station",
                   id_text(lease->call.station_id).text);
         report_unasked(dialling, FOUND_NOT_SENT, "the credentials cannot be opened");
-    } else if (time_left(lease) <= 0) {
+    } else if (time_left(lease) <= 0 ||
+               (lease->call.step <= STEP_SUBMIT && g_get_real_time() > lease->start_by)) {
         report_unasked(dialling, FOUND_HELD_BACK, "out of time");
     } else {
         call_if_permitted(dialling, state, now);

@@ -73,6 +73,7 @@ static struct lease *lease_in(const PGresult *rows, int row, int64_t asked_at)
         .refuses_when_open =
             label_value(&when_open_labels, text(source, "when_open")) == WHEN_OPEN_REFUSE,
         .send_by = GET(db_time, source, "deadline"),
+        .start_by = GET(db_time, source, "last_start"),
         .ends_at = asked_at + GET(db_int, source, "timeout_seconds") * SECOND,
     };
     const struct credentials *credentials = &lease->call.credentials;

@@ -14,6 +14,14 @@ static bool is_signing_in(const struct provider_call *call)
     return call->access_token == NULL;
 }
 
+static struct id holder_of(struct provider_call *call)
+{
+    const struct credentials *given = &call->credentials;
+    const char *all = call_printf(call, "%s %s %s %s", given->environment, given->api_user,
+                                  given->api_key, given->subscription_key);
+    return id_digest(all, strlen(all));
+}
+
 static const char *order(struct provider_call *call)
 {
     /* The notes are ours alone: an apostrophe or an ampersand in them is a 400. */
@@ -44,7 +52,8 @@ static struct http_request ask(struct provider_call *call)
         call->refund ? "disbursement" : "collection");
     const char *subscription =
         call_printf(call, "Ocp-Apim-Subscription-Key: %s", credentials->subscription_key);
-    if (call->access_token == NULL && g_get_monotonic_time() < call->session->expires_at)
+    if (call->access_token == NULL && g_get_monotonic_time() < call->session->expires_at &&
+        id_equal(call->session->holder, holder_of(call)))
         call->access_token = arena_text(call->arena, call->session->token);
     if (is_signing_in(call))
         return (struct http_request){.url = call_printf(call, "%s/token/", product),
@@ -84,6 +93,7 @@ static void hear_token(struct provider_call *call, int status, const json_t *bod
     double lifetime_s = CLAMP(json_number_value(json_value_at(body, "expires_in")), 0, 86400);
     g_free(call->session->token);
     call->session->token = g_strdup(token);
+    call->session->holder = holder_of(call);
     call->session->expires_at =
         g_get_monotonic_time() + (int64_t)lifetime_s * SECOND - TOKEN_MARGIN;
     call->access_token = arena_text(call->arena, token);

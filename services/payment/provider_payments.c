@@ -140,7 +140,9 @@ enum problem decide_provider_outcome(struct decision *decision)
     const Sanad__DecideProviderPayment *request = decision->command->decide_provider_payment;
     enum managers_outcome outcome = label_value(&managers_outcome_labels, request->outcome);
     struct case_file file;
-    if (!find_current(decision, request->id, &file))
+    /* An attempt that another has superseded goes by its own id, which is its review item's. */
+    if (!find_current(decision, request->id, &file) &&
+        !find_case(decision, id_of(request->id), &file))
         return PROVIDER_PAYMENT_NOT_FOUND;
     enum problem problem = check_decision(decision, &file, outcome, request->reason);
     if (problem == PROBLEM_NONE && outcome != DECIDED_FAILED)
@@ -149,6 +151,7 @@ enum problem decide_provider_outcome(struct decision *decision)
         return problem;
     if (outcome == DECIDED_FAILED)
         settle_failure(decision, &file, "decided_by_manager", false);
+    file.attempt->queries = 0;
     attempt_watch(file.attempt, decision->arrived_at); /* the provider may yet know better */
     keep_evidence(
         decision, &file,

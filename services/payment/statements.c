@@ -24,8 +24,7 @@ static enum problem settle_by(struct decision *decision, const struct statement_
                               const struct case_file *file)
 {
     enum problem problem = settle_success(decision, file, NULL);
-    if (file->attempt->provider_reference == NULL) /* the next statement may name it by that */
-        attempt_watch(file->attempt, decision->arrived_at);
+    attempt_watch(file->attempt, decision->arrived_at); /* the provider may yet know better */
     keep_evidence(decision, file,
                   (struct evidence){.source = SOURCE_STATEMENT,
                                     .finding = FOUND_SUCCEEDED,
@@ -39,8 +38,10 @@ static enum problem settle_line(struct decision *decision, struct statement_line
     struct case_file file;
     if (provider == 0 || !find_named(decision, line, provider, &file))
         return PROBLEM_NONE;
-    bool settles = file.attempt->state != SUCCEEDED && file.attempt->maybe_sent &&
-                   line->amount == file.payment->amount;
+    /* A file may list declined payments too, so of any other state it only prompts a query. */
+    bool settles = file.attempt->state == OUTCOME_UNKNOWN && line->amount == file.payment->amount;
+    if (!settles)
+        attempt_prompt(file.attempt, decision->arrived_at);
     *settled += settles;
     enum problem problem = settles ? settle_by(decision, line, &file) : PROBLEM_NONE;
     /* If both providers took it, the second is in the books under its attempt's id. */

@@ -144,6 +144,7 @@ static void another_amount_is_left_to_a_manager(void **state G_GNUC_UNUSED)
         sale->payer->shortfall = 1;
         await_field(begin(sale), "unknown.owner", "manager");
         assert_string_equal(review_of(sale->station), "PROVIDER_AMOUNT_MISMATCH");
+        assert_field(status_of(sale), "unknown.last_evidence.detail", "took 399 YER");
         assert_unposted(sale, "outcome_unknown");
 
         assert_applied(decide(sale, "failed"));

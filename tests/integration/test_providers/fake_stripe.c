@@ -181,7 +181,8 @@ static struct reply execute(const struct fake_request *request)
     struct order *intent = intent_of(request, form);
     if (is_post(request) && g_str_equal(request->path, "/v1/payment_intents"))
         return create(request, form);
-    if (!demand(intent != NULL, request, "a known intent"))
+    demand(intent != NULL, request, "a known intent");
+    if (intent == NULL)
         return error(404, "invalid_request_error", "resource_missing", NULL);
     if (g_str_has_prefix(request->path, "/v1/refunds"))
         return is_post(request) ? refund(request, form, intent) : list_refunds(intent);

@@ -79,6 +79,9 @@ static void an_expired_token_is_renewed(void **state G_GNUC_UNUSED)
     struct sale *sale = begin(sale_at(shop, MOMO));
     assert_ends(sale, "succeeded", 1, 0);
     assert_calls(sale, "submit submit query");
+
+    change_account(shop, MOMO, ",'api_user':'another'");
+    assert_fails(begin(sale_at(shop, MOMO)), "sign-in: HTTP 401", "");
 }
 
 static void retry_after_is_honoured(void **state G_GNUC_UNUSED)
@@ -147,7 +150,7 @@ static void a_spent_count_fails_only_what_the_provider_cannot_have(void **state 
 
 static void the_deadline_cuts_a_call_short_and_stops_sending(void **state G_GNUC_UNUSED)
 {
-    struct sale *slow = new_sale(STRIPE, ",'deadline_seconds':2,'timeout_seconds':90");
+    struct sale *slow = new_sale(STRIPE, ",'deadline_seconds':3,'timeout_seconds':90");
     BEFALL(slow->payer, "submit", .waits = true);
     begin(slow);
 
@@ -161,7 +164,7 @@ static void the_deadline_cuts_a_call_short_and_stops_sending(void **state G_GNUC
     PGconn *holder = hold_station(stale->station);
     enqueue(stale->request);
     stale->id = stale->request.key;
-    int64_t deadline = g_get_monotonic_time() + 2000000;
+    int64_t deadline = g_get_monotonic_time() + 2400000; /* too little is left to start */
     eventually(g_get_monotonic_time() > deadline);
     let_go(holder);
     assert_fails(stale, "provider_unavailable", "");

@@ -45,6 +45,18 @@ static void a_statement_settles_an_unknown_once(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_statement_does_not_revive_a_decline(void **state G_GNUC_UNUSED)
+{
+    struct sale *sale = new_sale(STRIPE, "");
+    payer_decides(sale->payer, DECLINES);
+    await_state(begin(sale), "failed");
+    assert_field(
+        ask(statement_of(sale->station, "stripe", line(2, reference_of(sale->payer), 400))),
+        "settled", "0");
+    eventually(findings_of(sale, "declined") == 2);
+    assert_ends(sale, "failed", 0, 0);
+}
+
 static const char *transfer(const struct sale *sale, const char *provider, const char *reference)
 {
     return assert_applied(post(sale->station->collector, "/v1/payments",
@@ -100,6 +112,7 @@ int run_statements(void)
 {
     const struct CMUnitTest statements[] = {
         STORY(a_statement_settles_an_unknown_once),
+        STORY(a_statement_does_not_revive_a_decline),
         STORY(each_kind_of_difference_is_listed),
     };
     return cmocka_run_group_tests(statements, NULL, NULL);
