@@ -46,7 +46,7 @@ target_link_libraries(sanad-outbox PRIVATE PkgConfig::SANAD_OUTBOX_NEEDS)
 
 if(SANAD_OUTBOX_CURL)
   file(GLOB sources CONFIGURE_DEPENDS phone/*.c)
-  add_executable(sanad-phone ${sources})
+  add_executable(sanad-phone ${sources} outbox/spelling.c)
   target_include_directories(sanad-phone PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(sanad-phone PRIVATE sanad::outbox PkgConfig::SANAD_OUTBOX_NEEDS)
   set_target_properties(sanad-phone PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")

@@ -42,16 +42,32 @@ static void store_page(sanad_outbox *outbox, const sanad_reply *reply, bool was_
     const json_t *page = reply->json;
     bool caught_up = !flag_in(page, "more");
     dumped_auto *applied = json_dumps(json_object_get(page, "applied"), JSON_COMPACT);
+    dumped_auto *posted = json_dumps(json_object_get(page, "posted"), JSON_COMPACT);
     store_begin_writing(outbox);
     STORE_RUN(outbox, SQL_STORE_ITEMS, TEXT(reply->text));
     store_run(outbox, SQL_FIND_SUBSCRIBERS_OF_OPERATIONS);
     STORE_RUN(outbox, SQL_MARK_IN_COPY, TEXT(applied), NUMBER(caught_up));
+    STORE_RUN(outbox, SQL_DISMISS_POSTED, TEXT(posted));
     if (caught_up && !was_complete) {
         store_run(outbox, SQL_SWEEP_ACCOUNTS);
         store_run(outbox, SQL_SWEEP_TARIFFS);
     }
     STORE_RUN(outbox, SQL_ADVANCE_CURSOR, TEXT(text_in(page, "next_cursor")),
               NUMBER(integer_in(page, "utc_offset")), NUMBER(caught_up), NUMBER(now_ms(outbox)));
+    store_end(outbox);
+}
+
+/* If history was undone, the next round uploads again before the new snapshot is taken. */
+static void restart_snapshot(struct round *round, bool history_undone)
+{
+    sanad_outbox *outbox = round->outbox;
+    store_begin_writing(outbox);
+    store_run(outbox, SQL_RESTART_SNAPSHOT);
+    if (history_undone) {
+        store_run(outbox, SQL_REQUEUE_APPLIED);
+        if (sqlite3_changes(outbox->db) > 0)
+            round_break_off(round);
+    }
     store_end(outbox);
 }
 
@@ -67,14 +83,15 @@ static bool fetch_page(struct round *round, bool *restarted)
         return false;
     }
     const char *cursor = text_in(place, "cursor");
-    formatted_auto *path = sqlite3_mprintf("/v1/changes?limit=%d&cursor=%s&keys=%s", PAGE_SIZE,
-                                           cursor, text_in(place, "keys"));
+    formatted_auto *path =
+        sqlite3_mprintf("/v1/changes?limit=%d&cursor=%s&keys=%s", PAGE_SIZE >> round->halvings,
+                        cursor, text_in(place, "keys"));
     reply_auto reply = round_request(round, path, NULL);
 
     const char *code = text_in(reply.json, "code");
-    if (!*restarted && cursor != NULL &&
-        (same_text(code, "FEED_CURSOR_EXPIRED") || same_text(code, "CURSOR_INVALID"))) {
-        store_run(round->outbox, SQL_RESTART_SNAPSHOT);
+    bool expired = same_text(code, "FEED_CURSOR_EXPIRED");
+    if (!*restarted && cursor != NULL && (expired || same_text(code, "CURSOR_INVALID"))) {
+        restart_snapshot(round, expired);
         *restarted = true;
         return true;
     }

@@ -59,12 +59,12 @@ enum outcome failure_of(int64_t status, const json_t *body)
 }
 
 /* Up to a fifth is taken off, so that phones which failed together do not return together. */
-int64_t backoff_ms(int64_t failures, uint32_t jitter)
+int64_t backoff_ms(int64_t failures, uint32_t jitter, int64_t suggested_ms)
 {
     int64_t wait = FIRST_WAIT_MS;
     for (; failures > 1 && wait < LONGEST_WAIT_MS; failures--)
         wait = MIN_OF(2 * wait, LONGEST_WAIT_MS);
-    return wait - jitter % (wait / 5 + 1);
+    return MAX_OF(wait - jitter % (wait / 5 + 1), MIN_OF(suggested_ms, LONGEST_WAIT_MS));
 }
 
 int64_t retry_after_ms(const char *header, int64_t now_ms)

@@ -17,13 +17,13 @@ enum {
 /* What a person types in the field, and the time that a late upload must not lose. */
 static const struct fact {
     const char *path, *amount;
-    int scale;
+    bool is_money;
     const char *time;
 } facts[] = {
-    {"/v1/payments", "amount", MOST_CURRENCY_DIGITS, "received_at"},
-    {"/v1/invoices", "reading", READING_SCALE, "read_at"},
-    {"/v1/adjustments", "amount", MOST_CURRENCY_DIGITS, "occurred_at"},
-    {"/v1/handovers", "amount", MOST_CURRENCY_DIGITS, "occurred_at"},
+    {"/v1/payments", "amount", true, "received_at"},
+    {"/v1/invoices", "reading", false, "read_at"},
+    {"/v1/adjustments", "amount", true, "occurred_at"},
+    {"/v1/handovers", "amount", true, "occurred_at"},
 };
 
 static const struct fact *fact_of(const char *path)
@@ -79,22 +79,37 @@ static json_t *present_time(const sanad_outbox *outbox)
     return json_string(text);
 }
 
-/* A mistyped number is refused now, while the person who typed it is still there. */
+/* Until the first sync the station's currency is not known. */
+static int currency_digits(sanad_outbox *outbox)
+{
+    json_auto_t *identity = store_ask(outbox, SQL_IDENTITY, NULL, 0);
+    const json_t *station = json_object_get(identity, "station");
+    return json_is_object(station) ? (int)integer_in(station, "currency_digits")
+                                   : MOST_CURRENCY_DIGITS;
+}
+
+/* A mistake is refused now, while the person who made it is still there. The server would refuse
+ * it days later, and keep no trace of the cash for a manager. */
 static void complete_fact(sanad_outbox *outbox, const struct fact *fact, json_t *body)
 {
     if (fact == NULL)
         return;
-    if (amount_or(body, fact->amount, fact->scale, -1) < 0) {
+    int scale = fact->is_money ? currency_digits(outbox) : READING_SCALE;
+    if (amount_or(body, fact->amount, scale, -1) < (fact->is_money ? 1 : 0)) {
         formatted_auto *why =
-            sqlite3_mprintf("%s must be a plain decimal, such as 1500 or 12.5", fact->amount);
+            sqlite3_mprintf("%s must be a plain number%s, such as 1500, with at most %d decimals",
+                            fact->amount, fact->is_money ? " above zero" : "", scale);
         call_fail(outbox, SANAD_INVALID, why != NULL ? why : fact->amount);
     }
+    if (same_text(fact->path, "/v1/payments") &&
+        !(has_field(body, "subscriber_id") && has_field(body, "method")))
+        call_fail(outbox, SANAD_INVALID, "a payment needs a subscriber_id and a method");
     if (!has_field(body, fact->time))
         json_object_set_new(body, fact->time, present_time(outbox));
 }
 
 static void insert(sanad_outbox *outbox, const struct key *key, const char *path,
-                   const json_t *body, bool imported)
+                   const json_t *body, const char *import_digest)
 {
     if (!call_is_sound(outbox))
         return;
@@ -103,7 +118,7 @@ static void insert(sanad_outbox *outbox, const struct key *key, const char *path
         target = key_parse(text_in(body, "meter_id"));
     dumped_auto *text = json_dumps(body, JSON_COMPACT);
     STORE_RUN(outbox, SQL_INSERT_OPERATION, TEXT(key_text(key)), TEXT(path), TEXT(text),
-              TEXT(key_text(&target)), NUMBER(imported), NUMBER(now_ms(outbox)));
+              TEXT(key_text(&target)), TEXT(import_digest), NUMBER(now_ms(outbox)));
     STORE_RUN(outbox, SQL_INSERT_NEEDS, TEXT(key->text));
     if (call_is_sound(outbox) && sqlite3_changes(outbox->db) > 0) {
         STORE_RUN(outbox, SQL_SHARE_SUBSCRIBER, TEXT(key->text));
@@ -125,7 +140,7 @@ int32_t sanad_outbox_save(sanad_outbox *outbox, const char *path, const char *bo
     complete_fact(outbox, fact_of(path), request);
     struct key fresh = key_random();
     store_begin_writing(outbox);
-    insert(outbox, &fresh, path, request, false);
+    insert(outbox, &fresh, path, request, NULL);
     return commit_with_key(outbox, &fresh, key);
 }
 
@@ -139,14 +154,16 @@ int32_t sanad_outbox_import(sanad_outbox *outbox, const char *queue, const char 
     if (key_text(&kept) == NULL)
         return call_fail(outbox, SANAD_INVALID, "an item needs a UUID, or a queue and an id");
     json_auto_t *request = read_request(outbox, path, body);
+    dumped_auto *canonical = json_dumps(request, JSON_COMPACT | JSON_SORT_KEYS);
+    struct key digest = {""};
+    if (call_is_sound(outbox) && sanad_derive_key(path, canonical, digest.text) != SANAD_OK)
+        call_fail(outbox, SANAD_STORAGE, "out of memory");
     store_begin_writing(outbox);
-    json_auto_t *earlier = STORE_ASK(outbox, SQL_OPERATION, TEXT(kept.text));
-    bool differs = !same_text(text_in(earlier, "path"), path) ||
-                   !json_equal(json_object_get(earlier, "body"), request);
-    if (earlier != NULL && differs)
+    json_auto_t *earlier = STORE_ASK(outbox, SQL_IMPORT_DIGEST, TEXT(kept.text));
+    if (earlier != NULL && !same_text(text_in(earlier, "digest"), digest.text))
         call_fail(outbox, SANAD_INVALID, "a different item has been imported under this id");
     if (earlier == NULL)
-        insert(outbox, &kept, path, request, true);
+        insert(outbox, &kept, path, request, digest.text);
     return commit_with_key(outbox, &kept, key);
 }
 
@@ -220,7 +237,7 @@ int32_t sanad_outbox_correct(sanad_outbox *outbox, const char *key, const char *
     complete_fact(outbox, fact_of(path), request);
 
     struct key fresh = key_random();
-    insert(outbox, &fresh, path, request, false);
+    insert(outbox, &fresh, path, request, NULL);
     STORE_RUN(outbox, SQL_DISMISS, TEXT(old_key), TEXT(fresh.text));
     STORE_RUN(outbox, SQL_REWIRE_DEPENDANTS, TEXT(old_key), TEXT(fresh.text));
     STORE_RUN(outbox, SQL_REWIRE_NEEDS, TEXT(old_key), TEXT(fresh.text));

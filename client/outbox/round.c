@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    LONGEST_SERVER_WAIT_S = 10
+    LONGEST_SERVER_WAIT_S = 10,
+    MOST_HALVINGS = 6 /* which leave a batch of one */
 };
 
 void sanad_reply_set(sanad_reply *reply, int32_t status, const char *retry_after, const char *body,
@@ -30,13 +31,17 @@ static int64_t time_left_ms(const struct round *round)
     return round->allowed_ms - (steady_ms(round->outbox) - round->started_ms);
 }
 
+void round_break_off(struct round *round)
+{
+    round->outcome = MAX_OF(round->outcome, OUTCOME_UNFINISHED);
+    round->stopped = true;
+}
+
 /* A request begun at the last moment would time out, and turn a good round into a failed one. */
 bool round_goes_on(struct round *round)
 {
-    if (!round->stopped && time_left_ms(round) <= round->allowed_ms / 4) {
-        round->outcome = MAX_OF(round->outcome, OUTCOME_UNFINISHED);
-        round->stopped = true;
-    }
+    if (!round->stopped && time_left_ms(round) <= round->allowed_ms / 4)
+        round_break_off(round);
     return !round->stopped && call_is_sound(round->outbox);
 }
 
@@ -63,6 +68,22 @@ void round_stop(struct round *round, enum outcome outcome, const char *code, con
     json_auto_t *problem = json_pack("{s:s,s:s}", "code", code, "detail", detail);
     round_note(round, outcome, 0, problem);
     round->stopped = true;
+}
+
+/* An answer too large for the link would be asked for, and lost, for ever. */
+static void fit_to_link(struct round *round, const sanad_reply *reply, int64_t took_ms)
+{
+    if (reply->status == 0)
+        round->halvings = MIN_OF(round->halvings + 1, MOST_HALVINGS);
+    else if (reply->status == 200 && took_ms < round->allowed_ms / 8)
+        round->halvings = MAX_OF(round->halvings - 1, 0);
+}
+
+static void note_retry_after(struct round *round, const sanad_reply *reply)
+{
+    bool is_sanads = has_field(reply->json, "code") || has_field(reply->json, "results");
+    int64_t *wait_ms = is_sanads ? &round->demanded_ms : &round->suggested_ms;
+    *wait_ms = MAX_OF(*wait_ms, reply->retry_after_ms);
 }
 
 sanad_reply round_request(struct round *round, const char *path, const char *body)
@@ -93,6 +114,8 @@ sanad_reply round_request(struct round *round, const char *path, const char *bod
         round_stop(round, OUTCOME_DEFERRED, "UNREACHABLE", "The server cannot be reached.");
     else if (reply.status == 0)
         round_stop(round, OUTCOME_RETRYABLE, "NO_ANSWER", "The server's answer did not arrive.");
-    round->retry_after_ms = MAX_OF(round->retry_after_ms, reply.retry_after_ms);
+    if (delivery != SANAD_UNREACHABLE)
+        fit_to_link(round, &reply, timeout_ms - time_left_ms(round));
+    note_retry_after(round, &reply);
     return reply;
 }

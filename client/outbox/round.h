@@ -22,14 +22,18 @@ struct round {
     int64_t started_ms, allowed_ms;
 
     enum outcome outcome;
-    json_t *reason; /* of a failure: its status, code and detail */
-    bool stopped;   /* no more requests may be made */
-    int64_t retry_after_ms;
+    json_t *reason;                    /* of a failure: its status, code and detail */
+    bool stopped;                      /* no more requests may be made */
+    int64_t demanded_ms, suggested_ms; /* Retry-After: Sanad's, and anyone else's */
+    int64_t halvings;                  /* of batches and pages, until they fit the link */
     int64_t requests, applied, blocked, downloaded;
 };
 
 /* Whether another request may be made. If time is short, the round ends as unfinished. */
 bool round_goes_on(struct round *round);
+
+/* Ends the round with work left for the next, which need not wait. */
+void round_break_off(struct round *round);
 
 /* A POST of `body`, or a GET if that is NULL. The caller clears the reply. */
 sanad_reply round_request(struct round *round, const char *path, const char *body);

@@ -107,21 +107,25 @@ static uint32_t draw_jitter(const sanad_outbox *outbox)
     return jitter;
 }
 
-/* The wait is kept in the file, so restarting the app does not shorten it. */
+/* The wait is kept in the file, so restarting the app does not shorten it. A round that sent
+ * nothing, as when nobody is signed in, advises a wait but holds no later round to it. */
 static json_t *conclude(const struct round *round, int64_t earlier_failures)
 {
     sanad_outbox *outbox = round->outbox;
     bool failed = round->outcome >= OUTCOME_RETRYABLE;
-    int64_t failures = failed ? earlier_failures + 1 : 0;
-    int64_t demanded_ms = failed ? round->retry_after_ms : 0;
-    int64_t backed_off_ms = failed ? backoff_ms(failures, draw_jitter(outbox)) : 0;
+    bool tried = round->requests > 0;
+    int64_t failures = failed ? earlier_failures + tried : 0;
+    int64_t demanded_ms = failed ? round->demanded_ms : 0;
+    int64_t backed_off_ms =
+        failed ? backoff_ms(failures, draw_jitter(outbox), round->suggested_ms) : 0;
     int64_t wait_ms = MAX_OF(backed_off_ms, demanded_ms);
     json_t *report = report_of(round, wait_ms);
     dumped_auto *text = json_dumps(report, JSON_COMPACT);
 
     store_begin_writing(outbox);
-    STORE_RUN(outbox, SQL_END_ROUND, NUMBER(now_ms(outbox)), NUMBER(failures), NUMBER(wait_ms),
-              NUMBER(demanded_ms), TEXT(text));
+    STORE_RUN(outbox, SQL_END_ROUND, NUMBER(now_ms(outbox)), NUMBER(failures),
+              NUMBER(tried ? wait_ms : 0), NUMBER(demanded_ms), TEXT(text),
+              NUMBER(round->halvings));
     STORE_RUN(outbox, SQL_FORGET_OLD_OPERATIONS, NUMBER(now_ms(outbox) - HISTORY_MS));
     store_end(outbox);
     return report;
@@ -150,6 +154,7 @@ int32_t sanad_outbox_sync(sanad_outbox *outbox, uint32_t flags, int32_t deadline
         round.outcome = OUTCOME_WAITING;
         told = report_of(&round, wait_ms);
     } else {
+        round.halvings = integer_in(schedule, "halvings");
         run(&round, flags);
         told = conclude(&round, integer_in(schedule, "failures"));
     }
@@ -166,6 +171,7 @@ int32_t sanad_outbox_status(sanad_outbox *outbox, char **json)
     json_auto_t *schedule = STORE_ASK(outbox, SQL_SCHEDULE, NUMBER(now_ms(outbox)));
     store_end(outbox);
     json_object_del(schedule, "demanded_ms");
+    json_object_del(schedule, "halvings");
     json_object_update(status, schedule);
     return call_answer(outbox, status, json);
 }

@@ -10,11 +10,10 @@ enum {
 };
 
 /* It is marked as sent before it is, since the phone may die at any moment after. */
-static json_t *take_batch(sanad_outbox *outbox)
+static json_t *take_batch(sanad_outbox *outbox, int64_t size)
 {
     store_begin_writing(outbox);
-    json_t *batch =
-        STORE_ASK(outbox, SQL_NEXT_BATCH, NUMBER(LARGEST_BATCH), NUMBER(LARGEST_BATCH_BYTES));
+    json_t *batch = STORE_ASK(outbox, SQL_NEXT_BATCH, NUMBER(size), NUMBER(LARGEST_BATCH_BYTES));
     for (size_t i = 0; i < json_array_size(batch); i++)
         STORE_RUN(outbox, SQL_MARK_SENT, TEXT(text_in(json_array_get(batch, i), "key")));
     store_end(outbox);
@@ -29,6 +28,48 @@ static bool answers_batch(const json_t *results, const json_t *batch)
                        text_in(json_array_get(batch, i), "key")))
             return false;
     return json_array_size(results) == json_array_size(batch);
+}
+
+/* A bad field is refused before the key is looked up, so if the server's rules have changed, an
+ * earlier send may be in the books all the same. */
+static bool may_hide_an_outcome(sanad_outbox *outbox, const json_t *result)
+{
+    if (!has_field(json_object_get(result, "body"), "field"))
+        return false;
+    json_auto_t *sent = STORE_ASK(outbox, SQL_WAS_SENT_BEFORE, TEXT(text_in(result, "key")));
+    return json_is_true(sent);
+}
+
+/* Puts the key's recorded outcome, if it has one, in `result`. False if the server did not say. */
+static bool look_up_outcome(struct round *round, json_t *result)
+{
+    if (!round_goes_on(round))
+        return false;
+    formatted_auto *path = sqlite3_mprintf("/v1/operations/%s", text_in(result, "key"));
+    reply_auto reply = round_request(round, path, NULL);
+    const char *state = reply.status == 200 ? text_in(reply.json, "state") : NULL;
+    if (same_text(state, "applied") || same_text(state, "refused")) {
+        json_object_set(result, "status", json_object_get(reply.json, "status"));
+        json_object_set(result, "body", json_object_get(reply.json, "body"));
+    } else if (!same_text(state, "pending")) {
+        round_reject(round, &reply);
+        return false;
+    }
+    return true;
+}
+
+/* The results that can be acted on. The others' operations stay pending. */
+static json_t *certain_results(struct round *round, const json_t *results)
+{
+    json_t *certain = json_array();
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        json_t *result = json_array_get(results, i);
+        bool is_certain =
+            !may_hide_an_outcome(round->outbox, result) || look_up_outcome(round, result);
+        if (is_certain && json_array_append(certain, result) != 0)
+            call_fail(round->outbox, SANAD_STORAGE, "out of memory");
+    }
+    return certain;
 }
 
 static void record_result(struct round *round, const json_t *result)
@@ -70,9 +111,10 @@ static void send_batch(struct round *round, json_t *batch)
         round_reject(round, &reply);
         return;
     }
+    json_auto_t *certain = certain_results(round, results);
     store_begin_writing(outbox);
-    for (size_t i = 0; i < json_array_size(results); i++)
-        record_result(round, json_array_get(results, i));
+    for (size_t i = 0; i < json_array_size(certain); i++)
+        record_result(round, json_array_get(certain, i));
     store_run(outbox, SQL_HOLD_DEPENDANTS);
     store_end(outbox);
 }
@@ -81,7 +123,7 @@ static void send_batch(struct round *round, json_t *batch)
 void upload(struct round *round)
 {
     while (round->outcome == OUTCOME_DONE && round_goes_on(round)) {
-        json_auto_t *batch = take_batch(round->outbox);
+        json_auto_t *batch = take_batch(round->outbox, LARGEST_BATCH >> round->halvings);
         if (json_array_size(batch) == 0 || !call_is_sound(round->outbox))
             return;
         send_batch(round, batch);

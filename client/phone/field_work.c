@@ -1,9 +1,9 @@
 /* What a collector does at the door, none of which waits for the network. */
+#include "outbox/spelling.h"
 #include "phone/phone.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     USUAL_MATCHES = 20,
@@ -34,9 +34,26 @@ int command_find(const struct call *call)
     return show(call, accounts, print_account);
 }
 
+static bool same_but_for_spaces(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || *a == '\0')
+            return *a == *b;
+    }
+}
+
+/* However it is spelt, as in a search. */
 static bool field_is(const json_t *object, const char *name, const char *words)
 {
-    return text_in(object, name) != NULL && strcasecmp(text_in(object, name), words) == 0;
+    if (text_in(object, name) == NULL)
+        return false;
+    char *field = spelling_for_search(text_in(object, name)), *wanted = spelling_for_search(words);
+    bool same = field != NULL && wanted != NULL && same_but_for_spaces(field, wanted);
+    free(field);
+    free(wanted);
+    return same;
 }
 
 /* The account's meter in service with this serial or id; for NULL, its only one. */
@@ -59,12 +76,13 @@ static json_t *meter_of(const json_t *account, const char *words)
 static bool is_called(const json_t *account, const char *words)
 {
     const json_t *subscriber = json_object_get(account, "subscriber");
-    return field_is(subscriber, "account_number", words) || field_is(subscriber, "phone", words) ||
-           field_is(subscriber, "name", words) || meter_of(account, words) != NULL;
+    return field_is(account, "id", words) || field_is(subscriber, "account_number", words) ||
+           field_is(subscriber, "phone", words) || field_is(subscriber, "name", words) ||
+           meter_of(account, words) != NULL;
 }
 
-/* Money must not go to a guess, as A-1's would to A-10. So only whole words count, and if several
- * accounts have them they must be one's entire name or number. */
+/* Money must not go to a guess, as A-1's would to A-10, or a father's to the son who bears his
+ * name. So the words must be one account's entire name or number. */
 static json_t *one_account(const struct call *call, const char *words)
 {
     json_auto_t *accounts = find(call, words, USUAL_MATCHES);
@@ -73,7 +91,7 @@ static json_t *one_account(const struct call *call, const char *words)
         exact++;
     json_t *account = NULL;
     for (size_t i = 0; i < exact; i++)
-        if (exact == 1 || is_called(json_array_get(accounts, i), words)) {
+        if (is_called(json_array_get(accounts, i), words)) {
             account = json_array_get(accounts, i);
             fitting++;
         }
@@ -81,7 +99,10 @@ static json_t *one_account(const struct call *call, const char *words)
         return json_incref(account);
     if (accounts != NULL)
         complain("%s \"%s\": use `find`, and give an id",
-                 exact == 0 ? "nobody on this phone is" : "several subscribers match", words);
+                 exact == 0   ? "nobody on this phone is"
+                 : exact == 1 ? "nobody's whole name or number is"
+                              : "several subscribers match",
+                 words);
     return NULL;
 }
 

@@ -1,3 +1,4 @@
+#include "outbox/spelling.h"
 #include "phone/phone.h"
 
 #include <getopt.h>
@@ -52,13 +53,14 @@ static void print_help(FILE *out)
           out);
     for (const struct command *command = commands; command->name != NULL; command++)
         fprintf(out, "  %s %s\n      %s\n", command->name, command->usage, command->meaning);
-    fputs("\nSUBSCRIBER is an id, or words that find one subscriber. METER is also that, or a "
-          "serial.\n\n"
-          "  SANAD_PHONE_FILE        The phone's storage, unless --file is given [sanad-phone.db]\n"
-          "  SANAD_URL, SANAD_TOKEN  The server, and this device's token\n"
-          "  SANAD_LANGUAGE          Of refusals: en or ar\n\n"
-          "Exit status: 0 done, 1 failed, 2 wrong usage, 75 sync again later.\n",
-          out);
+    fputs(
+        "\nSUBSCRIBER is an id, or a whole name, phone or account number. METER is also that, or a "
+        "serial.\n\n"
+        "  SANAD_PHONE_FILE        The phone's storage, unless --file is given [sanad-phone.db]\n"
+        "  SANAD_URL, SANAD_TOKEN  The server, and this device's token\n"
+        "  SANAD_LANGUAGE          Of refusals: en or ar\n\n"
+        "Exit status: 0 done, 1 failed, 2 wrong usage, 75 sync again later.\n",
+        out);
 }
 
 int complain(const char *format, ...)
@@ -91,9 +93,11 @@ int32_t count_option(const struct call *call, enum option_name name, int32_t mos
 {
     if (call->options[name] == NULL)
         return otherwise;
-    char *end = NULL;
-    long long count = strtoll(call->options[name], &end, 10);
-    if (*end == '\0' && count >= 1 && count <= most)
+    char *digits = spelling_of_number(call->options[name]), *end = NULL;
+    long long count = digits != NULL ? strtoll(digits, &end, 10) : 0;
+    bool is_whole = end != NULL && *end == '\0';
+    free(digits);
+    if (is_whole && count >= 1 && count <= most)
         return (int32_t)count;
     complain("--%s takes a number from 1 to %d", long_options[name].name, most);
     return 0;

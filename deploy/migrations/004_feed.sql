@@ -15,6 +15,10 @@ BEGIN
 END $$;
 CREATE POLICY relays ON events FOR SELECT TO sanad_sms, sanad_webhook USING (true);
 
+-- An account's voids and reversals, without the years of entries between them.
+CREATE INDEX ledger_reversals_by_subscriber ON ledger (station, subscriber_id, number)
+    WHERE reverses IS NOT NULL;
+
 -- Tells an event from the one that has its number in another station, or after a restore.
 CREATE FUNCTION event_stamp(of_event bigint) RETURNS bigint LANGUAGE sql STABLE
     RETURN coalesce((SELECT time_cursor(recorded_at) FROM events WHERE number = of_event), 0);

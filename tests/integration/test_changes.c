@@ -84,6 +84,21 @@ static void what_moves_during_a_snapshot_comes_in_the_feed(void **state G_GNUC_U
     assert_field(page, "more", "false");
 }
 
+static void a_reminder_does_not_send_its_account_again(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    assert_applied(post(station->manager, "/v1/subscribers",
+                        "{'name':'Ali','phone':'771234567','opening_balance':500}"));
+    const struct answer *page = page_after(station, NULL, "");
+
+    assert_applied(post(station->manager, "/v1/sms/reminders", "{'minimum_balance':100}"));
+    assert_string_equal(
+        sql("SELECT count(*) FROM events WHERE station = %d AND type = 'reminder.queued'",
+            station->number),
+        "1");
+    assert_field(page_after(station, page, ""), "items", "[]");
+}
+
 static void a_page_tells_which_of_the_members_keys_it_includes(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -152,7 +167,7 @@ static int64_t rows_read(const struct station *station, int event, const char *s
 
 static void a_page_reads_its_own_rows_and_not_the_stations(void **state G_GNUC_UNUSED)
 {
-    const int size = 3000, budget = 20 * 40;
+    const int size = 3000, budget = 20 * 15; /* no room for the ten entries of each account */
     const struct station *station = new_station();
     const char *last = sql("SELECT last_event FROM stations WHERE station = %d", station->number);
     sql("%s", file_text(SANAD_SOURCE_DIR "/tests/integration/fill_station.sql"));
@@ -177,6 +192,7 @@ static void a_page_reads_its_own_rows_and_not_the_stations(void **state G_GNUC_U
 STORIES(STORY(a_snapshot_holds_what_the_reads_show),
         STORY(the_feed_sends_a_changed_account_once_with_its_reversals),
         STORY(what_moves_during_a_snapshot_comes_in_the_feed),
+        STORY(a_reminder_does_not_send_its_account_again),
         STORY(a_page_tells_which_of_the_members_keys_it_includes),
         STORY(a_bad_request_or_a_foreign_cursor_is_refused),
         STORY(a_page_is_compressed_only_for_a_client_that_asks),

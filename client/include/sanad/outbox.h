@@ -54,7 +54,8 @@ void sanad_free(char *json);
 /* Saves a POST, such as "/v1/payments" with its JSON body, under a new UUIDv4, which goes to `key`.
  * Once this returns SANAD_OK the operation survives a crash or a flat battery. A reading or a
  * payment without a time is given the present one. The body may name the key of an earlier
- * operation as an id, and then waits for it. */
+ * operation as an id, and then waits for it. Money that is not above zero or is too precise for
+ * the currency, and a payment without a subscriber or a method, are SANAD_INVALID. */
 int32_t sanad_outbox_save(sanad_outbox *outbox, const char *path, const char *body, char *key);
 
 /* Takes over an item of an older queue, exactly as it is, since it may have been sent already. It
@@ -89,7 +90,7 @@ int32_t sanad_outbox_status(sanad_outbox *outbox, char **json);
  *   applied    the server confirmed it
  *   blocked    the server refused it, and it is never sent again
  *   held       refers to one that is blocked, held or dismissed, and is not sent meanwhile
- *   dismissed  a person dismissed or corrected it */
+ *   dismissed  a person dismissed or corrected it, or a manager posted the refused payment */
 int32_t sanad_outbox_operation(sanad_outbox *outbox, const char *key, char **json);
 
 /* An array of up to `limit` operations, oldest first, after the one whose "position" is `after`
@@ -116,7 +117,7 @@ int32_t sanad_outbox_set_server(sanad_outbox *outbox, const char *url, const cha
                                 const char *language);
 
 enum sanad_sync_flag {
-    SANAD_SYNC_NOW = 1, /* a person asked, or the network is back: obey only Retry-After */
+    SANAD_SYNC_NOW = 1, /* a person asked, or the network is back: obey only Sanad's Retry-After */
     SANAD_SYNC_NO_UPLOAD = 2,
     SANAD_SYNC_NO_DOWNLOAD = 4
 };
@@ -125,7 +126,7 @@ enum sanad_sync_flag {
  * minute) and sending nothing twice. Call it at any time, and again after the report's "wait_ms".
  * A round that fails is still SANAD_OK. The report, which may be NULL, has the "outcome":
  *   done        nothing is left to send or to fetch
- *   unfinished  all went well and time ran out
+ *   unfinished  all went well, and there is more to do
  *   waiting     it is too soon after a failure, so nothing was sent
  *   deferred    no network, signed out, or the device is not approved
  *   retryable   a timeout, or a passing fault of the server

@@ -1,7 +1,8 @@
--- Operation ?1 waits for each earlier one that it names. `replaces` names a refusal on purpose.
+-- Operation ?1 waits for each earlier one that it names. `replaces`, and the path of a
+-- review, name a refusal on purpose.
 INSERT INTO needs (child, parent)
 SELECT ?1, parent.key
-FROM (SELECT target AS id FROM operations WHERE key = ?1
+FROM (SELECT target AS id FROM operations WHERE key = ?1 AND path NOT GLOB '/v1/review/*'
       UNION
       SELECT lower(field.value) FROM operations, json_each(body) field
       WHERE operations.key = ?1 AND field.key GLOB '*_id') named

@@ -14,7 +14,7 @@ WITH queued AS (
 ), ready AS (
     SELECT position FROM judged
     WHERE NOT stalled AND position < (SELECT coalesce(min(position), 9e18) FROM judged WHERE bars)
-    ORDER BY position LIMIT (SELECT coalesce(batch_limit, ?1) FROM phone)
+    ORDER BY position LIMIT (SELECT min(coalesce(batch_limit, ?1), ?1) FROM phone)
 )
 SELECT json_group_array(json_object('key', key, 'path', path, 'body', json(body)))
 FROM (SELECT *, sum(length(body)) OVER (ORDER BY position) - length(body) AS bytes_before

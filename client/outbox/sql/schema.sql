@@ -15,6 +15,7 @@ CREATE TABLE phone (
     caught_up_at INTEGER,
 
     batch_limit  INTEGER,                    -- once something on the way has answered 413
+    halvings     INTEGER NOT NULL DEFAULT 0, -- of batches and pages, for a poor link
     failures     INTEGER NOT NULL DEFAULT 0, -- rounds in a row
     ended_at     INTEGER NOT NULL DEFAULT 0, -- the last round
     wait_ms      INTEGER NOT NULL DEFAULT 0,
@@ -33,7 +34,8 @@ CREATE TABLE operations (
     target        TEXT,             -- the id in the path, or a reading's meter
     state         TEXT NOT NULL DEFAULT 'pending'
                   CHECK (state IN ('pending', 'applied', 'blocked', 'held', 'dismissed')),
-    imported      INTEGER NOT NULL,
+    import_digest TEXT,             -- of the item as it came, since a correction may rewrite it
+    imported      INTEGER AS (import_digest IS NOT NULL),
     attempts      INTEGER NOT NULL DEFAULT 0,
     in_copy       INTEGER NOT NULL DEFAULT 0, -- the copy of its account includes it
     saved_at      INTEGER NOT NULL,

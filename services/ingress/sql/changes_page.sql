@@ -19,8 +19,12 @@ WITH here AS (
     (SELECT event, NULL, id FROM tariffs
      WHERE $3 IS NOT NULL AND event > (SELECT $3) ORDER BY event LIMIT (SELECT $4))
     UNION ALL
-    -- Whatever its kind, an event that names a subscriber sends that account again.
-    (SELECT number, subscriber_id, CASE type WHEN 'tariff.saved' THEN subject_id END FROM events
+    -- Whatever its kind, an event that names a subscriber sends that account again, unless it is
+    -- known to change nothing there: a run of reminders would send every debtor to every phone.
+    (SELECT number,
+            CASE WHEN type NOT IN ('reminder.queued', 'sms.configured') THEN subscriber_id END,
+            CASE type WHEN 'tariff.saved' THEN subject_id END
+     FROM events
      WHERE $3 IS NULL AND number > $1 AND number <= $1 + $4 ORDER BY number LIMIT $4)
     ORDER BY event LIMIT $4
 ), next AS (
@@ -44,8 +48,9 @@ WITH here AS (
                               AS amount,
                           (SELECT reason FROM reversals WHERE id = e.document_id) AS reason,
                           time_text(e.occurred_at) AS occurred_at
-                   FROM (SELECT * FROM ledger WHERE subscriber_id = s.id OFFSET 0) e
-                   WHERE e.reverses IS NOT NULL ORDER BY e.number DESC LIMIT 20) reversal)
+                   FROM (SELECT * FROM ledger WHERE subscriber_id = s.id AND reverses IS NOT NULL
+                         ORDER BY number DESC OFFSET 0) e
+                   ORDER BY e.number DESC LIMIT 20) reversal)
                    AS reversals
         FROM subscribers s, LATERAL (
             SELECT array_agg(meter_json(m) ORDER BY m.event) AS meters,
@@ -76,6 +81,9 @@ SELECT (SELECT to_json(page) FROM (
            ARRAY(SELECT key FROM unnest($5) key
                  WHERE (SELECT member_id = $6 AND code IS NULL FROM receipts WHERE id = key))
                AS applied,
+           ARRAY(SELECT key FROM unnest($5) key
+                 WHERE (SELECT member_id = $6 AND resolution IN ('posted', 'replaced')
+                        FROM refusals WHERE id = key)) AS posted,
            concat_ws('_', next.event, event_stamp(next.event), next.snapshot) AS next_cursor,
            next.snapshot IS NOT NULL OR next.event < last_event AS more) page)
 FROM here, next

@@ -37,9 +37,10 @@ void a_collectors_day_on_the_command_line(void **state G_GNUC_UNUSED)
     run_ok("%s add 'أحمد علي' --account A-10", run_it);
     run_ok("%s meter A-1 SN9 1200", run_it);
     assert_contains(run_ok("%s read sn9 ١٢٥٠", run_it), "balance 15000.00 (estimated)");
-    assert_contains(run_ok("%s pay 'احمد صالح' 10000 --voucher 1", run_it), "balance 5000.00");
+    assert_contains(run_ok("%s pay 'احمد صالح' 10000 --voucher ١", run_it), "balance 5000.00");
     run_ok("%s pay A-1 50000", run_it);
     assert_refused(run_it, "pay احمد 5", 1, "several subscribers");
+    assert_refused(run_it, "pay صالح 5", 1, "whole name");
     assert_refused(run_it, "pay SN 5", 1, "nobody on this phone");
     assert_refused(run_it, "pay A-1 1,500", 1, "amount must be");
     assert_refused(run_it, "read A-10 5", 1, "no meter");
@@ -55,6 +56,15 @@ void a_collectors_day_on_the_command_line(void **state G_GNUC_UNUSED)
     assert_contains(run_ok("%s find صالح", run_it), "balance 0.00\n");
     assert_string_equal(run_ok("%s review --json", run_it), "[]\n");
     assert_field(get(station->manager, "/v1/review/%s", refused), "resolution", "replaced");
+
+    run_ok("%s pay A-1 70", run_it);
+    run_ok("%s sync", run_it);
+    refused = json_field(operations_on(phone, "blocked"), "0.key");
+    assert_applied(post(station->manager, text("/v1/review/%s/resolve", refused),
+                        "{'decision':'post','reason':'in advance'}"));
+    run_ok("%s sync", run_it);
+    assert_string_equal(run_ok("%s review --json", run_it), "[]\n");
+    assert_contains(run_ok("%s find صالح", run_it), "balance -70.00\n");
 
     run_ok("sanad device revoke --station %s --device %s", station->id, phone->member->device_id);
     eventually(run("%s sync --now", run_it)->status == 75);

@@ -72,11 +72,12 @@ static GString *forward(const struct proxy *proxy, const GString *request)
 static enum fault judge(struct proxy *proxy, const GString *request, size_t connection)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&proxy->lock);
+    const char *body = strstr(request->str, "\r\n\r\n");
     GHashTableIter each;
     void *key = NULL, *last = NULL;
     g_hash_table_iter_init(&each, proxy->forbidden);
     while (g_hash_table_iter_next(&each, &key, &last))
-        proxy->offences += connection > GPOINTER_TO_SIZE(last) && strstr(request->str, key) != NULL;
+        proxy->offences += connection > GPOINTER_TO_SIZE(last) && strstr(body, key) != NULL;
     (void)locked;
     return proxy->script[proxy->requests++ % proxy->length];
 }

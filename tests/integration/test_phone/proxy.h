@@ -19,6 +19,6 @@ struct proxy *start_proxy(const enum fault *script, size_t length);
 const char *proxy_url(const struct proxy *proxy);
 size_t proxy_requests(struct proxy *proxy);
 
-/* From now on, a new connection that carries this key is an offence. */
+/* From now on, a new connection that uploads this key is an offence. Asking about it is not. */
 void proxy_forbid(struct proxy *proxy, const char *key);
 size_t proxy_offences(struct proxy *proxy);

@@ -69,8 +69,8 @@ static void a_refused_payment_is_not_counted(void **state G_GNUC_UNUSED)
 
 static void amounts_are_read_as_people_type_them(void **state G_GNUC_UNUSED)
 {
-    save("a", "/v1/payments", "{'subscriber_id':'" ALI "','amount':'١٬٠٠٠٫٥'}");
-    save("b", "/v1/payments", "{'subscriber_id':'" ALI "','amount':0.07}");
+    save("a", "/v1/payments", "{'subscriber_id':'" ALI "','amount':'١٬٠٠٠٫٥','method':'cash'}");
+    save("b", "/v1/payments", "{'subscriber_id':'" ALI "','amount':0.07,'method':'cash'}");
     save("c", "/v1/adjustments", "{'subscriber_id':'" ALI "','kind':'fee','amount':'0.50'}");
     assert_balance(ALI, "-0.07");
     assert_at(account(ALI), "estimated", "false");
@@ -123,6 +123,22 @@ static void an_expired_cursor_brings_a_new_copy_and_keeps_the_outbox(void **stat
     assert_at(status(), "copy.accounts", "1");
 }
 
+static void what_a_restore_may_have_undone_is_sent_again(void **state G_GNUC_UNUSED)
+{
+    const char *key = pay("p", ALI, 100);
+    given_page(account_item(ALI, "900.00"), "", false);
+    sync_now();
+    given_mishap((struct mishap){.status = 410, .body = json("{'code':'FEED_CURSOR_EXPIRED'}")});
+    assert_at(sync_now(), "outcome", "unfinished");
+    assert_balance(ALI, "900.00");
+
+    given_page(account_item(ALI, "900.00"), "", false);
+    assert_at(sync_with(0), "outcome", "done");
+    assert_uploads("p|p|");
+    assert_state(key, "applied");
+    assert_balance(ALI, "900.00");
+}
+
 static void no_page_is_stored_while_too_much_is_in_doubt(void **state G_GNUC_UNUSED)
 {
     for (int i = 0; i < 201; i++)
@@ -146,6 +162,7 @@ int test_balances(void)
         TEST(amounts_are_read_as_people_type_them),
         TEST(readings_are_estimated_by_the_tariff_and_the_cycle),
         TEST(an_expired_cursor_brings_a_new_copy_and_keeps_the_outbox),
+        TEST(what_a_restore_may_have_undone_is_sent_again),
         TEST(no_page_is_stored_while_too_much_is_in_doubt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

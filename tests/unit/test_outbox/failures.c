@@ -82,7 +82,8 @@ static void a_portals_page_does_not_touch_the_copy(void **state G_GNUC_UNUSED)
 
 static const char *fail_a_round(int status, const char *retry_after)
 {
-    given_mishap((struct mishap){.status = status, .retry_after = retry_after});
+    given_mishap((struct mishap){
+        .status = status, .retry_after = retry_after, .body = json("{'code':'X'}")});
     return sync_with(0);
 }
 
@@ -117,6 +118,79 @@ static void retry_after_holds_even_when_a_person_asks(void **state G_GNUC_UNUSED
     assert_at(fail_a_round(503, "99999999999999999999"), "wait_ms", "86400000");
 }
 
+static void a_strangers_retry_after_cannot_silence_the_phone(void **state G_GNUC_UNUSED)
+{
+    given_mishap((struct mishap){.status = 503, .retry_after = "86400", .body = "<h1>Proxy</h1>"});
+    assert_at(sync_now(), "wait_ms", "300000");
+    assert_at(sync_now(), "outcome", "done");
+}
+
+static void signing_in_need_not_wait(void **state G_GNUC_UNUSED)
+{
+    sanad_outbox_set_server(world.outbox, "http://127.0.0.1", NULL, NULL);
+    assert_at(sync_with(0), "wait_ms", "30000");
+    restart_app();
+    assert_at(sync_with(0), "outcome", "done");
+}
+
+static void requests_shrink_to_fit_a_poor_link_and_grow_back(void **state G_GNUC_UNUSED)
+{
+    for (int i = 0; i < 5; i++) {
+        given_mishap((struct mishap){.delivery = SANAD_INTERRUPTED});
+        sync_now();
+        restart_app();
+    }
+    for (int i = 0; i < 4; i++)
+        pay("p", ALI, 1);
+    world.request_takes_ms = 10000;
+    sync_now();
+    assert_uploads("p p p|p|");
+    assert_non_null(strstr(world.last_url, "limit=7&"));
+
+    world.request_takes_ms = 0;
+    for (int i = 0; i < 5; i++)
+        given_page("", "", true);
+    sync_now();
+    assert_non_null(strstr(world.last_url, "limit=250&"));
+}
+
+/* The reply to a payment is lost, and the next server finds fault with one of its fields. */
+static const char *resend_to_stricter_server(struct mishap lookup)
+{
+    const char *key = pay("p", ALI, 1);
+    given_mishap((struct mishap){.delivery = SANAD_INTERRUPTED});
+    sync_now();
+    given_mishap((struct mishap){
+        .status = 200,
+        .body = json(
+            "{'results':[{'key':'%s','status':422,'body':{'code':'FIELD_UNKNOWN','field':'x'}}]}",
+            key)});
+    given_mishap(lookup);
+    sync_now();
+    return key;
+}
+
+static void a_bad_field_blocks_a_resend_only_if_it_was_never_applied(void **state G_GNUC_UNUSED)
+{
+    struct mishap lookup = {.status = 200,
+                            .body = json("{'state':'applied','status':201,'body':{'id':'x'}}")};
+    assert_state(resend_to_stricter_server(lookup), "applied");
+    lookup.body = json("{'state':'pending'}");
+    assert_state(resend_to_stricter_server(lookup), "blocked");
+    lookup.body = "<html></html>";
+    assert_state(resend_to_stricter_server(lookup), "pending");
+}
+
+static void a_refusal_can_be_resolved_from_its_own_phone(void **state G_GNUC_UNUSED)
+{
+    const char *key = pay("p", ALI, 5000);
+    given_result(key, "409 PAYMENT_EXCEEDS_BALANCE");
+    sync_now();
+    save("resolve", json("/v1/review/%s/resolve", key), "{'decision':'post','reason':'a'}");
+    sync_now();
+    assert_uploads("p|resolve|");
+}
+
 static void setting_the_clock_back_does_not_stall_the_phone(void **state G_GNUC_UNUSED)
 {
     fail_a_round(500, "60");
@@ -145,7 +219,10 @@ static void too_large_an_upload_is_halved(void **state G_GNUC_UNUSED)
     given_mishap((struct mishap){.status = 413});
     sync_now();
     sync_now();
-    assert_uploads("p p p p|p p|p p|");
+    for (int i = 0; i < 3; i++)
+        pay("later", ALI, 1);
+    sync_now();
+    assert_uploads("p p p p|p p|p p|later later later|");
 }
 
 static void only_its_own_member_may_send_an_outbox(void **state G_GNUC_UNUSED)
@@ -174,6 +251,11 @@ int test_failures(void)
         TEST(a_portals_page_does_not_touch_the_copy),
         TEST(the_wait_doubles_to_five_minutes_and_survives_restarts),
         TEST(retry_after_holds_even_when_a_person_asks),
+        TEST(a_strangers_retry_after_cannot_silence_the_phone),
+        TEST(signing_in_need_not_wait),
+        TEST(requests_shrink_to_fit_a_poor_link_and_grow_back),
+        TEST(a_bad_field_blocks_a_resend_only_if_it_was_never_applied),
+        TEST(a_refusal_can_be_resolved_from_its_own_phone),
         TEST(setting_the_clock_back_does_not_stall_the_phone),
         TEST(a_round_has_one_deadline),
         TEST(too_large_an_upload_is_halved),

@@ -14,7 +14,8 @@ static const char *read_meter(const char *name, const char *meter)
 static const char *pay_invoice(const char *name, const char *subscriber, const char *invoice)
 {
     return save(name, "/v1/payments",
-                json("{'subscriber_id':'%s','invoice_id':'%s','amount':5}", subscriber, invoice));
+                json("{'subscriber_id':'%s','invoice_id':'%s','amount':5,'method':'cash'}",
+                     subscriber, invoice));
 }
 
 static const char *correct(const char *name, const char *key, const char *body)
@@ -106,7 +107,7 @@ static void a_correction_releases_what_was_held(void **state G_GNUC_UNUSED)
 
 static void a_corrected_payment_names_only_a_refusal_that_was_kept(void **state G_GNUC_UNUSED)
 {
-    const char *body = "{'subscriber_id':'" ALI "','amount':1}";
+    const char *body = "{'subscriber_id':'" ALI "','amount':1,'method':'cash'}";
     const char *kept = pay("kept", ALI, 5000), *unkept = pay("unkept", ALI, 1);
     given_result(kept, "409 PAYMENT_EXCEEDS_BALANCE");
     given_result(unkept, json("422 {'code':'FIELD_MISSING','field':'method'}"));
@@ -132,7 +133,7 @@ static void dismissing_a_parent_does_not_drop_the_cash_behind_it(void **state G_
 
     assert_int_equal(sanad_outbox_dismiss(world.outbox, read), SANAD_OK);
     assert_at(account(ALI), "to_review", json("['%s']", paid));
-    correct("cash", paid, "{'subscriber_id':'" ALI "','amount':5}");
+    correct("cash", paid, "{'subscriber_id':'" ALI "','amount':5,'method':'cash'}");
     sync_now();
     assert_uploads("read|cash|");
 }

@@ -60,6 +60,26 @@ static void importing_again_does_nothing_even_long_after(void **state G_GNUC_UNU
     assert_string_equal(key, "cccccccc-0000-4000-8000-000000000001");
 }
 
+static int32_t import_meter(const char *subscriber, char *key)
+{
+    return sanad_outbox_import(world.outbox, "phone-a", "meter", NULL, "/v1/meters",
+                               json("{'subscriber_id':'%s'}", subscriber), key);
+}
+
+static void importing_again_does_nothing_after_a_correction(void **state G_GNUC_UNUSED)
+{
+    char meter[SANAD_KEY_SIZE], mended[SANAD_KEY_SIZE];
+    const char *huda = save("huda", "/v1/subscribers", "{'name':'Huda'}");
+    assert_int_equal(import_meter(huda, meter), SANAD_OK);
+    given_result(huda, "409 SOME_CODE");
+    sync_now();
+    assert_int_equal(sanad_outbox_correct(world.outbox, huda, json("{'name':'H'}"), mended),
+                     SANAD_OK);
+
+    assert_int_equal(import_meter(huda, meter), SANAD_OK);
+    assert_at(operation(meter), "body.subscriber_id", mended);
+}
+
 static void what_could_never_be_sent_is_not_saved(void **state G_GNUC_UNUSED)
 {
     const char *const bad[][2] = {
@@ -77,6 +97,10 @@ static void what_could_never_be_sent_is_not_saved(void **state G_GNUC_UNUSED)
         {"/v1/payments", json("{'amount':'1,500'}")},
         {"/v1/payments", json("{'amount':-1}")},
         {"/v1/payments", json("{'amount':'99999999999999999999'}")},
+        {"/v1/payments", json("{'subscriber_id':'" ALI "','method':'cash','amount':0}")},
+        {"/v1/payments", json("{'subscriber_id':'" ALI "','method':'cash','amount':'1.555'}")},
+        {"/v1/payments", json("{'subscriber_id':'" ALI "','amount':1}")},
+        {"/v1/payments", json("{'method':'cash','amount':1}")},
         {"/v1/invoices", json("{'reading':'1.0001'}")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++) {
@@ -108,9 +132,10 @@ static void work_on_another_handle(void)
     assert_int_equal(sanad_outbox_open(world.file, &other), SANAD_OK);
     assert_int_equal(sanad_outbox_set_server(other, "http://127.0.0.1", NULL, NULL), SANAD_OK);
     assert_int_equal(sanad_outbox_sync(other, SANAD_SYNC_NOW, 0, NULL), SANAD_BUSY);
-    assert_int_equal(sanad_outbox_save(other, "/v1/payments",
-                                       json("{'subscriber_id':'" ALI "','amount':1}"), key),
-                     SANAD_OK);
+    assert_int_equal(
+        sanad_outbox_save(other, "/v1/payments",
+                          json("{'subscriber_id':'" ALI "','amount':1,'method':'cash'}"), key),
+        SANAD_OK);
     name_key("meanwhile", key);
     sanad_outbox_close(other);
 }
@@ -152,6 +177,7 @@ int test_saving(void)
         TEST(derived_keys_match_the_published_vectors),
         TEST(an_operation_keeps_its_key_and_time_across_restarts),
         TEST(importing_again_does_nothing_even_long_after),
+        TEST(importing_again_does_nothing_after_a_correction),
         TEST(what_could_never_be_sent_is_not_saved),
         TEST(a_file_that_is_not_an_outbox_is_left_alone),
         TEST(one_handle_syncs_while_another_saves),
