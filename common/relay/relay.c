@@ -97,7 +97,7 @@ static bool work_round(void *pointer, struct db *db)
 {
     struct publisher *publisher = pointer;
     g_autoptr(Arena) arena = arena_new(4096);
-    struct stretch leases[MOST_STATIONS];
+    struct stretch leases[MOST_STATIONS] = {0};
     rd_kafka_poll(publisher->producer->kafka, 0);
     publisher->sent = 0;
 

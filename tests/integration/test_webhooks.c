@@ -112,7 +112,7 @@ static void a_bad_endpoint_is_refused_and_its_secret_is_never_shown(void **state
         "WEBHOOK_URL_NOT_ALLOWED");
     const char *webhook = given_webhook(station, url, "period.closed");
 
-    const char *telltale = SECRET + strlen("whsec_");
+    const char *telltale = &SECRET[strlen("whsec_")];
     struct records records = await_records(commands, station->id, 1);
     for (size_t i = 0; i < records.count; i++)
         assert_null(memmem(records.at[i].value, records.at[i].size, telltale, strlen(telltale)));

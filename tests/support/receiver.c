@@ -48,11 +48,12 @@ static const char *kept(struct receiver *receiver, const char *words)
 
 static struct rule remember(struct receiver *receiver, struct evhttp_request *request)
 {
+    const char *uri = evhttp_request_get_uri(request);
     const struct evkeyvalq *headers = evhttp_request_get_input_headers(request);
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     evbuffer_add(body, "", 1);
     g_mutex_lock(&receiver->lock);
-    struct received received = {kept(receiver, evhttp_request_get_uri(request)),
+    struct received received = {kept(receiver, uri),
                                 kept(receiver, (const char *)evbuffer_pullup(body, -1)),
                                 kept(receiver, evhttp_find_header(headers, "webhook-id")),
                                 kept(receiver, evhttp_find_header(headers, "webhook-timestamp")),
@@ -60,7 +61,7 @@ static struct rule remember(struct receiver *receiver, struct evhttp_request *re
     g_ptr_array_add(receiver->received, g_memdup2(&received, sizeof received));
     struct rule rule = {.status = 200};
     for (unsigned i = 0; i < receiver->rules->len; i++)
-        if (strstr(received.uri, g_array_index(receiver->rules, struct rule, i).part) != NULL)
+        if (strstr(uri, g_array_index(receiver->rules, struct rule, i).part) != NULL)
             rule = g_array_index(receiver->rules, struct rule, i);
     g_mutex_unlock(&receiver->lock);
     return rule;
