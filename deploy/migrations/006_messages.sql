@@ -157,7 +157,7 @@ CREATE TABLE gateway_messages (
     unreported  boolean NOT NULL DEFAULT false,
     subject     uuid,
     cancels     uuid,
-    id          text COLLATE "C" PRIMARY KEY,
+    id          text COLLATE "C" PRIMARY KEY, -- "<station_id>/<id>": ids are a station's own
     recipient   text,
     text        text,
     reason      text

@@ -1,4 +1,5 @@
-/* Takes the records of sanad.notifications.sms into the gateway's table, once for each id. */
+/* Takes the records of sanad.notifications.sms into the gateway's table, once for each station and
+ * id. */
 #pragma once
 
 #include "relay/inbox.h"

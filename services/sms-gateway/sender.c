@@ -3,7 +3,6 @@
 #include "base/backoff.h"
 #include "base/log.h"
 #include "base/settings.h"
-#include "base/text.h"
 #include "messaging/segments.h"
 #include "relay/round.h"
 #include "service/metrics.h"
@@ -13,7 +12,8 @@
 
 /* Also the most messages that one crash can leave unsent. */
 enum {
-    MOST_CALLS = 32
+    MOST_CALLS = 32,
+    MOST_DOUBTS_IN_A_ROW = 3
 };
 
 struct call {
@@ -30,14 +30,21 @@ struct sender {
     size_t calls_out; /* counting the room that a round may fill */
     size_t room;
     GPtrArray *claimed;
+    int64_t doubts_in_a_row, next_probe_at;
+    bool recovering; /* from an outage, in which known outcomes may have gone unwritten */
 };
 
 static bool reserve_room(void *pointer)
 {
     struct sender *sender = pointer;
+    sender->recovering &= outcomes_waiting(sender->outcomes) > 0;
     sender->room = MOST_CALLS - sender->calls_out;
-    sender->calls_out = MOST_CALLS;
-    return sender->room > 0;
+    /* Each call that is left in doubt spends a message, so a sick Kannel gets one now and then. */
+    bool probing = sender->doubts_in_a_row >= MOST_DOUBTS_IN_A_ROW;
+    if (probing)
+        sender->room = sender->calls_out == 0 && g_get_monotonic_time() >= sender->next_probe_at;
+    sender->calls_out += sender->room;
+    return sender->room > 0 || probing;
 }
 
 /* A claim outlasts its call by as much again, in which a delivery report can still settle it. */
@@ -45,7 +52,8 @@ static bool claim_messages(void *pointer, struct db *db)
 {
     struct sender *sender = pointer;
     db_queue(db, SQL_TAKE_TURN, NULL, 0);
-    db_queue(db, SQL_GIVE_UP, NULL, 0);
+    if (!sender->recovering)
+        db_queue(db, SQL_GIVE_UP, NULL, 0);
     size_t place = DB_QUEUE(db, SQL_CLAIM_MESSAGES, db_int_param((int64_t)sender->room),
                             db_int_param(setting_number(SETTING_SMS_RATE)),
                             db_int_param(2 * setting_number(SETTING_KANNEL_TIMEOUT_S)));
@@ -58,7 +66,7 @@ static bool claim_messages(void *pointer, struct db *db)
                             db_int(rows, row, 4)};
         g_ptr_array_add(sender->claimed, g_memdup2(&call, sizeof call));
     }
-    return db_bool(rows, 0, 0) || sender->claimed->len == sender->room;
+    return db_bool(rows, 0, 0) || (sender->room > 0 && sender->claimed->len == sender->room);
 }
 
 static void end_call(struct call *call, enum fate fate, const char *reason)
@@ -89,13 +97,25 @@ static void end_call(struct call *call, enum fate fate, const char *reason)
     g_free(call);
 }
 
-static void on_answer(void *call, const struct http_response *response)
+static void on_answer(void *pointer, const struct http_response *response)
 {
-    g_autofree char *words = g_strdup_printf("Kannel answered %d %.100s", response->status,
-                                             text_trim(response->body->str));
-    g_autofree char *reason = g_utf8_make_valid(words, -1);
-    end_call(call, kannel_answer_fate(response),
-             response->error != NULL ? response->error : reason);
+    struct call *call = pointer;
+    struct sender *sender = call->sender;
+    enum fate fate = kannel_answer_fate(response);
+    sender->doubts_in_a_row = fate == FATE_IN_DOUBT ? sender->doubts_in_a_row + 1 : 0;
+    sender->next_probe_at =
+        g_get_monotonic_time() + backoff(sender->doubts_in_a_row, SECOND, 5 * G_TIME_SPAN_MINUTE);
+
+    g_autofree char *words =
+        g_strdup_printf("Kannel answered %d %.100s", response->status, response->body->str);
+    g_autofree char *reason = g_utf8_make_valid(g_strchomp(words), -1);
+    end_call(call, fate, response->error != NULL ? response->error : reason);
+}
+
+/* This keeps the call, and Kannel's password, away from any proxy in the environment. */
+static bool any_address(G_GNUC_UNUSED const struct sockaddr *address)
+{
+    return true;
 }
 
 static void start_call(struct call *call)
@@ -108,13 +128,15 @@ static void start_call(struct call *call)
     }
     g_autofree char *url = kannel_send_url(sender->kannel, call->id, call->recipient, call->text);
     struct http_request request = {.url = url,
+                                   .allows_address = any_address,
                                    .timeout = setting_number(SETTING_KANNEL_TIMEOUT_S) * SECOND};
     http_send(sender->http, &request, on_answer, call);
 }
 
-static void start_calls(void *pointer, G_GNUC_UNUSED bool succeeded)
+static void start_calls(void *pointer, bool succeeded)
 {
     struct sender *sender = pointer;
+    sender->recovering |= !succeeded;
     sender->calls_out -= sender->room;
     for (unsigned i = 0; i < sender->claimed->len; i++)
         start_call(sender->claimed->pdata[i]);

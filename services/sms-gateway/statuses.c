@@ -27,14 +27,15 @@ static void send_status(struct statuses *statuses, const PGresult *rows, int row
 {
     struct id_text station_id = id_text(db_id(rows, row, 1));
     Sanad__SmsStatus status = SANAD__SMS_STATUS__INIT;
-    status.id = PQgetvalue(rows, row, 0);
+    const char *key = db_text(rows, row, 0);
+    status.id = strchr(key, '/') + 1;
     status.station_id = station_id.text;
     status.number = db_int(rows, row, 2);
     status.state = PQgetvalue(rows, row, 3);
     status.reason = (char *)db_text(rows, row, 4);
     struct destination to = {.topic = TOPIC_SMS_STATUS, .key = status.id};
     on_report(statuses, NULL, producer_send(statuses->producer, to, &status.base, NULL));
-    DB_ADD_ROW(told, db_text_param(status.id), db_text_param(status.state));
+    DB_ADD_ROW(told, db_text_param(key), db_text_param(status.state));
 }
 
 static bool work_round(void *pointer, struct db *db)

@@ -7,22 +7,26 @@
 #include "webhook.sql.h"
 #include "webhook/turn.h"
 
+#include <sys/resource.h>
+
 /* Endpoints that are failing get at most half of the turns. */
 enum {
     MOST_TURNS = 1024,
-    MOST_LEASED_AT_ONCE = 32
+    MOST_LEASED_AT_ONCE = 32,
+    MOST_TRIES_TO_RECORD = 5
 };
 
 struct deliverer {
     struct round round;
     struct http_client *http;
     size_t turns_out;
-    GPtrArray *ended; /* turns that the next round will record */
+    GPtrArray *ended;  /* turns that the next round will record */
+    int failed_rounds; /* in a row */
 
     /* A round's own. */
     GPtrArray *recording, *leased;
     size_t room;
-    bool room_for_failing;
+    bool room_for_failing, is_recorded;
 };
 
 static bool is_busy(void *pointer)
@@ -61,7 +65,8 @@ static bool work_round(void *pointer, struct db *db)
     size_t leased =
         DB_QUEUE(db, SQL_LEASE_WEBHOOKS, db_int_param((int64_t)deliverer->room),
                  db_int_param(deliverer->room_for_failing), db_int_param(turn_longest() / SECOND));
-    if (!round_exchange(&deliverer->round, db))
+    deliverer->is_recorded = round_exchange(&deliverer->round, db);
+    if (!deliverer->is_recorded)
         return false;
     const PGresult *rows = db_result(db, leased);
     for (int row = 0; row < PQntuples(rows); row++)
@@ -77,12 +82,16 @@ static void end_turn(void *pointer, struct turn *turn, bool more_is_due)
         round_wake(&deliverer->round);
 }
 
-/* After a failure, the leases run out by themselves and what went unrecorded is delivered again. */
+/* If rounds keep failing, the leases run out by themselves and what went unrecorded is delivered
+ * again. */
 static void start_turns(void *pointer, bool succeeded)
 {
     struct deliverer *deliverer = pointer;
-    deliverer->turns_out -= deliverer->recording->len;
-    g_ptr_array_set_size(deliverer->recording, 0);
+    deliverer->failed_rounds = succeeded ? 0 : deliverer->failed_rounds + 1;
+    if (deliverer->is_recorded || deliverer->failed_rounds >= MOST_TRIES_TO_RECORD) {
+        deliverer->turns_out -= deliverer->recording->len;
+        g_ptr_array_set_size(deliverer->recording, 0);
+    }
     while (succeeded && deliverer->leased->len > 0) {
         deliverer->turns_out++;
         turn_start(g_ptr_array_steal_index(deliverer->leased, 0), deliverer->http, end_turn,
@@ -95,6 +104,9 @@ struct deliverer *deliverer_new(void)
 {
     trusted_networks(); /* each exits now if its setting is not valid */
     secrets_available();
+    struct rlimit files; /* each call is a descriptor, and the usual soft limit is 1,024 */
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     struct deliverer *deliverer = g_new(struct deliverer, 1);
     *deliverer = (struct deliverer){
         .round = {deliverer, work_round, plan_round, start_turns, .is_busy = is_busy},

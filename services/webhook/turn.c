@@ -210,8 +210,9 @@ static void deliver(struct turn *turn, struct delivery *delivery)
 static void finish(struct turn *turn)
 {
     /* New events are started in order, so the cursor stops before the first that was not. */
-    for (int i = turn->count - 1; i >= turn->started && !turn->deliveries[i].is_retry; i--)
-        turn->through = turn->deliveries[i].event - 1;
+    for (int i = turn->count - 1; i >= turn->started; i--)
+        if (!turn->deliveries[i].is_retry)
+            turn->through = turn->deliveries[i].event - 1;
     if (turn->started > 0 && !turn->any_succeeded && turn->failing_for > LONGEST_FAILURE &&
         turn->given_up == NULL)
         turn->given_up = "failing";

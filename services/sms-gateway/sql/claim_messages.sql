@@ -16,9 +16,11 @@ WITH pace AS (
                     END AS quiet_ends,
                     (SELECT true FROM gateway_messages
                      WHERE cancels = head.subject AND number > head.number
+                       AND station_id = head.station_id
                      ORDER BY cancels, number LIMIT 1) AS cancelled,
                     (SELECT state FROM gateway_messages -- a void is told only if its bill was
                      WHERE head.is_void AND subject = head.cancels AND NOT can_wait
+                       AND station_id = head.station_id
                      ORDER BY subject LIMIT 1) AS bill
              OFFSET 0) facts
 ), withheld AS (

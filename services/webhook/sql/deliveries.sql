@@ -1,5 +1,5 @@
--- For endpoint $2 of station $1: up to $6 retries that are due, then up to $6 of the events after
--- $3 through $4 that match $5.
+-- For endpoint $2 of station $1: up to $6 retries that are due, and up to $6 of the events after
+-- $3 through $4 that match $5. The two kinds alternate, so that neither holds the other back.
 SELECT e.number, e.type, e.subject_id, e.subscriber_id, e.recorded_at,
        CASE split_part(e.type::text, '.', 1)
            WHEN 'payment' THEN (SELECT amount FROM payments WHERE station = $1
@@ -20,4 +20,4 @@ FROM ((SELECT e.*, r.attempts, true AS is_retry
        WHERE station = $1 AND number > $3 AND number <= $4
          AND type::text LIKE ANY ((SELECT webhook_patterns($5))::text[])
        ORDER BY number LIMIT $6)) e
-ORDER BY e.is_retry DESC, e.number
+ORDER BY row_number() OVER (PARTITION BY e.is_retry ORDER BY e.number), e.is_retry

@@ -171,6 +171,7 @@ static void what_became_moot_while_kannel_was_down_is_not_sent(void **state G_GN
     const char *pays = given_subscriber(station, 100);
     const char *owes = given_subscriber(station, 200);
     const char *run = assert_applied(post(station->manager, "/v1/sms/reminders", "{}"))->key;
+    eventually(sql_finds("SELECT FROM gateway_messages WHERE subject = '%s'", owes));
     const char *invoice = given_invoice(station, given_meter(station, owes), 25);
     eventually(
         sql_finds("SELECT FROM gateway_messages WHERE subject = '%s' AND attempts > 0", invoice));
@@ -190,6 +191,26 @@ static void what_became_moot_while_kannel_was_down_is_not_sent(void **state G_GN
     assert_int_equal(count_received(kannel, "%20200%20"), 1);
     assert_field(get(station->manager, "/v1/sms?source_id=%s&subscriber_id=%s", run, pays),
                  "items.0.reason", "paid");
+}
+
+static void two_stations_may_share_an_id_and_a_sick_kannel_spends_few(void **state G_GNUC_UNUSED)
+{
+    skip_earlier_messages();
+    struct receiver *kannel = new_receiver();
+    start_gateway(0, receiver_url("/send?from=Sanad"), "SANAD_KANNEL_TIMEOUT_S=2");
+    const char *key = new_key();
+    const struct station *station = NULL;
+    for (int i = 0; i < 2; i++) {
+        station = station_that_texts_amounts();
+        assert_applied(ask(with_key(cash_from(station, given_subscriber(station, 9), 1), key)));
+        await_state(station, key, "sent");
+    }
+
+    answer_with(kannel, "/send", 502, NULL);
+    pay_each_amount(station, given_subscriber(station, 100000), 1, 60);
+
+    eventually(count_in(station, "unknown") >= 3);
+    assert_in_range(count_received(kannel, "/send"), 5, 45);
 }
 
 static void produce_in_quiet_hours(const struct station *station, const char *id)
@@ -218,7 +239,7 @@ static void gateways_share_one_rate_and_keep_quiet_hours(void **state G_GNUC_UNU
     const struct station *station = station_that_texts_amounts();
     const char *held = new_key();
     produce_in_quiet_hours(station, held);
-    eventually(sql_finds("SELECT FROM gateway_messages WHERE id = '%s' AND attempts = 0"
+    eventually(sql_finds("SELECT FROM gateway_messages WHERE id ~ '%s' AND attempts = 0"
                          " AND due_at - now() BETWEEN '50 minutes' AND '1 hour'",
                          held));
     int64_t began = g_get_monotonic_time();
@@ -236,4 +257,5 @@ STORIES(STORY(a_three_part_arabic_invoice_arrives_whole_and_is_delivered),
         STORY(crashes_and_rewinds_send_no_message_twice),
         STORY(a_timeout_is_unknown_and_only_a_refusal_is_tried_again),
         STORY(what_became_moot_while_kannel_was_down_is_not_sent),
+        STORY(two_stations_may_share_an_id_and_a_sick_kannel_spends_few),
         STORY(gateways_share_one_rate_and_keep_quiet_hours))
