@@ -25,6 +25,8 @@ info:
     once. A read or a write costs one, and an upload one for each operation. Beyond that any route
     answers 429 `RATE_LIMITED`, having done nothing.
 
+    **CSV.** Every list and report takes `format=csv`.
+
     **Who may.** A route marked `x-role: manager` answers a collector 403 `FORBIDDEN`. Another
     station's ids answer 404.
 
@@ -53,6 +55,7 @@ paths:
         - $ref: '#/components/parameters/archived'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/SubscriberPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -137,6 +140,7 @@ paths:
         - $ref: '#/components/parameters/until'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/EntryPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -163,6 +167,7 @@ paths:
         - $ref: '#/components/parameters/in_service'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/MeterPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -233,6 +238,7 @@ paths:
         - $ref: '#/components/parameters/owner'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/TariffPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -276,6 +282,7 @@ paths:
         - $ref: '#/components/parameters/until'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/InvoicePage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -355,6 +362,7 @@ paths:
         - $ref: '#/components/parameters/until'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/PaymentPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -413,6 +421,7 @@ paths:
         - $ref: '#/components/parameters/until'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/AdjustmentPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -469,6 +478,7 @@ paths:
         - $ref: '#/components/parameters/until'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/HandoverPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -507,6 +517,7 @@ paths:
         - $ref: '#/components/parameters/member_id'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/ReviewItemPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -549,6 +560,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/PeriodPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -595,6 +607,7 @@ paths:
         - $ref: '#/components/parameters/role'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/MemberPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -648,6 +661,7 @@ paths:
         - $ref: '#/components/parameters/state'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/DevicePage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -782,6 +796,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/SubscriberPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -839,6 +854,7 @@ paths:
         - $ref: '#/components/parameters/source_id'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/SmsMessagePage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -897,6 +913,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/SubscriberPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -909,6 +926,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/SubscriberPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -921,6 +939,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/ReminderRunPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1013,6 +1032,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/WebhookPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1053,6 +1073,7 @@ paths:
         - $ref: '#/components/parameters/delivered'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/WebhookAttemptPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1166,6 +1187,7 @@ paths:
         after a restore: begin again without one. Sent with gzip if `Accept-Encoding` allows.
       parameters:
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
         - name: limit
           in: query
           description: Items of a snapshot, or events of the feed. At most 1000, whatever is asked.
@@ -1188,6 +1210,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/ProviderAccountPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1218,6 +1241,7 @@ paths:
         - $ref: '#/components/parameters/provider_state'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/ProviderPaymentPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1327,6 +1351,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/BankStatementPage'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1336,12 +1361,25 @@ paths:
       summary: Reconcile a provider's or a bank's statement
       description: >-
         It settles the unknown charges that it names. The same statement under another key is kept
-        once, and `status_path` names the first.
+        once, and `status_path` names the first. As text/csv, `provider` is a parameter, `from` and
+        `until` default to the days in the date column, and the answer also has the fields of
+        StatementSheet. The columns are reference, amount, debit, fee, type, status and date.
       x-role: manager
-      parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
+      parameters:
+        - $ref: '#/components/parameters/key'
+        - $ref: '#/components/parameters/prefer'
+        - {name: provider, in: query, description: Required with text/csv., schema: {type: string}}
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/encoding'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/date_order'
+        - $ref: '#/components/parameters/columns'
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/Reconcile'}}}
+        content:
+          application/json: {schema: {$ref: '#/components/schemas/Reconcile'}}
+          text/csv: {schema: {$ref: '#/components/schemas/Sheet'}}
       responses:
         '201': {$ref: '#/components/responses/ReconcileAnswer'}
         '202': {$ref: '#/components/responses/Accepted'}
@@ -1367,8 +1405,87 @@ paths:
         - $ref: '#/components/parameters/result'
         - $ref: '#/components/parameters/limit'
         - $ref: '#/components/parameters/cursor'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/ComparedLinePage'}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /v1/imports/subscribers:
+    post:
+      operationId: import.subscribers
+      tags: [Office]
+      summary: Import subscribers, meters and opening balances from a sheet
+      description: >-
+        It takes no Idempotency-Key: each row's key comes from its identity, so the same file may be
+        sent again by anyone. A file with errors imports nothing. `COLUMN_column=HEADER` names the
+        column for account_number, name, phone, serial, last_reading, opening_balance, debit, credit,
+        digits or multiplier.
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/dry_run'
+        - {name: date, in: query, description: Of the opening balances., schema: {$ref: '#/components/schemas/TimeInput'}}
+        - {name: allow_lookalikes, in: query, schema: {type: boolean}}
+        - $ref: '#/components/parameters/encoding'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/date_order'
+        - $ref: '#/components/parameters/columns'
+      requestBody:
+        required: true
+        content: {text/csv: {schema: {$ref: '#/components/schemas/Sheet'}}}
+      responses:
+        '200': {$ref: '#/components/responses/ImportReport'}
+        '422': {$ref: '#/components/responses/SheetProblem'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/imports/readings:
+    post:
+      operationId: import.readings
+      tags: [Office]
+      summary: Bill a round of readings from a sheet
+      description: >-
+        As for subscribers. The columns are serial, account_number, reading, previous_reading, date
+        and rollover.
+      x-role: manager
+      parameters:
+        - $ref: '#/components/parameters/dry_run'
+        - {name: date, in: query, description: Required unless each row has its own., schema: {$ref: '#/components/schemas/TimeInput'}}
+        - $ref: '#/components/parameters/encoding'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/date_order'
+        - $ref: '#/components/parameters/columns'
+      requestBody:
+        required: true
+        content: {text/csv: {schema: {$ref: '#/components/schemas/Sheet'}}}
+      responses:
+        '200': {$ref: '#/components/responses/ImportReport'}
+        '422': {$ref: '#/components/responses/SheetProblem'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/reports/journal:
+    get:
+      operationId: report.journal
+      tags: [Reports]
+      summary: Every entry as a debit and a credit
+      description: It is streamed, and a fault resets the connection. No balances are brought forward.
+      x-role: manager
+      parameters:
+        - {name: format, in: query, schema: {enum: [csv, hledger], default: csv}}
+        - $ref: '#/components/parameters/from'
+        - $ref: '#/components/parameters/until'
+      responses:
+        '200':
+          description: OK.
+          content: {text/csv: {schema: {type: string}}, text/plain: {schema: {type: string}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/trace/{id}:
+    parameters: [$ref: '#/components/parameters/id']
+    get:
+      operationId: trace.get
+      tags: [Operations]
+      summary: One operation's whole story, from its key or any of its ids
+      description: Visible to its sender and to managers. To anyone else it is `pending`.
+      responses:
+        '200':
+          description: OK.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Trace'}}}
         default: {$ref: '#/components/responses/Problem'}
 
 components:
@@ -1433,6 +1550,22 @@ components:
       description: '`differences` is every result but `matched`.'
       schema:
         enum: [differences, matched, missing_in_books, missing_in_statement, wrong_amount, repeated]
+    format:
+      name: format
+      in: query
+      description: With `csv`, the answer is text/csv, and a list comes whole.
+      schema: {enum: [json, csv], default: json}
+    dry_run: {name: dry_run, in: query, schema: {type: boolean}}
+    encoding: {name: encoding, in: query, schema: {type: string, examples: [windows-1256, utf-16]}}
+    decimal_mark: {name: decimal_mark, in: query, schema: {enum: [point, comma]}}
+    date_order: {name: date_order, in: query, schema: {enum: [dmy, mdy]}}
+    columns:
+      name: columns
+      in: query
+      description: Such as `name_column=Customer`. A header of `-` says that the file has no such column.
+      style: form
+      explode: true
+      schema: {type: object, propertyNames: {pattern: _column$}, additionalProperties: {type: string}}
   headers:
     Idempotent-Replayed:
       description: Present when the outcome was stored by an earlier send.
@@ -1776,6 +1909,20 @@ components:
     NoticeReceived:
       description: Kafka has it.
       content: {application/json: {schema: {type: object, properties: {received: {const: true}}}}}
+    ImportReport:
+      description: >-
+        With `Accept` `application/x-ndjson`, an import that has something to send gives a `running`
+        line before each batch, and then its report or its problem. An interrupted import is a
+        `retry` problem with the report's fields.
+      content:
+        application/json: {schema: {$ref: '#/components/schemas/ImportReport'}}
+        application/x-ndjson: {schema: {$ref: '#/components/schemas/ImportReport'}}
+    SheetProblem:
+      description: SHEET_HAS_ERRORS has the report's fields too.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [$ref: '#/components/schemas/Problem', $ref: '#/components/schemas/SheetReport']
   schemas:
     # Formats
     Id: {type: string, format: uuid, examples: [7b0e3c1a-52d4-4f0b-9a57-0c6f1d2e8a41]}
@@ -2681,7 +2828,7 @@ components:
           balance: '600.00'
     Changes:
       type: object
-      required: [phase, as_of, utc_offset, items, applied, next_cursor, more]
+      required: [phase, as_of, utc_offset, items, applied, posted, next_cursor, more]
       properties:
         phase: {enum: [snapshot, feed]}
         as_of: {type: integer, description: The station's last event when the page was read.}
@@ -2697,6 +2844,10 @@ components:
           type: array
           items: {$ref: '#/components/schemas/Id'}
           description: Those of `keys` that this member sent and that this page's accounts include.
+        posted:
+          type: array
+          items: {$ref: '#/components/schemas/Id'}
+          description: Those of `keys` that were refused and whose vouchers have since reached the books.
         next_cursor: {type: string}
         more: {type: boolean}
     AccountChange:
@@ -2934,6 +3085,87 @@ components:
         stated: {$ref: '#/components/schemas/MoneyOrNull'}
         payment_id: {$ref: '#/components/schemas/IdOrNull'}
         recorded: {$ref: '#/components/schemas/MoneyOrNull'}
+    Sheet: {type: string, description: The file's bytes. At most 16 MiB and 100000 rows.}
+    SheetReport:
+      type: object
+      properties:
+        rows: {type: integer}
+        columns: {type: object, description: Each column's header., additionalProperties: {type: string}}
+        ignored_columns: {type: array, items: {type: string}}
+        error_count: {type: integer}
+        errors:
+          type: array
+          maxItems: 1000
+          items:
+            type: object
+            properties:
+              row: {type: [integer, 'null']}
+              column: {type: [string, 'null']}
+              value: {type: [string, 'null']}
+              code: {$ref: '#/components/schemas/ProblemCode'}
+              detail: {type: string}
+    ImportReport:
+      allOf: [$ref: '#/components/schemas/SheetReport']
+      required: [state, total, applied, refused]
+      properties:
+        state: {enum: [checked, rejected, running, imported, interrupted]}
+        total: {type: integer, description: Commands to send.}
+        applied: {type: integer}
+        refused: {type: integer}
+        present: {type: integer, description: Commands left out because the books have them.}
+        totals:
+          type: object
+          properties:
+            subscribers: {type: integer}
+            meters: {type: integer}
+            debt: {type: string}
+            credit: {type: string}
+            balance: {type: string}
+            readings: {type: integer}
+            consumption: {type: string}
+    StatementSheet:
+      allOf: [$ref: '#/components/schemas/SheetReport']
+      properties:
+        credits: {type: integer}
+        left_out:
+          type: object
+          propertyNames: {enum: [debits, fees, unsuccessful]}
+          additionalProperties:
+            type: object
+            properties: {count: {type: integer}, amount: {type: string}}
+    Trace:
+      type: object
+      required: [id, state]
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        state: {enum: [pending, applied, refused]}
+        key: {$ref: '#/components/schemas/Id'}
+        command:
+          type: object
+          properties:
+            operation: {type: string}
+            member_id: {type: [string, 'null']}
+            member: {type: [string, 'null']}
+            arrived_at: {type: string, format: date-time}
+            request_hash: {type: string}
+        outcome: {type: object, properties: {status: {type: integer}, code: {type: [string, 'null']}}}
+        document: {type: [object, 'null'], description: What it made or acted on.}
+        subscriber: {type: [object, 'null']}
+        entries: {type: array, items: {type: object}}
+        review: {type: array, items: {$ref: '#/components/schemas/ReviewItem'}}
+        attempts:
+          type: array
+          items:
+            type: object
+            properties:
+              budget_ms: {type: integer}
+              used_ms: {type: [integer, 'null']}
+              in_calls_ms: {type: integer}
+              breaker: {type: [string, 'null']}
+              evidence: {type: array, items: {type: object}}
+        notices: {type: array, items: {type: object}}
+        sms: {type: array, items: {type: object}}
+        reconciliation: {type: array, items: {type: object}}
     ProblemCode:
       description: Stable across releases. The comment beside each is its status.
       enum:
@@ -3008,6 +3240,7 @@ components:
         - SHEET_ROW_CHANGED # 422
         - SHEET_LOOKALIKE # 422
         - SHEET_PREVIOUS_DIFFERS # 422
+        - SHEET_READING_VOID # 422
         - SHEET_READING_OUTDATED # 422
         - OPERATION_IN_PROGRESS # 409
         - IDEMPOTENCY_KEY_REUSED # 409

@@ -104,6 +104,14 @@ static bool read_flag(const struct field *field, const char *text)
     return keep_text(field, text);
 }
 
+/* "MTN MoMo" is mtn_momo, or its references would not meet the provider's own. */
+static char *usual_spelling(const struct labels *names, char *text)
+{
+    g_autofree char *typed = g_strdelimit(g_ascii_strdown(text, -1), " -", '_');
+    unsigned known = label_value(names, typed);
+    return known != 0 ? label_name(names, known) : text;
+}
+
 static bool read_words(const struct field *field, char *text)
 {
     if (field->term->type == TERM_CODE)
@@ -113,7 +121,8 @@ static bool read_words(const struct field *field, char *text)
         return refuse(field, FIELD_EMPTY, NULL);
     if (g_utf8_strlen(text, -1) > field->term->limit)
         return refuse(field, FIELD_TOO_LONG, decimal_fixed(field->term->limit, 0).text);
-    field->value->text = text;
+    field->value->text =
+        field->term->choices == NULL ? text : usual_spelling(field->term->choices, text);
     return true;
 }
 

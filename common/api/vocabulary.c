@@ -67,7 +67,7 @@ static const struct term vocabulary[] = {
 
     {"account_number", TERM_CODE, .limit = 64, .may_be_empty = true},
     {"phone", TERM_CODE, .limit = 40, .may_be_empty = true},
-    {"provider", TERM_CODE, .limit = 64, .may_be_empty = true},
+    {"provider", TERM_CODE, .limit = 64, .may_be_empty = true, .choices = &provider_labels},
     {"provider_reference", TERM_CODE, .limit = 128, .may_be_empty = true},
     {"serial", TERM_CODE, .limit = 64},
 

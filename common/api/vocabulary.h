@@ -37,7 +37,7 @@ struct term {
     /* Numbers stay below this many whole units; texts and lists have at most this length. */
     int64_t limit;
     bool may_be_empty;
-    const struct labels *choices;
+    const struct labels *choices; /* for a code: how to spell it, when it is one of these */
 };
 
 /* Money stays below this many major units, in a request and in one invoice. */

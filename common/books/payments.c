@@ -69,15 +69,32 @@ static enum problem check_invoice(struct decision *decision, const Sanad__TakePa
     return PAYMENT_EXCEEDS_REMAINING;
 }
 
+/* A payment that was settled before its provider named it has its reference only on the attempt. */
+static bool provider_took(struct decision *decision, const Sanad__TakePayment *request,
+                          struct id reference)
+{
+    if (label_value(&provider_labels, request->provider) == 0)
+        return false;
+    const struct attempt_reference *known = PEEK(decision, attempt_reference, reference);
+    const struct attempt *attempt =
+        known == NULL ? NULL : PEEK(decision, attempt, known->attempt_id);
+    if (attempt == NULL || attempt->state != SUCCEEDED || id_is_set(attempt->refund_key))
+        return false;
+    const struct payment *payment = PEEK(decision, payment, attempt->payment_id);
+    return payment != NULL && !id_is_set(payment->reversal_id);
+}
+
 /* The order of these checks is public: a resend must meet the same one first. */
-static enum problem check_payment(struct decision *decision, const Sanad__TakePayment *request,
+static enum problem check_payment(struct decision *decision, const struct voucher *voucher,
                                   const struct subscriber *subscriber, struct id reference)
 {
+    const Sanad__TakePayment *request = voucher->request;
     const struct invoice *invoice = PEEK(decision, invoice, id_of(request->invoice_id));
     if (request->has_invoice_id &&
         (invoice == NULL || !id_equal(invoice->subscriber_id, subscriber->id)))
         return INVOICE_NOT_FOUND;
-    if (!claim(decision, TABLE_reference_claim, reference))
+    if (!claim(decision, TABLE_reference_claim, reference) ||
+        (!voucher->from_provider && provider_took(decision, request, reference)))
         return PAYMENT_REFERENCE_DUPLICATE;
     enum problem problem =
         invoice == NULL ? PROBLEM_NONE : check_invoice(decision, request, subscriber, invoice);
@@ -106,7 +123,7 @@ enum problem record_payment(struct decision *decision, const struct voucher *vou
     if (subscriber == NULL)
         return SUBSCRIBER_NOT_FOUND;
     struct id reference = reference_digest(request);
-    enum problem problem = check_payment(decision, request, subscriber, reference);
+    enum problem problem = check_payment(decision, voucher, subscriber, reference);
     if (problem != PROBLEM_NONE)
         return problem;
 

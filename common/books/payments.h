@@ -10,6 +10,7 @@ struct voucher {
     struct id member_id; /* who took the money */
     int64_t arrived_at;
     struct id replaces; /* the first refusal of this voucher, if any */
+    bool from_provider;
 };
 
 enum problem record_payment(struct decision *decision, const struct voucher *voucher);

@@ -164,8 +164,9 @@ static enum problem post_charge(struct decision *decision, const struct case_fil
     transfer.allow_credit = true;
     struct decision under_its_own_id = *decision;
     under_its_own_id.key = document_id;
-    return record_payment(&under_its_own_id, &(struct voucher){&transfer, file->payment->member_id,
-                                                               decision->arrived_at, NO_ID});
+    return record_payment(&under_its_own_id,
+                          &(struct voucher){&transfer, file->payment->member_id,
+                                            decision->arrived_at, .from_provider = true});
 }
 
 /* An earlier attempt has succeeded after all, so the one that followed it must send no more. */

@@ -2,6 +2,7 @@
 
 #include "base/secrets.h"
 #include "base/times.h"
+#include "db/faults.h"
 #include "ingress.sql.h"
 #include "ingress/upload.h"
 #include "providers/stripe.h"
@@ -39,6 +40,11 @@ static void find_account(struct errand *errand, struct db *db)
     for (int i = 0; i < SECRETS; i++)
         notice->secrets[i] =
             secret_open(exchange->arena, exchange->caller.station_id, db_bytes(account, 0, 3 + i));
+    notice->failed = notice->secrets[0] == NULL && !PQgetisnull(account, 0, 3);
+    if (notice->failed) /* the provider will send it again, by when an operator may have mended this
+                         */
+        notice->fault =
+            db_fault_saying(DB_DEPLOYMENT, "SANAD_SECRET_KEYS does not open a notice secret");
 }
 
 static bool is_signed(const struct notice *notice, ProtobufCBinaryData body)

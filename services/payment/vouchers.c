@@ -15,7 +15,7 @@ void prefetch_payment(struct books *books, int64_t station, const Sanad__Command
 enum problem decide_take_payment(struct decision *decision)
 {
     struct voucher voucher = {decision->command->take_payment, decision->member_id,
-                              decision->arrived_at, NO_ID};
+                              .arrived_at = decision->arrived_at};
     enum problem problem = PROBLEM_NONE;
     if (voucher.request->has_replaces)
         problem = resolve_by_replacement(decision, &voucher);

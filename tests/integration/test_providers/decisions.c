@@ -167,6 +167,23 @@ static void a_transfer_also_entered_by_hand_is_flagged(void **state G_GNUC_UNUSE
     assert_string_equal(review_of(sale->station), "PROVIDER_PAYMENT_ALSO_BY_HAND");
 }
 
+static void
+a_reference_learnt_after_a_decision_cannot_be_entered_by_hand(void **state G_GNUC_UNUSED)
+{
+    struct sale *sale = unknown_sale(new_sale(MOMO, ""));
+    assert_applied(decide(sale, "succeeded"));
+    payer_heal(sale->payer);
+    await_field(sale, "provider_reference", reference_of(sale->payer));
+
+    assert_problem(
+        post(sale->station->collector, "/v1/payments",
+             "{'subscriber_id':'%s','amount':400,'method':'transfer','allow_credit':true,"
+             "'provider':'MTN MoMo','provider_reference':'%s'}",
+             sale->subscriber, reference_of(sale->payer)),
+        409, "PAYMENT_REFERENCE_DUPLICATE");
+    assert_int_equal(sale->payer->charges[MOMO], 1);
+}
+
 static void what_cannot_be_charged_is_refused_before_any_call(void **state G_GNUC_UNUSED)
 {
     static const struct {
@@ -307,6 +324,7 @@ int run_decisions(void)
         STORY(an_intent_that_a_manager_failed_is_cancelled),
         STORY(another_amount_is_left_to_a_manager),
         STORY(a_transfer_also_entered_by_hand_is_flagged),
+        STORY(a_reference_learnt_after_a_decision_cannot_be_entered_by_hand),
         STORY(what_cannot_be_charged_is_refused_before_any_call),
         STORY(credentials_are_nowhere_in_clear),
         STORY(verify_catches_a_payment_that_disagrees_with_the_books),
