@@ -288,7 +288,7 @@ static bool read_row(struct sheet *sheet)
     bool sound = true;
     memset(sheet->cells, 0, sizeof sheet->cells);
     for (size_t column = 0; column < sheet->layout->count; column++)
-        if (*texts[column] != '\0')
+        if (text_or_null(texts[column]) != NULL)
             sound &= read_cell(sheet, column, texts[column]);
     return sound;
 }

@@ -31,7 +31,7 @@ static char plain_sign(gunichar letter)
     case U'–':
         return '-';
     default:
-        return letter < 0x80 && g_ascii_isgraph(letter) ? (char)letter : '?';
+        return (char)(letter < 0x80 && g_ascii_isgraph(letter) ? letter : '?');
     }
 }
 

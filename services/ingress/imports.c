@@ -195,29 +195,40 @@ static void begin(struct errand *errand)
     }
 }
 
+static bool take_flag(const struct import *import, const char *name, char *text, bool *flag,
+                      struct complaint *complaint)
+{
+    struct value value;
+    bool valid =
+        exchange_read_parameter(import->delivery.exchange, &(struct term){name, .type = TERM_FLAG},
+                                text, &value, complaint);
+    *flag = value.number != 0;
+    return valid;
+}
+
+static bool take_date(struct import *import, char *text, struct complaint *complaint)
+{
+    const struct exchange *exchange = import->delivery.exchange;
+    struct value value;
+    if (!exchange_read_parameter(exchange, &(struct term){"date", .type = TERM_TIME}, text, &value,
+                                 complaint))
+        return false;
+    import->date = value.number;
+    if (import->date < YEAR_2000)
+        return complain(complaint, FIELD_OUT_OF_ORDER, "date", "2000-01-01");
+    return import->date <= exchange->arrived_at ||
+           complain(complaint, SHEET_DATE_IN_FUTURE, "date", NULL);
+}
+
 static bool take_parameter(void *pointer, const char *name, char *text, struct complaint *complaint)
 {
     struct import *import = pointer;
-    bool *flag = g_str_equal(name, "dry_run")            ? &import->dry_run
-                 : g_str_equal(name, "allow_lookalikes") ? &import->allow_lookalikes
-                                                         : NULL;
-    if (flag == NULL && !g_str_equal(name, "date"))
-        return delivery_option(&import->delivery, name, text, complaint);
-    const struct exchange *exchange = import->delivery.exchange;
-    struct value value;
-    if (!exchange_read_parameter(exchange,
-                                 &(struct term){name, .type = flag ? TERM_FLAG : TERM_TIME}, text,
-                                 &value, complaint))
-        return false;
-    if (flag != NULL) {
-        *flag = value.number != 0;
-        return true;
-    }
-    import->date = value.number;
-    if (import->date < YEAR_2000)
-        return complain(complaint, FIELD_OUT_OF_ORDER, name, "2000-01-01");
-    return import->date <= exchange->arrived_at ||
-           complain(complaint, SHEET_DATE_IN_FUTURE, name, NULL);
+    if (g_str_equal(name, "dry_run"))
+        return take_flag(import, name, text, &import->dry_run, complaint);
+    if (g_str_equal(name, "allow_lookalikes"))
+        return take_flag(import, name, text, &import->allow_lookalikes, complaint);
+    return g_str_equal(name, "date") ? take_date(import, text, complaint)
+                                     : delivery_option(&import->delivery, name, text, complaint);
 }
 
 void serve_import(struct exchange *exchange)

@@ -189,22 +189,21 @@ static enum problem tell(struct query *query, const struct db *db, GString *body
 static bool take_parameter(void *pointer, const char *name, char *text, struct complaint *complaint)
 {
     struct journal *journal = pointer;
-    struct db_param *bound = g_str_equal(name, "from")    ? &journal->from
-                             : g_str_equal(name, "until") ? &journal->until
-                                                          : NULL;
-    if (bound == NULL && !g_str_equal(name, "format"))
+    bool is_format = g_str_equal(name, "format");
+    bool is_from = g_str_equal(name, "from");
+    if (!is_format && !is_from && !g_str_equal(name, "until"))
         return complain(complaint, FIELD_UNKNOWN, name, NULL);
     if (*text == '\0')
         return true;
-    const struct term term = {name, bound != NULL ? TERM_TIME : TERM_CHOICE, .choices = &formats};
+    const struct term term = {name, is_format ? TERM_CHOICE : TERM_TIME, .choices = &formats};
     struct value value;
     if (!exchange_read_parameter(journal->query.exchange, &term, text, &value, complaint))
         return false;
-    journal->has_from |= bound == &journal->from;
-    if (bound != NULL)
-        *bound = db_time_param(value.number);
-    else
+    journal->has_from |= is_from;
+    if (is_format)
         journal->format = label_value(&formats, value.text);
+    else
+        *(is_from ? &journal->from : &journal->until) = db_time_param(value.number);
     return true;
 }
 

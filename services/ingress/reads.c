@@ -255,8 +255,9 @@ static void tell_csv(struct read *read, const PGresult *rows, GString *body)
         }
     }
     download->unfinished = PQntuples(rows) > count;
-    for (int i = 0; download->unfinished && i < MIN(PQnfields(rows) - 1, 2); i++)
-        *bound(read, cursor_names[i]) = db_int_param(db_int(rows, count - 1, i + 1));
+    for (int i = 0; download->unfinished && i < (int)G_N_ELEMENTS(cursor_names); i++)
+        if (i + 1 < PQnfields(rows))
+            *bound(read, cursor_names[i]) = db_int_param(db_int(rows, count - 1, i + 1));
 }
 
 static enum problem tell(struct query *query, const struct db *db, GString *body)
