@@ -12,6 +12,7 @@ import { me } from './session.js';
  * @property {string} form the address of the form that sent it
  * @property {string} title
  * @property {Record<string, string>} values what that form showed
+ * @property {boolean} secret it holds a token, and so must not outlive the tab
  *
  * @typedef {{ applied: Record<string, string> } | { refused: Problem, stored: boolean }} Outcome
  */
@@ -27,9 +28,32 @@ function prefix() {
  * @returns {Command[]}
  */
 export function unconfirmed() {
-  return Object.entries(localStorage)
+  return [localStorage, sessionStorage]
+    .flatMap((storage) => Object.entries(storage))
     .filter(([name]) => name.startsWith(prefix()))
     .map(([, json]) => JSON.parse(json));
+}
+
+/** @param {Command} command */
+function storageFor({ secret }) {
+  return secret ? sessionStorage : localStorage;
+}
+
+/** @param {Command} command */
+export function forget(command) {
+  storageFor(command).removeItem(prefix() + command.key);
+}
+
+/**
+ * Whether sending it again could only replay an outcome. False if the server cannot say.
+ * @param {Command} command
+ * @returns {Promise<boolean>}
+ */
+export function isSettled({ key }) {
+  return get(`/v1/operations/${key}`).then(
+    ({ state }) => state !== 'pending',
+    () => false,
+  );
 }
 
 /**
@@ -59,14 +83,13 @@ async function attempt({ key, path, body }) {
  * @returns {Promise<Outcome | null>} null if the watcher left, and the command stays unconfirmed
  */
 export async function deliver(command, { isWatched, onUnknown }) {
-  const name = prefix() + command.key;
-  localStorage.setItem(name, JSON.stringify(command));
+  storageFor(command).setItem(prefix() + command.key, JSON.stringify(command));
   let pause = 1;
   do {
     try {
       const outcome = await attempt(command);
       if (!isWatched()) break;
-      localStorage.removeItem(name);
+      forget(command);
       return outcome;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;

@@ -1,13 +1,13 @@
 // A page that sends one command. Its key is made when it opens and lasts until there is an outcome.
-import { deliver, unconfirmed } from './commands.js';
+import { deliver, forget, isSettled, unconfirmed } from './commands.js';
 import { today } from './dates.js';
 import { grouped } from './decimal.js';
 import { fill, h } from './dom.js';
-import { keepDraft, openDraft } from './draft.js';
+import { dropDraft, keepDraft, openDraft } from './draft.js';
 import { areComplete, control, readControls, toBody } from './fields.js';
-import { here, moveOn } from './navigation.js';
+import { here, moveOn, redraw } from './navigation.js';
 import { newKey } from './ids.js';
-import { facts, linkButton, notice, page } from './widgets.js';
+import { button, facts, linkButton, notice, page, rowActions } from './widgets.js';
 import { explain, t } from './words.js';
 /**
  * @import { Command } from './commands.js'
@@ -58,7 +58,7 @@ class CommandForm {
     this.inputs = h('fieldset', { class: 'fields' });
     this.element = this.build();
     this.remember();
-    if (resumed) void this.send(resumed);
+    if (resumed) void this.resume(resumed);
     else this.firstBox()?.input.setAttribute('data-first', '');
   }
 
@@ -87,6 +87,27 @@ class CommandForm {
     );
   }
 
+  /**
+   * A reload carries on sending. A command from an earlier visit may since have been entered some
+   * other way, so it is posted only on the manager's word.
+   * @param {Command} command
+   */
+  async resume(command) {
+    this.inputs.disabled = true;
+    if (command.form !== location.hash) return location.replace(command.form);
+    if (this.draft.sentKey === command.key || (await isSettled(command))) return this.send(command);
+    function discard() {
+      forget(command);
+      dropDraft();
+      redraw();
+    }
+    const choices = rowActions(
+      button(t('sendAgain'), () => void this.send(command), 'primary'),
+      button(t('discard'), discard),
+    );
+    fill(this.status, notice('warning', h('p', {}, t('neverConfirmed')), choices));
+  }
+
   remember() {
     this.draft.values = readControls(this.controls);
     this.preview.textContent = this.plan.preview?.(this.draft.values) ?? '';
@@ -107,6 +128,7 @@ class CommandForm {
       values,
       title,
       path,
+      secret: fields.some(({ kind }) => kind === 'secret'),
       body: shape?.(body, values, refusedKey) ?? body,
     });
   }
@@ -116,6 +138,8 @@ class CommandForm {
    * @param {Command} command
    */
   async send(command) {
+    this.draft.sentKey = command.key;
+    keepDraft(this.draft);
     this.inputs.disabled = true;
     fill(this.status, notice('info', t('sending')));
     const outcome = await deliver(command, {

@@ -27,7 +27,7 @@ function missingPage() {
   return page({ title: t('couldNotLoad') }, card({}, empty(t('noSuchPage'), way)));
 }
 
-/** Opening such a command's form sends it again, and shows what became of it. */
+/** Such a command's form shows what became of it. */
 function reminders() {
   return unconfirmed()
     .filter(({ form }) => form !== location.hash)

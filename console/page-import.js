@@ -29,8 +29,19 @@ import { label, t } from './words.js';
 /** @typedef {keyof typeof COLUMNS} Kind */
 
 const COLUMNS = {
-  subscribers: ['account_number', 'name', 'phone', 'serial', 'last_reading', 'opening_balance'],
-  readings: ['serial', 'account_number', 'reading', 'date'],
+  subscribers: [
+    'account_number',
+    'name',
+    'phone',
+    'serial',
+    'last_reading',
+    'opening_balance',
+    'debit',
+    'credit',
+    'digits',
+    'multiplier',
+  ],
+  readings: ['serial', 'account_number', 'reading', 'previous_reading', 'date', 'rollover'],
 };
 
 /**
@@ -54,6 +65,7 @@ function rareFields(kind) {
           label: t('headerOf', { column: label('column', column) }),
           optional: true,
           half: true,
+          hint: place === 0 ? t('headerHint') : undefined,
         }),
     ),
     { name: 'allow_lookalikes', kind: 'flag', optional: true },
@@ -115,7 +127,7 @@ function errorsTable({ errors }) {
  * @param {Report} report
  * @param {() => void} proceed imports the file that was checked
  */
-function verdict({ state, total, refused, error_count: count }, proceed) {
+function verdict({ state, total, refused, error_count: count, action, detail }, proceed) {
   if (state === 'rejected')
     return [notice('danger', t('sheetRejected', { count }), ' ', t('seeSheetOptions'))];
   if (state === 'checked' && total === 0) return [notice('info', t('sheetAlreadyIn'))];
@@ -124,7 +136,8 @@ function verdict({ state, total, refused, error_count: count }, proceed) {
       notice('good', t('sheetClean')),
       rowActions(button(t('importNow'), proceed, 'primary')),
     ];
-  if (state !== 'imported') return interruption(proceed);
+  if (action === 'stop') return [notice('danger', detail)];
+  if (state !== 'imported') return interruption(proceed, detail);
   if (refused > 0) return [notice('warning', t('sheetPartlyIn', { count: refused }))];
   return [
     notice('good', t('sheetImported')),
@@ -132,10 +145,13 @@ function verdict({ state, total, refused, error_count: count }, proceed) {
   ];
 }
 
-/** @param {() => void} proceed */
-function interruption(proceed) {
+/**
+ * @param {() => void} proceed
+ * @param {string} [cause]
+ */
+function interruption(proceed, cause) {
   const resume = button(t('resumeImport'), proceed, 'primary');
-  return [notice('warning', t('sheetInterrupted')), rowActions(resume)];
+  return [notice('warning', t('sheetInterrupted'), ' ', cause), rowActions(resume)];
 }
 
 /** @param {Progress} progress */
@@ -146,7 +162,7 @@ function progressBar({ total, applied, refused }) {
 
 /**
  * @param {Kind} kind
- * @param {File} file
+ * @param {ArrayBuffer} file
  * @param {Query} query
  * @param {{ inputs: HTMLFieldSetElement, result: HTMLElement }} view
  */
@@ -202,12 +218,15 @@ export async function importSheet({ query }) {
   const result = h('div', { class: 'result', tabindex: '-1' });
 
   /** @param {Event} event */
-  function submit(event) {
+  async function submit(event) {
     event.preventDefault();
     const chosen = file.input.files?.[0];
     if (!areComplete([file, date]) || !chosen) return;
+    // Read once, so that what is imported is what was checked.
+    const bytes = await chosen.arrayBuffer().catch(() => null);
+    if (!bytes) return file.complain(t('fileChanged'));
     const settings = queryOf(kind, readControls([date, ...rare]));
-    void run(kind, chosen, { ...settings, dry_run: 'true' }, { inputs, result });
+    void run(kind, bytes, { ...settings, dry_run: 'true' }, { inputs, result });
   }
 
   // Emptied first, or choosing the same file after mending it would change nothing.

@@ -1,11 +1,14 @@
 // Payments: the list, taking one, its printable voucher, and reversing it.
-import { get } from './api.js';
+import { get, getAll } from './api.js';
 import { dateText } from './dates.js';
+import { grouped } from './decimal.js';
 import { code, h, typed } from './dom.js';
+import { openDraft } from './draft.js';
 import { choicesOf } from './fields.js';
 import { REASON, formPage, pastDay } from './form.js';
 import { aboutSubscriber, memberName, subscriberLink, subscriberOf } from './names.js';
 import { addressee, cancellation, letterhead, paper, printButton } from './paper.js';
+import { me } from './session.js';
 import { chosenSpan, spanPicker } from './span.js';
 import { figures, pagedTable } from './table.js';
 import {
@@ -22,9 +25,9 @@ import {
 } from './widgets.js';
 import { field, label, t } from './words.js';
 /**
- * @import { Values } from './fields.js'
+ * @import { Field, Values } from './fields.js'
  * @import { Column } from './table.js'
- * @import { Page, Payment } from './types.js'
+ * @import { Page, Payment, ReviewItem } from './types.js'
  */
 
 /** @param {Payment} payment */
@@ -51,6 +54,28 @@ export async function payments() {
   return page({ title: t('payments'), actions }, card({}, spanPicker(), list));
 }
 
+/**
+ * Asks whether this is one of the manager's own refused payments, left in an earlier visit.
+ * @param {string} id the subscriber's
+ * @returns {Promise<Field[]>}
+ */
+async function refusedBefore(id) {
+  if (openDraft(location.hash).refusedKey) return [];
+  /** @type {ReviewItem[]} */
+  const open = await getAll('/v1/review', { member_id: me().member.id });
+  /** @type {[string, string][]} */
+  const choices = open
+    .filter(
+      ({ operation, request }) => operation === 'payment.take' && request.subscriber_id === id,
+    )
+    .map(({ key, request, arrived_at: time }) => [
+      key,
+      t('refusedChoice', { amount: grouped(String(request.amount)), day: dateText(time) }),
+    ]);
+  if (choices.length === 0) return [];
+  return [{ name: 'replaces', choices: [...choices, ['none', t('anotherPayment')]] }];
+}
+
 /** @type {Page} */
 export async function takePayment({ id }) {
   /** @param {Values} values */
@@ -61,6 +86,7 @@ export async function takePayment({ id }) {
     about: await aboutSubscriber(id),
     path: '/v1/payments',
     fields: [
+      ...(await refusedBefore(id)),
       { name: 'amount', kind: 'decimal' },
       { name: 'method', value: 'cash', choices: choicesOf('method', 'cash', 'transfer') },
       { name: 'provider', half: true, when },
@@ -70,7 +96,11 @@ export async function takePayment({ id }) {
       { name: 'allow_credit', kind: 'flag', optional: true },
     ],
     // Naming the refusal takes it out of the review queue, where it could be posted a second time.
-    body: (body, _, refusedKey) => ({ ...body, subscriber_id: id, replaces: refusedKey }),
+    body: (body, { replaces }, refusedKey) => ({
+      ...body,
+      subscriber_id: id,
+      replaces: refusedKey ?? (replaces === 'none' ? undefined : replaces),
+    }),
     back: `/subscribers/${id}`,
     next: (answer) => `/payments/${answer.id}`,
     done: t('paymentRecorded'),

@@ -103,7 +103,11 @@ async function trialBalanceCard(span) {
 function exportsCard(span) {
   const buttons = [
     downloadButton(t('journalCsv'), '/v1/reports/journal', span),
-    downloadButton(t('journalHledger'), '/v1/reports/journal', { ...span, format: 'hledger' }),
+    // From the beginning, since a journal brings no balances forward.
+    downloadButton(t('journalHledger'), '/v1/reports/journal', {
+      until: span.until,
+      format: 'hledger',
+    }),
     downloadButton(t('invoices'), '/v1/invoices', span),
     downloadButton(t('payments'), '/v1/payments', span),
     downloadButton(t('cash'), '/v1/reports/cash', span),

@@ -60,6 +60,12 @@ export const PHRASES = {
     '“{title}” was sent but is not confirmed. Do not enter it again.',
     'أُرسلت عملية «{title}» ولم يصل تأكيدها. لا تُدخلها من جديد.',
   ],
+  neverConfirmed: [
+    'This was sent earlier and has no outcome yet. Sending it again is safe, unless it has since been entered some other way. Only then discard it.',
+    'أُرسلت هذه العملية سابقًا ولم تُسجَّل لها نتيجة بعد. إعادة إرسالها آمنة ما لم تكن قد أُدخلت بطريقة أخرى، وعندها فقط تجاهلها.',
+  ],
+  sendAgain: ['Send it again', 'أعد الإرسال'],
+  discard: ['Discard it', 'تجاهلها'],
   checkIt: ['See what became of it', 'تحقق من نتيجتها'],
   refusalKept: [
     'Nothing was posted; the refusal is listed under Review.',
@@ -258,6 +264,8 @@ export const PHRASES = {
 
   // Payments
   takePayment: ['Take a payment', 'تحصيل دفعة'],
+  refusedChoice: ['The {amount} refused on {day}', 'مبلغ {amount} المرفوض في {day}'],
+  anotherPayment: ['No, this is other money', 'لا، هذه دفعة أخرى'],
   nextPayment: ['Next payment', 'دفعة أخرى'],
   recordPayment: ['Record the payment', 'تسجيل السند'],
   paymentRecorded: ['The payment is recorded.', 'سُجّل السند.'],
@@ -458,7 +466,7 @@ export const PHRASES = {
   credit: ['Credit', 'دائن'],
   forAccountant: ['Files for the accountant', 'ملفات للمحاسب'],
   journalCsv: ['Journal (CSV)', 'دفتر اليومية (CSV)'],
-  journalHledger: ['Journal (hledger)', 'دفتر اليومية (hledger)'],
+  journalHledger: ['Journal from the start (hledger)', 'اليومية من البداية (hledger)'],
 
   // Import
   importSheet: ['Import a sheet', 'استيراد جدول'],
@@ -485,6 +493,14 @@ export const PHRASES = {
   ],
   sheetOptions: ['If the file is misread', 'إن لم يُقرأ الملف قراءة صحيحة'],
   headerOf: ['Header for “{column}”', 'عنوان عمود «{column}»'],
+  headerHint: [
+    'In any of these, a dash says that the file has no such column.',
+    'اكتب شرطة (-) في أي من هذه الخانات إن لم يكن العمود في الملف.',
+  ],
+  fileChanged: [
+    'The file has changed or moved. Choose it again.',
+    'تغيّر الملف أو نُقل. اختره من جديد.',
+  ],
   checkSheet: ['Check the file', 'فحص الملف'],
   sheetRejected: [
     'Nothing was imported. Errors: {count}. Mend them, choose the file again and check it.',

@@ -8,7 +8,7 @@ import { ApiError, address, request } from './api.js';
  * @typedef {{ state: string, total: number, applied: number, refused: number }} Progress
  * @typedef {Progress & { rows: number, present: number, columns: Record<string, string>,
  *   ignored_columns: string[], totals: Record<string, string | number> | null,
- *   error_count: number, errors: SheetError[] }} Report
+ *   error_count: number, errors: SheetError[], action?: string, detail?: string }} Report
  */
 
 /**
@@ -31,7 +31,7 @@ async function follow(response, onProgress) {
 
 /**
  * @param {string} kind
- * @param {File} file
+ * @param {ArrayBuffer} file
  * @param {Query} query
  * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Report>} throws an ApiError if there is no report

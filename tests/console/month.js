@@ -207,7 +207,28 @@ export const MONTH = {
     await manager.send({ reason: 'The house is empty' });
     await manager.sees('The house is empty', manager.main.locator('.paper'));
     await manager.follow('takePayment');
+
+    // A payment that never arrived is not posted by opening its form again.
+    const { page } = manager;
+    await page.route('**/v1/payments', (route) => route.abort());
+    await manager.fill({ amount: '9000' });
+    await manager.submitButton.click();
+    await manager.reads('outcomeUnknown');
+    await manager.follow('cancel');
+    await page.unrouteAll({ behavior: 'wait' });
+    await manager.follow('takePayment');
+    await manager.follow('discard');
+    assert.equal((await station.get(`/v1/operations/${manager.keys.at(-1)}`)).state, 'pending');
+
+    // One that was refused is still known after leaving the form.
+    await manager.fill({ amount: '9000' });
+    await manager.submitButton.click();
+    await manager.reads('refusalKept');
+    await manager.follow('cancel');
+    await manager.follow('takePayment');
+    await manager.main.getByLabel('9,000.00').check();
     await manager.send({ amount: '500' });
+    assert.deepEqual((await station.get('/v1/review')).items, []);
     await manager.follow('reversePayment');
     await manager.send({ reason: 'Wrong account' });
 

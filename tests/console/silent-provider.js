@@ -17,5 +17,8 @@ export async function startSilentProvider() {
   });
   server.listen(Number(new URL(process.env.SANAD_STRIPE_URL ?? '').port), '127.0.0.1');
   await once(server, 'listening');
-  return () => server.close().closeAllConnections();
+  return () => {
+    server.close();
+    server.closeAllConnections();
+  };
 }
