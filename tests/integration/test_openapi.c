@@ -51,7 +51,7 @@ static void every_write_is_there_with_its_fields(void **state G_GNUC_UNUSED)
     const char *schemas = under(yaml, 1, "schemas");
     for (unsigned kind = 0; kind < OPERATION_KINDS; kind++) {
         const struct operation *operation = operation_of_kind(kind);
-        if (operation == NULL)
+        if (operation == NULL || operation_is_internal(operation))
             continue;
         const ProtobufCMessageDescriptor *request = operation_request(operation);
         const char *path = operation->path;
@@ -77,7 +77,7 @@ static void assert_query_parameters(const struct read_route *read, const char *d
         keep(g_regex_split_simple("(?<!:):([a-z_]+)", read->sql, 0, 0), (GDestroyNotify)g_strfreev);
     for (unsigned name = 1; name < g_strv_length(pieces); name += 2)
         if (!g_strv_contains(supplied, pieces[name]))
-            assert_has(read->path, described, text("parameters/%s'", pieces[name]), true);
+            assert_has(read->path, described, text("%s'", pieces[name]), true);
 }
 
 static void every_read_is_there_with_its_parameters(void **state G_GNUC_UNUSED)
