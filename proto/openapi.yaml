@@ -1042,7 +1042,7 @@ paths:
       summary: Add an endpoint
       description: It is sent the events that come after this one.
       x-role: manager
-      x-refusals: [WEBHOOK_URL_NOT_ALLOWED, WEBHOOK_SECRET_INVALID, TOO_MANY_WEBHOOKS]
+      x-refusals: [WEBHOOK_URL_NOT_ALLOWED, TOO_MANY_WEBHOOKS]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -1102,7 +1102,7 @@ paths:
       summary: Replace an endpoint's secret
       description: During the overlap, each delivery is signed with both.
       x-role: manager
-      x-refusals: [WEBHOOK_NOT_FOUND, WEBHOOK_SECRET_INVALID]
+      x-refusals: [WEBHOOK_NOT_FOUND]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -3300,7 +3300,6 @@ components:
         - EVENT_TYPE_UNKNOWN # 422
         - WEBHOOK_URL_NOT_ALLOWED # 422
         - WEBHOOK_SECRET_INVALID # 422
-        - WEBHOOK_SECRET_UNREADABLE # 501
         - TOO_MANY_WEBHOOKS # 409
         - WEBHOOK_NOT_FOUND # 404
         - EVENT_NOT_FOUND # 404

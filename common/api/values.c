@@ -6,6 +6,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "base/times.h"
+#include "messaging/signing.h"
 
 #include <stdio.h>
 
@@ -150,8 +151,16 @@ static size_t plain_length(const char *text)
     return text[length] == '\0' ? length : 0;
 }
 
+static bool is_signing_secret(const char *text)
+{
+    g_autoptr(GBytes) key = signing_key(text);
+    return key != NULL;
+}
+
 static bool read_secret(const struct field *field, const char *text)
 {
+    if (field->term->signs_webhooks && !is_signing_secret(text))
+        return refuse(field, WEBHOOK_SECRET_INVALID, NULL);
     size_t length = plain_length(text);
     if (length == 0 || length > (size_t)field->term->limit)
         return refuse(field, SECRET_INVALID, decimal_fixed(field->term->limit, 0).text);

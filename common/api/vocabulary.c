@@ -136,7 +136,7 @@ static const struct term vocabulary[] = {
     {"quiet_from", TERM_CODE, .limit = 16, .may_be_empty = true},
     {"quiet_until", TERM_CODE, .limit = 16, .may_be_empty = true},
     {"segments", .type = TERM_COUNT},
-    {"signing_secret", TERM_SECRET, .limit = 128},
+    {"signing_secret", TERM_SECRET, .limit = 128, .signs_webhooks = true},
     {"text", TERM_TEXT, .limit = 500, .may_be_empty = true},
     {"through_event", .type = TERM_COUNT, .sign = POSITIVE, .limit = 1000 * BILLION},
     {"url", TERM_TEXT, .limit = 2000},

@@ -37,6 +37,7 @@ struct term {
     /* Numbers stay below this many whole units; texts and lists have at most this length. */
     int64_t limit;
     bool may_be_empty;
+    bool signs_webhooks;          /* for a secret: it has the form of messaging/signing.h */
     const struct labels *choices; /* for a code: how to spell it, when it is one of these */
 };
 

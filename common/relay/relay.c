@@ -52,7 +52,8 @@ static int take_leases(struct publisher *publisher, struct db *db, struct arena 
                                      .name = arena_text(arena, db_text(rows, i, 4)),
                                      .currency = arena_text(arena, db_text(rows, i, 5)),
                                      .currency_digits = (int)db_int(rows, i, 6),
-                                     .country = arena_text(arena, db_text(rows, i, 7))};
+                                     .country = arena_text(arena, db_text(rows, i, 7)),
+                                     .tried_through = db_int(rows, i, 8)};
     return PQntuples(rows);
 }
 

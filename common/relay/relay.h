@@ -9,6 +9,7 @@
 /* The events of one station after `position`, up to and including `through`. */
 struct stretch {
     int64_t station, position, through;
+    int64_t tried_through; /* earlier rounds, even failed ones, published nothing beyond this */
     struct id_text station_id;
     const char *name, *currency, *country;
     int currency_digits;

@@ -51,6 +51,10 @@ CREATE TABLE reminder_runs (
     PRIMARY KEY (station, id)
 );
 
+-- How far any lease has reached. What lies between `position` and this may be in Kafka already.
+ALTER TABLE relay_cursors ADD tried_through bigint NOT NULL DEFAULT 0;
+GRANT UPDATE (tried_through) ON relay_cursors TO sanad_sms, sanad_webhook;
+
 -- A message without a row here is queued or published, as the relay's cursor says.
 CREATE TABLE sms_states (
     station    integer NOT NULL,
@@ -145,27 +149,28 @@ RETURN (SELECT to_json(item) FROM (
 CREATE TYPE gateway_state AS ENUM (
     'waiting', 'sending', 'sent', 'delivered', 'failed', 'unknown', 'withheld');
 CREATE TABLE gateway_messages (
-    number      bigint NOT NULL,
-    due_at      timestamptz NOT NULL DEFAULT now(), -- to be sent, or if `sending`, to be given up
-    quiet_from  timestamptz,
-    quiet_until timestamptz,
-    station_id  uuid NOT NULL,
-    state       gateway_state NOT NULL DEFAULT 'waiting',
-    attempts    smallint NOT NULL DEFAULT 0,
-    can_wait    boolean NOT NULL, -- a reminder
-    is_void     boolean NOT NULL,
-    unreported  boolean NOT NULL DEFAULT false,
-    subject     uuid,
-    cancels     uuid,
-    id          text COLLATE "C" PRIMARY KEY, -- "<station_id>/<id>": ids are a station's own
-    recipient   text,
-    text        text,
-    reason      text
+    number        bigint NOT NULL,
+    due_at        timestamptz NOT NULL, -- to be sent, or if `sending`, to be given up
+    quiet_from    timestamptz,
+    quiet_until   timestamptz,
+    station_id    uuid NOT NULL,
+    subscriber_id uuid,
+    state         gateway_state NOT NULL DEFAULT 'waiting',
+    attempts      smallint NOT NULL DEFAULT 0,
+    can_wait      boolean NOT NULL, -- a reminder
+    unreported    boolean NOT NULL DEFAULT false,
+    id            text COLLATE "C" PRIMARY KEY, -- "<station_id>/<id>": ids are a station's own
+    recipient     text COLLATE "C",
+    text          text,
+    reason        text
 );
-CREATE INDEX gateway_waiting ON gateway_messages (can_wait, due_at, number) WHERE state = 'waiting';
+CREATE INDEX gateway_waiting ON gateway_messages (station_id, can_wait, due_at, number)
+    WHERE state = 'waiting';
 CREATE INDEX gateway_sending ON gateway_messages (due_at) WHERE state = 'sending';
-CREATE INDEX gateway_subjects ON gateway_messages (subject) WHERE subject IS NOT NULL AND NOT can_wait;
-CREATE INDEX gateway_cancellations ON gateway_messages (cancels, number) WHERE cancels IS NOT NULL;
+-- The messages that a later one to the same phone must not overtake.
+CREATE INDEX gateway_ahead ON gateway_messages (recipient, station_id, number)
+    WHERE state = 'sending' OR state = 'waiting' AND NOT can_wait;
+CREATE INDEX gateway_by_subscriber ON gateway_messages (subscriber_id, station_id, number);
 CREATE INDEX gateway_unreported ON gateway_messages (due_at) WHERE unreported;
 
 -- One row: the instances together have used the rate limit up to this time.
@@ -273,7 +278,7 @@ GRANT SELECT (station, id, event, state, name, url, event_types, previous_secret
 
 GRANT SELECT, INSERT, UPDATE ON message_settings, sms_templates, sms_preferences, reminder_runs,
     webhooks, webhook_cursors, webhook_retries TO sanad_worker;
-GRANT SELECT, DELETE ON webhook_cursors, webhook_retries, webhook_attempts TO sanad_worker;
+GRANT DELETE ON webhook_cursors TO sanad_worker;
 
 GRANT SELECT ON events, message_settings, sms_templates, sms_preferences TO sanad_sms;
 GRANT SELECT (station, id, name, phone, account_number, balance) ON subscribers TO sanad_sms;

@@ -1,9 +1,7 @@
-#include "base/secrets.h"
 #include "billing.sql.h"
 #include "billing/messaging.h"
 #include "messaging/addresses.h"
 #include "messaging/checks.h"
-#include "messaging/signing.h"
 
 enum {
     MOST_WEBHOOKS = 20,
@@ -33,15 +31,6 @@ static enum problem answer_change(struct decision *decision, const struct webhoo
     return answer_webhook(decision, webhook);
 }
 
-static enum problem secret_problem(struct decision *decision, ProtobufCBinaryData sealed)
-{
-    const char *secret = secret_open(decision->arena, decision->station->id, sealed);
-    g_autoptr(GBytes) key = signing_key(secret);
-    if (key != NULL)
-        return PROBLEM_NONE;
-    return secret == NULL ? WEBHOOK_SECRET_UNREADABLE : WEBHOOK_SECRET_INVALID;
-}
-
 static const char *tidy_patterns(struct decision *decision, const char *event_types)
 {
     g_auto(GStrv) patterns = event_patterns(event_types);
@@ -52,9 +41,6 @@ static const char *tidy_patterns(struct decision *decision, const char *event_ty
 enum problem decide_add_webhook(struct decision *decision)
 {
     const Sanad__AddWebhook *request = decision->command->add_webhook;
-    enum problem problem = secret_problem(decision, request->signing_secret);
-    if (problem != PROBLEM_NONE)
-        return problem;
     if (!url_may_be_allowed(request->url, trusted_networks()))
         return WEBHOOK_URL_NOT_ALLOWED;
     if (++find_message_settings(decision)->webhooks > MOST_WEBHOOKS)
@@ -91,9 +77,6 @@ enum problem decide_rotate_webhook_secret(struct decision *decision)
     struct webhook *webhook = find_webhook(decision, request->id);
     if (webhook == NULL)
         return WEBHOOK_NOT_FOUND;
-    enum problem problem = secret_problem(decision, request->signing_secret);
-    if (problem != PROBLEM_NONE)
-        return problem;
     webhook->previous_secret = webhook->secret;
     webhook->previous_secret_until =
         decision->arrived_at +

@@ -44,7 +44,7 @@ static const char *take_message(const void *record, struct db_rows *rows)
     DB_ADD_ROW(rows, db_text_param(sms->id), db_id_param(station_id), db_int_param(sms->number),
                db_text_param(sms->recipient), db_text_param(sms->text),
                db_text_param(sms->occasion), time_or_null(sms->quiet_from),
-               time_or_null(sms->quiet_until), id_or_null(sms->subject), id_or_null(sms->cancels));
+               time_or_null(sms->quiet_until), id_or_null(sms->subscriber_id));
     return NULL;
 }
 

@@ -81,11 +81,14 @@ static void read_wording(struct mailing *mailing, const PGresult *rows)
     }
 }
 
-/* A bill that is void before it has gone out is never mentioned, and so neither is its void. */
+/* A bill that is void before it has gone out is never mentioned, and so neither is its void. One
+ * that an earlier round had in hand may have gone out, though nothing says so yet. */
 static bool is_unsent_bill(const struct mailing *mailing, int row, enum sms_occasion occasion)
 {
     void *invoice = PQgetvalue(mailing->rows, row, SOURCE_ID);
-    bool unsent = db_bool(mailing->rows, row, VOID_UNSENT);
+    bool unsent = PQgetisnull(mailing->rows, row, VOID_UNSENT)
+                      ? db_int(mailing->rows, row, EVENT) > mailing->stretch->tried_through
+                      : db_bool(mailing->rows, row, VOID_UNSENT);
     if (unsent)
         g_hash_table_add(mailing->unsent_invoices, invoice);
     return unsent ||
@@ -121,21 +124,6 @@ static struct sms_facts facts_of(const struct mailing *mailing, int row, enum sm
     return facts;
 }
 
-/* Tells a gateway that is behind which messages make which others moot. */
-static void link_message(Sanad__Sms *sms, struct id_text *link, const PGresult *rows, int row,
-                         enum sms_occasion occasion)
-{
-    bool of_invoice = occasion == OCCASION_INVOICE || occasion == OCCASION_VOID;
-    bool pays_up = occasion == OCCASION_PAYMENT && db_int(rows, row, BALANCE) <= 0;
-    if (!of_invoice && !pays_up && occasion != OCCASION_REMINDER)
-        return;
-    *link = id_text(db_id(rows, row, of_invoice ? SOURCE_ID : SUBSCRIBER_ID));
-    if (occasion == OCCASION_VOID || pays_up)
-        sms->cancels = link->text;
-    else
-        sms->subject = link->text;
-}
-
 static void publish_text(struct publisher *publisher, const struct mailing *mailing, int row,
                          enum sms_occasion occasion, const char *recipient)
 {
@@ -143,10 +131,12 @@ static void publish_text(struct publisher *publisher, const struct mailing *mail
     struct sms_facts facts = facts_of(mailing, row, occasion);
     template_fill(text, mailing->templates[occasion][facts.language], &facts);
     struct segments segments = segments_of(text->str);
+    struct id_text subscriber = id_text(db_id(mailing->rows, row, SUBSCRIBER_ID));
 
     Sanad__Sms sms = SANAD__SMS__INIT;
     sms.id = PQgetvalue(mailing->rows, row, ID);
     sms.station_id = (char *)mailing->stretch->station_id.text;
+    sms.subscriber_id = subscriber.text;
     sms.recipient = (char *)recipient;
     sms.text = text->str;
     sms.has_number = sms.has_segments = true;
@@ -158,8 +148,6 @@ static void publish_text(struct publisher *publisher, const struct mailing *mail
         sms.quiet_from = (char *)mailing->quiet_from.text;
         sms.quiet_until = (char *)mailing->quiet_until.text;
     }
-    struct id_text link;
-    link_message(&sms, &link, mailing->rows, row, occasion);
     publish(publisher, sms.id, &sms.base);
 }
 

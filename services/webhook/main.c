@@ -2,6 +2,7 @@
 #include "webhook/deliverer.h"
 #include "webhook/events.h"
 #include "webhook/notices.h"
+#include "webhook/sweeper.h"
 #include "worker/worker.h"
 
 int main(int argc, char **argv)
@@ -9,9 +10,11 @@ int main(int argc, char **argv)
     service_start("sanad-webhook", SERVICE_WORKER | SERVICE_RELAY | SERVICE_WEBHOOKS, argc, argv);
     struct publisher *publisher = publisher_new(&event_relay, NULL);
     struct deliverer *deliverer = deliverer_new();
+    struct sweeper *sweeper = sweeper_new();
     struct worker *notices = worker_new(TOPIC_NOTICES, notice_handlers);
     service_run();
     worker_free(notices);
+    sweeper_free(sweeper);
     deliverer_free(deliverer);
     publisher_free(publisher);
     return service_finish();

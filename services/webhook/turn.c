@@ -259,6 +259,4 @@ void turn_queue_record(const struct turn *turn, struct db *db)
     DB_QUEUE(db, SQL_RELEASE_WEBHOOK, station, webhook, db_int_param(turn->through),
              db_int_param(turn->pause), db_text_param(health), db_text_param(turn->given_up));
     db_queue_rows(db, SQL_RECORD_ATTEMPTS, &turn->attempts);
-    if (turn->started > 0)
-        DB_QUEUE(db, SQL_FORGET_ATTEMPTS, station, webhook, db_int_param(turn->started + 100));
 }

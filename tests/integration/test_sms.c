@@ -74,6 +74,7 @@ static void each_occasion_is_worded_in_the_subscribers_language(void **state G_G
     const Sanad__Sms *billed = await_sms(mark, invoice);
     assert_string_equal(billed->recipient, "+967771234567");
     assert_string_equal(billed->text, "A station - صدرت فاتورتك بمبلغ 750 YER - المستحق عليك 750");
+    assert_string_equal(billed->subscriber_id, huda);
     assert_string_equal(billed->encoding, "ucs2");
 
     set_for(station, huda, "language", "{'language':'en'}");
@@ -223,6 +224,26 @@ static void a_bill_voided_before_it_went_out_is_never_mentioned(void **state G_G
     assert_int_equal(records_since(mark, wrong).count, 0);
 }
 
+static void a_bill_that_a_dead_relay_published_is_followed_by_its_void(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const struct bookmark *mark = bookmark(SMS_TOPIC);
+    given_tariff(station, 30);
+    const char *bill =
+        given_invoice(station, given_meter(station, given_subscriber(station, 0)), 25);
+    await_sms(mark, bill);
+    stop("sms");
+    /* As if it had died before it moved the cursor. */
+    sql("UPDATE relay_cursors SET position = 0 WHERE station = %d AND relay = 'sms'",
+        station->number);
+
+    assert_applied(post(station->manager, text("/v1/invoices/%s/void", bill), "{'reason':'x'}"));
+    start("sms");
+
+    await_sms(mark, text("invoice:%s:voided:v1", bill));
+    await_states(station, "", "published,published");
+}
+
 static void a_reminder_run_texts_each_who_still_owes_once(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -300,5 +321,6 @@ STORIES(STORY(each_occasion_is_worded_in_the_subscribers_language),
         STORY(quiet_hours_hold_one_stations_messages),
         STORY(quiet_hours_cross_midnight_and_a_change_of_clocks),
         STORY(a_bill_voided_before_it_went_out_is_never_mentioned),
+        STORY(a_bill_that_a_dead_relay_published_is_followed_by_its_void),
         STORY(a_reminder_run_texts_each_who_still_owes_once),
         STORY(a_repeated_or_late_report_changes_nothing))

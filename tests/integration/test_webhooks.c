@@ -103,7 +103,10 @@ static void a_bad_endpoint_is_refused_and_its_secret_is_never_shown(void **state
     assert_problem(try_webhook(manager, "localhost", SECRET, "*"), 422, "WEBHOOK_URL_INVALID");
     assert_problem(try_webhook(manager, url, SECRET, "payment.recieved"), 422,
                    "EVENT_TYPE_UNKNOWN");
-    assert_problem(try_webhook(manager, url, "whsec_c2hvcnQ=", "*"), 422, "WEBHOOK_SECRET_INVALID");
+    const char *unstored = assert_problem(try_webhook(manager, url, "whsec_c2hvcnQ=", "*"), 422,
+                                          "WEBHOOK_SECRET_INVALID")
+                               ->key;
+    assert_field(get(manager, "/v1/operations/%s", unstored), "state", "pending");
     assert_problem(try_webhook(station->collector, url, SECRET, "*"), 403, "FORBIDDEN");
     assert_problem(try_webhook(manager, text("http://localhost:%d/", receiver_port()), SECRET, "*"),
                    422, "WEBHOOK_URL_NOT_ALLOWED");
@@ -159,6 +162,61 @@ static void a_name_that_leads_to_loopback_is_never_connected_to(void **state G_G
 
     assert_field(await_attempts(station, webhook, 1), "items.0.delivered", "false");
     assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0), 0);
+}
+
+static void a_key_that_reached_only_the_ingress_refuses_nothing(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const struct extra *ahead = start_extra(
+        "ingress",
+        "SANAD_SECRET_KEYS_FILE= SANAD_SECRET_KEYS=MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY=");
+    struct request add =
+        prepare(station->manager, "/v1/webhooks",
+                "{'url':'https://localhost:%d/','signing_secret':'%s'}", receiver_port(), SECRET);
+    add.server = ahead->url;
+    keep((void *)station, disable_webhooks);
+
+    const char *webhook = assert_applied(ask(add))->key;
+
+    pay(station, 1);
+    eventually(sql_finds(
+        "SELECT FROM webhook_cursors WHERE webhook_id = '%s' AND paused_until > now()", webhook));
+    assert_field(attempts_of(station, webhook), "items", "[]");
+}
+
+static void given_attempts(const struct station *station, const char *webhook, int count,
+                           int days_ago)
+{
+    sql("INSERT INTO webhook_attempts (station, webhook_id, event, attempt, attempted_at, "
+        "duration_ms)"
+        " SELECT %d, '%s', 1, 1, now() - interval '%d days', 1 FROM generate_series(1, %d)",
+        station->number, webhook, days_ago, count);
+}
+
+static void old_attempts_and_a_removed_endpoints_rows_are_swept(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *url = text("https://localhost:%d/", receiver_port());
+    const char *idle = given_webhook(station, url, "period.closed");
+    const char *removed = given_webhook(station, url, "period.closed");
+    stop("webhook");
+    given_attempts(station, idle, 6000, 31);
+    given_attempts(station, idle, 3, 29);
+    given_attempts(station, removed, 6000, 0);
+    sql("INSERT INTO webhook_retries (station, webhook_id, event, attempts, due_at)"
+        " SELECT station, id, 1, 1, 'infinity' FROM webhooks WHERE station = %d",
+        station->number);
+
+    assert_applied(command(station, removed, "remove", "{}"));
+    assert_int_equal(rows_in(station, "webhook_attempts"),
+                     12003); /* none under the station's lock */
+    assert_problem(get(station->manager, "/v1/webhooks/%s/attempts", removed), 404,
+                   "WEBHOOK_NOT_FOUND");
+    start("webhook");
+
+    eventually(rows_in(station, "webhook_attempts") == 3);
+    assert_int_equal(json_array_size(json_at(attempts_of(station, idle)->json, "items")), 3);
+    assert_sql(idle, "SELECT webhook_id FROM webhook_retries WHERE station = %d", station->number);
 }
 
 /* With loopback trusted. */
@@ -366,6 +424,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest guarded[] = {
         STORY(a_bad_endpoint_is_refused_and_its_secret_is_never_shown),
         STORY(a_name_that_leads_to_loopback_is_never_connected_to),
+        STORY(a_key_that_reached_only_the_ingress_refuses_nothing),
+        STORY(old_attempts_and_a_removed_endpoints_rows_are_swept),
     };
     const struct CMUnitTest trusting[] = {
         STORY(the_reference_library_verifies_deliveries_through_a_rotation),

@@ -187,21 +187,21 @@ static const struct {
      "minimum_balance|500|",
      "fc110c8c02b89d15ac284da66c94781730567fe97aaa23a34776caa3b6c25dd7"},
     {"webhook.add",
-     "{'url':'https://hooks.invalid/','signing_secret':'whsec_1','event_types':'payment.*',"
-     "'name':'Office'}",
+     "{'url':'https://hooks.invalid/','signing_secret':'whsec_11111111111111111111111111111111',"
+     "'event_types':'payment.*','name':'Office'}",
      "event_types|payment.*|name|Office|signing_secret|"
-     "0447c67ff24996941c07ade63057cb6762a399a796dce836289282a2a583e520|url|"
+     "bcfe2b65af99fc86fbe28c3173c045bcf4daf8386f30ecadb8bc4bd9587f5a0f|url|"
      "https://hooks.invalid/|",
-     "cbaab5ac93da104829a9ba9080fba100d26358053293ebe84f6ea84bb305cf9d"},
+     "6b1999eeafc44d31f5c48982553a9c22617a92c42852e10c016f51b378f66378"},
     {"webhook.edit",
      "{'url':'https://hooks.invalid/','event_types':'*','name':'Office'}",
      "event_types|*|id|#07|name|Office|url|https://hooks.invalid/|",
      "d2c73f1e51ee472ba1d4e470697020379bf9283f5c8e3fdff26f1adb7f3079a2"},
     {"webhook.rotate",
-     "{'signing_secret':'whsec_2','overlap_hours':0}",
+     "{'signing_secret':'whsec_22222222222222222222222222222222','overlap_hours':0}",
      "id|#07|overlap_hours|0|signing_secret|"
-     "091a0fd0405a36da271ddcabdc0c7daf62029728a20a810ebe66eaee86a86727|",
-     "e63568cf68ec78f0cc4cd8a8241018b6954de9708ea6b9086a4038095f0c07d6"},
+     "ea04fd3cdc2b152080f4bd63352e91e259cc43432ec47e543758623e41d797d7|",
+     "589396b4909b4c2f2210e5ed696779476e459db276f710cf204666fb674984a4"},
     {"webhook.disable",
      "{}",
      "id|#07|",

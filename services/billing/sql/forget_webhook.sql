@@ -1,6 +1,2 @@
-WITH retries AS (
-    DELETE FROM webhook_retries WHERE station = $1 AND webhook_id = $2
-), attempts AS (
-    DELETE FROM webhook_attempts WHERE station = $1 AND webhook_id = $2
-)
+-- sanad-webhook sweeps up its log and retries, which may be too many to delete under the station's lock.
 DELETE FROM webhook_cursors WHERE station = $1 AND webhook_id = $2

@@ -1,31 +1,57 @@
--- Of the first $1 messages that are due, withholds those that are moot, puts off those in quiet
--- hours, and marks as `sending`, for $3 seconds, as many of the rest as a rate of $2 a second allows.
+-- Of the next $1 messages that are due, withholds those that are moot, puts off those that must wait,
+-- and marks as `sending`, for $3 seconds, as many of the rest as a rate of $2 a second allows.
 -- The first column says whether any made way for others.
-WITH pace AS (
+WITH RECURSIVE pace AS (
     SELECT step, greatest(used_until, now() - greatest(2 * step, interval '0.2 seconds')) AS since
     FROM gateway_pace, (SELECT interval '1 second' / $2 AS step) each
+), queues (station_id) AS ( -- one step through the index for each station that has any waiting
+    (SELECT station_id FROM gateway_messages WHERE state = 'waiting' ORDER BY station_id LIMIT 1)
+    UNION ALL
+    SELECT next.station_id FROM queues,
+    LATERAL (SELECT station_id FROM gateway_messages
+             WHERE state = 'waiting' AND station_id > queues.station_id
+             ORDER BY station_id LIMIT 1) next
+), heads AS (
+    -- A message stays behind its recipient's earliest. If that one has been put off, this one is put
+    -- off with it, so that an outage leaves no heap to look through in each round.
+    SELECT head.* FROM queues,
+    LATERAL (SELECT *, row_number() OVER () AS turn FROM (
+        SELECT m.id, m.station_id, m.subscriber_id, m.number, m.can_wait, m.quiet_from, m.quiet_until,
+               ahead.due_at AS follows_at
+        FROM gateway_messages m
+        LEFT JOIN LATERAL (
+            SELECT state, due_at FROM gateway_messages
+            WHERE recipient = m.recipient AND station_id = m.station_id AND number < m.number
+              AND (state = 'sending' OR state = 'waiting' AND NOT can_wait)
+            ORDER BY number LIMIT 1) ahead ON true
+        WHERE m.station_id = queues.station_id AND m.state = 'waiting' AND m.due_at <= now()
+          AND (ahead.state = 'waiting' AND ahead.due_at > now()) IS NOT FALSE
+        ORDER BY m.can_wait, m.due_at, m.number LIMIT $1) own) head
+    ORDER BY can_wait, turn, random() -- lots, since a round may have room for only a few stations
+    LIMIT $1
 ), due AS (
     SELECT id, row_number() OVER () AS place,
-           (cancelled OR bill IN ('waiting', 'withheld')) IS TRUE AS moot,
-           greatest(quiet_ends, CASE bill WHEN 'sending' THEN now() + interval '1 second' END)
+           (outdated OR voided OR bill IN ('waiting', 'withheld')) IS TRUE AS moot,
+           greatest(follows_at, quiet_ends, CASE bill WHEN 'sending' THEN now() + interval '1 second' END)
                AS not_before
-    FROM (SELECT * FROM gateway_messages WHERE state = 'waiting' AND due_at <= now()
-          ORDER BY can_wait, due_at, number LIMIT $1) head,
+    FROM heads head,
     LATERAL (SELECT CASE WHEN now() >= quiet_from
                          THEN date_bin('24 hours', now(), quiet_from) + (quiet_until - quiet_from)
                     END AS quiet_ends,
                     (SELECT true FROM gateway_messages
-                     WHERE cancels = head.subject AND number > head.number
-                       AND station_id = head.station_id
-                     ORDER BY cancels, number LIMIT 1) AS cancelled,
+                     WHERE head.can_wait AND subscriber_id = head.subscriber_id
+                       AND station_id = head.station_id AND number > head.number
+                     ORDER BY number LIMIT 1) AS outdated,
+                    (SELECT true FROM gateway_messages
+                     WHERE head.id LIKE '%:issued:v1'
+                       AND id = replace(head.id, ':issued:', ':voided:')) AS voided,
                     (SELECT state FROM gateway_messages -- a void is told only if its bill was
-                     WHERE head.is_void AND subject = head.cancels AND NOT can_wait
-                       AND station_id = head.station_id
-                     ORDER BY subject LIMIT 1) AS bill
+                     WHERE head.id LIKE '%:voided:v1'
+                       AND id = replace(head.id, ':voided:', ':issued:')) AS bill
              OFFSET 0) facts
 ), withheld AS (
     UPDATE gateway_messages
-    SET state = 'withheld', reason = CASE WHEN can_wait THEN 'paid' ELSE 'voided' END,
+    SET state = 'withheld', reason = CASE WHEN can_wait THEN 'outdated' ELSE 'voided' END,
         unreported = true, recipient = NULL, text = NULL
     WHERE id = ANY (ARRAY(SELECT id FROM due WHERE moot))
     RETURNING 1

@@ -4,9 +4,8 @@ SELECT m.event, sms_id(m), occasion_of(m.template), m.source_id, m.subscriber_id
        m.amount, m.balance, coalesce(p.opted_out, false), p.language, s.name, s.account_number, s.balance,
        i.number, i.previous_reading, i.reading, i.consumption,
        CASE WHEN i.reversal_id IS NULL THEN false
-            WHEN m.template = 'invoice.issued' -- a gateway may have it from a round that failed
-                THEN coalesce((SELECT state = 'withheld' FROM sms_states
-                               WHERE station = $1 AND event = m.event), true)
+            WHEN m.template = 'invoice.issued' -- null if nothing is known of it
+                THEN (SELECT state = 'withheld' FROM sms_states WHERE station = $1 AND event = m.event)
             ELSE (SELECT true FROM sms_states
                   WHERE station = $1 AND voided_id BETWEEN m.source_id AND m.source_id
                   ORDER BY voided_id LIMIT 1) IS NOT NULL END

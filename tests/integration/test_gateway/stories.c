@@ -64,6 +64,38 @@ static void pay_each_amount(const struct station *station, const char *subscribe
     assert_int_equal(count_status(ask_all(payments, count, 8), count, 201), count);
 }
 
+/* Each to a phone of its own, since one phone's texts leave one at a time. */
+static void text_many(const struct station *station, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const struct answer *added =
+            assert_applied(post(station->manager, "/v1/subscribers",
+                                "{'name':'Huda','phone':'771200%03d','opening_balance':1}", i));
+        assert_applied(ask(cash_from(station, added->key, 1)));
+    }
+}
+
+static void await_arrivals(const struct station *station, int count)
+{
+    eventually(sql_number("SELECT count(*) FROM gateway_messages WHERE station_id = '%s'",
+                          station->id) == count);
+}
+
+/* The gateway claims nothing until `resume_sending`, though messages still arrive. */
+static PGconn *hold_sending(void)
+{
+    PGconn *session = session_as("sms-gateway");
+    sql_in(session, "BEGIN; SELECT pg_advisory_xact_lock(1396788805, 0)");
+    return session;
+}
+
+static void resume_sending(PGconn *session)
+{
+    eventually(!sql_finds("SELECT FROM gateway_messages WHERE state = 'waiting' AND due_at > now()"
+                          " AND quiet_from IS NULL"));
+    sql_in(session, "COMMIT");
+}
+
 static void a_three_part_arabic_invoice_arrives_whole_and_is_delivered(void **state G_GNUC_UNUSED)
 {
     skip_earlier_messages();
@@ -146,10 +178,10 @@ static void a_timeout_is_unknown_and_only_a_refusal_is_tried_again(void **state 
     assert_applied(post(station->manager, "/v1/sms/templates",
                         "{'occasion':'reminder','language':'ar','text':'%s'}", repeated("س", 135)));
 
-    const char *too_long = assert_applied(post(station->manager, "/v1/sms/reminders", "{}"))->key;
     const char *unanswered = assert_applied(ask(cash_from(station, ali, 1)))->key;
     const char *put_off = assert_applied(ask(cash_from(station, ali, 2)))->key;
     const char *refused = assert_applied(ask(cash_from(station, ali, 3)))->key;
+    const char *too_long = assert_applied(post(station->manager, "/v1/sms/reminders", "{}"))->key;
 
     await_state(station, unanswered, "unknown");
     await_state(station, put_off, "failed");
@@ -162,35 +194,93 @@ static void a_timeout_is_unknown_and_only_a_refusal_is_tried_again(void **state 
     assert_int_equal(count_received(kannel, "/send"), 4);
 }
 
-static void what_became_moot_while_kannel_was_down_is_not_sent(void **state G_GNUC_UNUSED)
+static void what_became_moot_while_it_waited_is_not_sent(void **state G_GNUC_UNUSED)
 {
     skip_earlier_messages();
+    struct receiver *kannel = new_receiver();
     start_gateway(0, receiver_url("/send?from=Sanad"), "");
     const struct station *station = station_that_texts_amounts();
     given_tariff(station, 30);
-    const char *pays = given_subscriber(station, 100);
-    const char *owes = given_subscriber(station, 200);
+    const char *pays_some = given_subscriber(station, 100);
+    const char *misbilled = given_subscriber(station, 0);
+    given_subscriber(station, 200); /* with the same phone */
+    const char *meter = given_meter(station, misbilled);
+    const char *told = given_invoice(station, meter, 25);
+    await_state(station, told, "sent");
+    PGconn *hold = hold_sending();
+    const char *untold = given_invoice(station, meter, 30);
     const char *run = assert_applied(post(station->manager, "/v1/sms/reminders", "{}"))->key;
-    eventually(sql_finds("SELECT FROM gateway_messages WHERE subject = '%s'", owes));
-    const char *invoice = given_invoice(station, given_meter(station, owes), 25);
-    eventually(
-        sql_finds("SELECT FROM gateway_messages WHERE subject = '%s' AND attempts > 0", invoice));
-    assert_applied(post(station->manager, text("/v1/invoices/%s/void", invoice), "{'reason':'x'}"));
-    assert_applied(ask(cash_from(station, pays, 100)));
-    eventually(
-        sql_number(
-            "SELECT count(*) FROM gateway_messages WHERE station_id = '%s' AND state <> 'sending'",
-            station->id) == 5);
+    await_arrivals(station, 5);
 
-    struct receiver *kannel = new_receiver();
-    sql("UPDATE gateway_messages SET due_at = now() WHERE state = 'waiting'");
+    assert_applied(post(station->manager, text("/v1/invoices/%s/void", untold), "{'reason':'x'}"));
+    assert_applied(post(station->manager, text("/v1/invoices/%s/void", told), "{'reason':'x'}"));
+    assert_applied(ask(cash_from(station, pays_some, 40)));
+    await_arrivals(station, 8);
+    resume_sending(hold);
 
-    eventually(count_in(station, "sent") == 2 && count_in(station, "withheld") == 3);
-    assert_int_equal(count_received(kannel, "/send"), 2);
-    assert_int_equal(count_received(kannel, "&text=100&"), 1);
+    eventually(count_in(station, "sent") == 4 && count_in(station, "withheld") == 4);
+    assert_int_equal(count_received(kannel, "/send"), 4);
+    assert_int_equal(count_received(kannel, "%20750%20"), 2);
+    assert_int_equal(count_received(kannel, "&text=40&"), 1);
     assert_int_equal(count_received(kannel, "%20200%20"), 1);
-    assert_field(get(station->manager, "/v1/sms?source_id=%s&subscriber_id=%s", run, pays),
-                 "items.0.reason", "paid");
+    assert_string_equal(sms_field(station, untold, "reason"), "voided");
+    assert_field(get(station->manager, "/v1/sms?source_id=%s&subscriber_id=%s", run, misbilled),
+                 "items.0.reason", "outdated");
+}
+
+static void one_phones_texts_leave_in_order_through_a_retry(void **state G_GNUC_UNUSED)
+{
+    enum {
+        TEXTS = 12
+    };
+    skip_earlier_messages();
+    struct receiver *kannel = new_receiver();
+    answer_with(kannel, "&text=2&", 503, NULL);
+    start_gateway(0, receiver_url("/send?from=Sanad"), "SANAD_SMS_RATE=500");
+    const struct station *station = station_that_texts_amounts();
+    const char *ali = given_subscriber(station, 1000);
+    PGconn *hold = hold_sending();
+    for (int amount = 1; amount <= TEXTS; amount++)
+        assert_applied(ask(cash_from(station, ali, amount)));
+    await_arrivals(station, TEXTS);
+    resume_sending(hold);
+
+    eventually(count_received(kannel, "&text=2&") > 0);
+    answer_with(kannel, "&text=2&", 202, NULL);
+
+    eventually(count_in(station, "sent") == TEXTS);
+    int64_t last = 0;
+    for (const struct received *const *each = received_at(kannel, "/send"); *each != NULL; each++) {
+        int64_t amount =
+            g_ascii_strtoll(strstr((*each)->uri, "&text=") + strlen("&text="), NULL, 10);
+        assert_that(amount >= last, "%s came after a later text", (*each)->uri);
+        last = amount;
+    }
+}
+
+static void one_stations_backlog_does_not_hold_up_another(void **state G_GNUC_UNUSED)
+{
+    enum {
+        BACKLOG = 50
+    };
+    skip_earlier_messages();
+    struct receiver *kannel = new_receiver();
+    start_gateway(0, receiver_url("/send?from=Sanad"), "");
+    const struct station *busy = station_that_texts_amounts();
+    const struct station *other = station_that_texts_amounts();
+    PGconn *hold = hold_sending();
+    text_many(busy, BACKLOG);
+    await_arrivals(busy, BACKLOG);
+    assert_applied(ask(cash_from(other, given_subscriber(other, 7), 7)));
+    await_arrivals(other, 1);
+    resume_sending(hold);
+
+    eventually(count_received(kannel, "/send") == BACKLOG + 1);
+    const struct received *const *calls = received_at(kannel, "/send");
+    size_t place = 0;
+    while (strstr(calls[place]->uri, "&text=7&") == NULL)
+        place++;
+    assert_in_range(place, 0, BACKLOG / 2);
 }
 
 static void two_stations_may_share_an_id_and_a_sick_kannel_spends_few(void **state G_GNUC_UNUSED)
@@ -207,7 +297,7 @@ static void two_stations_may_share_an_id_and_a_sick_kannel_spends_few(void **sta
     }
 
     answer_with(kannel, "/send", 502, NULL);
-    pay_each_amount(station, given_subscriber(station, 100000), 1, 60);
+    text_many(station, 60);
 
     eventually(count_in(station, "unknown") >= 3);
     assert_in_range(count_received(kannel, "/send"), 5, 45);
@@ -244,11 +334,11 @@ static void gateways_share_one_rate_and_keep_quiet_hours(void **state G_GNUC_UNU
                          held));
     int64_t began = g_get_monotonic_time();
 
-    pay_each_amount(station, given_subscriber(station, 100000), 1, 44);
+    text_many(station, 44);
 
-    /* No more than the rate, after a first burst of four. A slow machine cannot fail this. */
+    /* A second's wait, a burst of four, and then the rate. A slow machine cannot fail this. */
     eventually(count_received(kannel, "/send") == 44);
-    assert_true(g_get_monotonic_time() - began >= 2 * SECOND);
+    assert_true(g_get_monotonic_time() - began >= 3 * SECOND);
     eventually(count_in(station, "sent") == 44);
     assert_int_equal(count_received(kannel, "asleep"), 0);
 }
@@ -256,6 +346,8 @@ static void gateways_share_one_rate_and_keep_quiet_hours(void **state G_GNUC_UNU
 STORIES(STORY(a_three_part_arabic_invoice_arrives_whole_and_is_delivered),
         STORY(crashes_and_rewinds_send_no_message_twice),
         STORY(a_timeout_is_unknown_and_only_a_refusal_is_tried_again),
-        STORY(what_became_moot_while_kannel_was_down_is_not_sent),
+        STORY(what_became_moot_while_it_waited_is_not_sent),
+        STORY(one_phones_texts_leave_in_order_through_a_retry),
+        STORY(one_stations_backlog_does_not_hold_up_another),
         STORY(two_stations_may_share_an_id_and_a_sick_kannel_spends_few),
         STORY(gateways_share_one_rate_and_keep_quiet_hours))
