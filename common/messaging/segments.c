@@ -4,12 +4,15 @@
 #include <string.h>
 
 struct alphabet {
-    int (*units)(gunichar character); /* zero for a character that it lacks */
-    int alone, each_part;             /* units in a message of one part, and in each of several */
+    int (*units)(const char *utf8); /* of the first character; zero if it lacks that */
+    int alone, each_part;           /* units in a message of one part, and in each of several */
 };
 
-static int septets(gunichar character)
+static int septets(const char *utf8)
 {
+    if (g_ascii_isalnum(*utf8) || *utf8 == ' ') /* most are, and need no decoding or search */
+        return 1;
+    gunichar character = g_utf8_get_char(utf8);
     if (character >= 0x80)
         return character == U'€' ? 2
                                  : g_utf8_strchr("£¥èéùìòÇØøÅåΔΦΓΛΩΠΨΣΘΞÆæßÉ¤¡ÄÖÑÜ§¿äöñüà", -1,
@@ -20,20 +23,21 @@ static int septets(gunichar character)
            (g_ascii_isprint(character) && character != '`');
 }
 
-static int utf16_units(gunichar character)
+/* Exactly the characters of four bytes need a surrogate pair. */
+static int utf16_units(const char *utf8)
 {
-    return character > 0xffff ? 2 : 1;
+    return (unsigned char)*utf8 >= 0xf0 ? 2 : 1;
 }
 
 /* Parts are filled, not divided, because a character of two units is never split. Zero if the
  * alphabet cannot write the text. */
-static int count_parts(const char *text, struct alphabet alphabet)
+static inline int count_parts(const char *text, struct alphabet alphabet)
 {
     int total = 0;
     int parts = 1;
     int in_part = 0;
     for (; *text != '\0'; text = g_utf8_next_char(text)) {
-        int units = alphabet.units(g_utf8_get_char(text));
+        int units = alphabet.units(text);
         if (units == 0)
             return 0;
         if (in_part + units > alphabet.each_part) {
