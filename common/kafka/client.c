@@ -123,15 +123,16 @@ static void pass_report_on(G_GNUC_UNUSED rd_kafka_t *kafka, const rd_kafka_messa
 }
 
 /* Idempotence stays off: receipts and stable ids already absorb repeats, and in librdkafka 2.0 it
- * can turn a timeout into a fatal error. */
+ * can turn a timeout into a fatal error. A broker serves a connection's requests one at a time, so
+ * records that wait here for their turn, and go together, lose nothing. */
 struct producer *producer_new(const char *linger_ms, kafka_report_fn *report, void *context)
 {
     struct producer *producer = g_new0(struct producer, 1);
     producer->report = report;
     producer->context = context;
-    rd_kafka_conf_t *config =
-        kafka_config((const char *const[]){"linger.ms", linger_ms, "queue.buffering.max.kbytes",
-                                           "65536", "allow.auto.create.topics", "false", NULL});
+    rd_kafka_conf_t *config = kafka_config((const char *const[]){
+        "linger.ms", linger_ms, "max.in.flight", "1", "queue.buffering.max.kbytes", "65536",
+        "allow.auto.create.topics", "false", NULL});
     rd_kafka_conf_set_opaque(config, producer);
     rd_kafka_conf_set_dr_msg_cb(config, pass_report_on);
     producer->kafka = kafka_open(RD_KAFKA_PRODUCER, config);

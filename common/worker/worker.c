@@ -20,6 +20,9 @@
 enum {
     BULK_THREADS = 4
 };
+enum {
+    WORTH_A_TRANSACTION = 64
+};
 
 struct worker {
     struct part *part;
@@ -121,15 +124,15 @@ static bool start_job(struct worker *worker, enum job_kind kind, int64_t now)
     return true;
 }
 
-/* A transaction costs as much as dozens of commands, so a second writer starts only when there is
- * more work than one batch takes. */
+/* A transaction costs as much as dozens of commands, so a second writer starts only for that many,
+ * or to spare a quiet station the wait behind a full batch. */
 static bool wants_shared_job(const struct worker *worker, int64_t now)
 {
     size_t busy = lane_load(worker->lanes[JOB_SHARED]);
     if (busy == 0 || busy >= worker->writers)
         return busy == 0;
     size_t waiting = backlog_summarise(intake_backlog(worker->intake), now).waiting;
-    return worker->shared_in_hand + waiting > busy * worker->batch_size;
+    return waiting >= WORTH_A_TRANSACTION || worker->shared_in_hand >= worker->batch_size;
 }
 
 static size_t threads_for(const struct worker *worker, enum job_kind kind)

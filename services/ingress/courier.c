@@ -119,6 +119,7 @@ static void poll_kafka(void *pointer)
     struct courier *courier = pointer;
     shipping_poll(courier->shipping);
     replies_poll(courier->replies, take_reply, courier);
+    shipping_hurry(courier->shipping, courier->parcels_out);
     part_set_ready(courier->part,
                    replies_address(courier->replies, &(Sanad__Commands)SANAD__COMMANDS__INIT));
 }

@@ -5,10 +5,11 @@
 #include "service/metrics.h"
 #include "service/timer.h"
 
-/* Gathering for a small part of the time that the waiting requests will take anyway. */
-#define GATHER_PER_REQUEST 10
-#define SHORTEST_GATHERING 100
-#define LONGEST_GATHERING (5 * MILLISECOND)
+/* Each record costs the broker a flush and the worker a transaction. The more requests are waiting,
+ * the longer a new one would wait for a worker anyway, so it may as well gather company. */
+#define GATHER_PER_REQUEST 80
+#define SHORTEST_GATHERING 200
+#define LONGEST_GATHERING (100 * MILLISECOND)
 
 /* With the largest upload on top, a record stays below LARGEST_RECORD_BYTES. */
 enum {
@@ -36,6 +37,7 @@ struct shipping {
     const struct replies *replies;
     GHashTable *crates[COMMAND_TOPICS]; /* by station */
     struct timer *departure;
+    size_t gathered; /* commands */
     shipping_report_fn *report;
     void *context;
 };
@@ -43,11 +45,12 @@ struct shipping {
 static void on_report(void *pointer, void *token, rd_kafka_resp_err_t error)
 {
     struct shipping *shipping = pointer;
-    g_autofree struct manifest *manifest = token;
+    struct manifest *manifest = token;
     bool acknowledged = error == RD_KAFKA_RESP_ERR_NO_ERROR;
     metric_add(acknowledged ? METRIC_records_produced_total : METRIC_records_failed_total, 1);
     for (size_t i = 0; i < manifest->count; i++)
         shipping->report(shipping->context, &manifest->identities[i], acknowledged);
+    g_free(manifest);
 }
 
 static void ship(struct shipping *shipping, enum topic topic, const struct crate *crate)
@@ -66,6 +69,7 @@ static void ship(struct shipping *shipping, enum topic topic, const struct crate
         manifest->identities[i] =
             identity_of(crate->station, command->key, command->member_id, command->fingerprint);
     }
+    shipping->gathered -= record.n_commands;
     struct id_text key = id_text(crate->station_id);
     rd_kafka_resp_err_t error =
         replies_address(shipping->replies, &record)
@@ -136,6 +140,7 @@ void shipping_add(struct shipping *shipping, const struct consignment *consignme
                                 g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref), 0};
         g_hash_table_add(crates, crate);
     }
+    shipping->gathered += consignment->count;
     crate->bytes += consignment->request_bytes;
     g_ptr_array_add(crate->arenas, arena_ref(consignment->arena));
     for (size_t i = 0; i < consignment->count; i++)
@@ -148,6 +153,12 @@ void shipping_add(struct shipping *shipping, const struct consignment *consignme
         int64_t gathering = MIN((int64_t)busyness * GATHER_PER_REQUEST, LONGEST_GATHERING);
         timer_after(shipping->departure, gathering < SHORTEST_GATHERING ? 0 : gathering);
     }
+}
+
+void shipping_hurry(struct shipping *shipping, size_t commands_out)
+{
+    if (shipping->gathered > 0 && shipping->gathered * 4 >= commands_out * 3)
+        timer_after(shipping->departure, 0);
 }
 
 void shipping_poll(struct shipping *shipping)

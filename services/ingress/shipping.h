@@ -31,4 +31,7 @@ struct consignment {
 /* `busyness` is how many requests are waiting for an outcome. */
 void shipping_add(struct shipping *shipping, const struct consignment *consignment,
                   size_t busyness);
+/* Ends the gathering early if few of the `commands_out` are with the workers, who would soon idle.
+ */
+void shipping_hurry(struct shipping *shipping, size_t commands_out);
 void shipping_poll(struct shipping *shipping);

@@ -4,7 +4,7 @@
 #include "providers/settlement.h"
 
 /* As long as Stripe goes on sending a notice. */
-#define SECRET_OVERLAP (72 * 3600 * SECOND)
+#define SECRET_OVERLAP (SECOND * 3600 * 72)
 
 static struct provider_account *open_account(struct decision *decision, enum provider provider)
 {
