@@ -1539,7 +1539,7 @@ components:
     role: {name: role, in: query, schema: {$ref: '#/components/schemas/Role'}}
     state: {name: state, in: query, schema: {$ref: '#/components/schemas/DeviceState'}}
     status: {name: status, in: query, schema: {enum: [open, resolved, all], default: open}}
-    sms_state: {name: sms_state, in: query, schema: {$ref: '#/components/schemas/SmsState'}}
+    sms_state: {name: state, in: query, schema: {$ref: '#/components/schemas/SmsState'}}
     source_id: {name: source_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     delivered: {name: delivered, in: query, schema: {type: boolean}}
 
@@ -2554,6 +2554,8 @@ components:
     Invoice:
       $ref: '#/components/schemas/InvoiceAnswer'
       properties:
+        subscriber_name: {type: string}
+        account_number: {type: [string, 'null']}
         tariff: {oneOf: [{$ref: '#/components/schemas/Tariff'}, {type: 'null'}]}
         occurred_at: {$ref: '#/components/schemas/Time'}
         effective_at: {$ref: '#/components/schemas/Time'}
@@ -2562,6 +2564,8 @@ components:
     Payment:
       $ref: '#/components/schemas/PaymentAnswer'
       properties:
+        subscriber_name: {type: string}
+        account_number: {type: [string, 'null']}
         occurred_at: {$ref: '#/components/schemas/Time'}
         effective_at: {$ref: '#/components/schemas/Time'}
         member_id: {$ref: '#/components/schemas/Id'}

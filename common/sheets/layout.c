@@ -1,5 +1,6 @@
 #include "sheets/layout.h"
 
+#include "api/vocabulary.h"
 #include "sheets/records.h"
 #include "sheets/spelling.h"
 
@@ -38,6 +39,12 @@ static bool is_named_for_any(const char *header, const struct layout *layout,
     return false;
 }
 
+/* Beside "opening balance", a plain "balance" may be the one that is meant. */
+static bool tolerates_no_rival(const struct column *column)
+{
+    return column->need == NEED_NOTICE && term_named(column->term)->type == TERM_MONEY;
+}
+
 static void place_column(struct candidate *candidate, const struct layout *layout,
                          const char *const *named, size_t column)
 {
@@ -47,13 +54,15 @@ static void place_column(struct candidate *candidate, const struct layout *layou
     for (int place = 0; place < (int)heading->headers->len; place++) {
         const char *header = heading->headers->pdata[place];
         size_t fit = fit_of(header, &layout->columns[column], named[column]);
-        if (fit == 0 || fit > best ||
-            (named[column] == NULL && is_named_for_any(header, layout, named)))
+        if (fit == 0 || (named[column] == NULL && is_named_for_any(header, layout, named)))
             continue;
-        candidate->rivals[column] = fit == best ? place : -1;
+        if (fit == best || (best != SIZE_MAX && tolerates_no_rival(&layout->columns[column])))
+            candidate->rivals[column] = place;
+        else if (fit < best)
+            candidate->rivals[column] = -1;
         if (fit < best)
             heading->places[column] = place;
-        best = fit;
+        best = MIN(best, fit);
     }
     candidate->found += heading->places[column] >= 0;
 }

@@ -225,7 +225,7 @@ RETURN (SELECT to_json(item) FROM (
 -- What remains of an invoice comes from the live entries after it, so the oldest debt is paid first.
 CREATE FUNCTION invoice_json(e ledger, digits integer) RETURNS json LANGUAGE sql STABLE
 RETURN (SELECT to_json(item) FROM (
-    SELECT i.id, i.number, i.subscriber_id, i.meter_id,
+    SELECT i.id, i.number, i.subscriber_id, s.name AS subscriber_name, s.account_number, i.meter_id,
            decimal_text(i.previous_reading, 3) AS previous_reading,
            decimal_text(i.reading, 3) AS reading, decimal_text(i.consumption, 6) AS consumption,
            i.lines, money_text(i.amount, digits) AS amount, money_text(i.arrears, digits) AS arrears,
@@ -257,7 +257,8 @@ RETURN (SELECT to_json(item) FROM (
 
 CREATE FUNCTION payment_json(e ledger, digits integer) RETURNS json LANGUAGE sql STABLE
 RETURN (SELECT to_json(item) FROM (
-    SELECT p.id, p.subscriber_id, money_text(p.amount, digits) AS amount, p.method,
+    SELECT p.id, p.subscriber_id, s.name AS subscriber_name, s.account_number,
+           money_text(p.amount, digits) AS amount, p.method,
            money_text(s.balance, digits) AS balance, time_text(p.received_at) AS received_at,
            time_text(e.occurred_at) AS occurred_at, time_text(e.effective_at) AS effective_at,
            p.member_id, p.invoice_id, p.provider, p.provider_reference, p.voucher_number,

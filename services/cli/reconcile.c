@@ -77,6 +77,12 @@ static void print_comparison(const json_t *outcome)
                text_at(json_object_iter_value(at), "amount"));
     printf("Only credits are compared: %lld, for %s, against %s in the books.\n",
            count_at(outcome, "credits"), text_at(outcome, "stated"), text_at(outcome, "recorded"));
+    if (count_at(outcome, "credits") > 0 && count_at(outcome, "matched") +
+                                                    count_at(outcome, "wrong_amount") +
+                                                    count_at(outcome, "missing_in_statement") ==
+                                                0)
+        puts("The books have no transfer under this provider in these dates. Check how its name is "
+             "spelt.");
     printf("Statement %s, from %s until %s, settled %lld provider payments.\n",
            text_at(outcome, "id"), text_at(outcome, "from"), text_at(outcome, "until"),
            count_at(outcome, "settled"));

@@ -9,6 +9,10 @@
 #define REPORT(path_, name) .path = (path_), .sql = SQL_##name, .slow = true
 
 static const struct term provider_state = {"state", TERM_CHOICE, .choices = &provider_state_labels};
+static const struct labels sms_states = {
+    .names = (const char *const[]){NULL, "queued", "published", "withheld", "sent", "delivered",
+                                   "failed", "unknown", NULL}};
+static const struct term sms_state = {"state", TERM_CHOICE, .choices = &sms_states};
 
 /* Where a collector may see only their own, the query says so with :viewer. */
 const struct read_route read_routes[] = {
@@ -46,7 +50,7 @@ const struct read_route read_routes[] = {
      .not_found = BANK_STATEMENT_NOT_FOUND, .managers_only = true, .slow = true},
     {"/v1/me", SQL_ME, .not_found = MEMBER_NOT_FOUND},
 
-    {REPORT("/v1/sms", SMS_MESSAGES), .paged = true, .managers_only = true},
+    {REPORT("/v1/sms", SMS_MESSAGES), .paged = true, .own_term = &sms_state, .managers_only = true},
     {"/v1/sms/settings", SQL_SMS_SETTINGS, .managers_only = true},
     {"/v1/sms/templates", SQL_SMS_TEMPLATES, .managers_only = true},
     {REPORT("/v1/sms/bad-numbers", SMS_BAD_NUMBERS), .paged = true, .managers_only = true},
@@ -77,16 +81,12 @@ static const struct labels review_statuses = {
 static const struct labels line_results = {
     .names = (const char *const[]){NULL, "differences", "matched", "missing_in_books",
                                    "missing_in_statement", "wrong_amount", "repeated", NULL}};
-static const struct labels sms_states = {
-    .names = (const char *const[]){NULL, "queued", "published", "withheld", "sent", "delivered",
-                                   "failed", "unknown", NULL}};
 
 const struct term query_terms[] = {
     {"result", TERM_CHOICE, .choices = &line_results},
     {"q", TERM_TEXT, .limit = 200},
     {"delivered", .type = TERM_FLAG},
     {"source_id", .type = TERM_ID},
-    {"sms_state", TERM_CHOICE, .choices = &sms_states},
     {"owner", TERM_CHOICE, .choices = &tariff_owners},
     {"state", TERM_CHOICE, .choices = &device_state_labels},
     {"status", TERM_CHOICE, .choices = &review_statuses},

@@ -134,7 +134,7 @@ static void a_bad_number_keeps_the_subscriber_and_is_listed(void **state G_GNUC_
     assert_field(get(station->collector, "/v1/subscribers/%s/sms", huda), "bad_number", "true");
 
     const char *payment = pay(station, huda, 10);
-    await_states(station, "sms_state=withheld", "withheld bad_number");
+    await_states(station, "state=withheld", "withheld bad_number");
     assert_int_equal(records_since(mark, payment).count, 0);
 
     assert_applied(
@@ -178,7 +178,7 @@ static void quiet_hours_hold_one_stations_messages(void **state G_GNUC_UNUSED)
 
     assert_sql("t", "SELECT now() < '%s' AND timestamptz '%s' - '%s' = '2 hours'", sent->quiet_from,
                sent->quiet_until, sent->quiet_from);
-    assert_string_equal(states_of(asleep, "sms_state=queued"), "queued");
+    assert_string_equal(states_of(asleep, "state=queued"), "queued");
     assert_field(get(asleep->manager, "/v1/sms/settings"), "quiet_now", "true");
     end_quiet_hours(asleep);
     assert_null(await_sms(mark, held)->quiet_from);
@@ -298,7 +298,7 @@ static void a_repeated_or_late_report_changes_nothing(void **state G_GNUC_UNUSED
     await_states(station, "", "published,sent");
     report(first, first->id, "delivered");
     await_states(station, "", "published,delivered");
-    const char *before = get(station->manager, "/v1/sms?sms_state=delivered")->body;
+    const char *before = get(station->manager, "/v1/sms?state=delivered")->body;
 
     static const char *const late[] = {"sent", "delivered", "failed", "unknown", "eaten"};
     for (size_t i = 0; i < G_N_ELEMENTS(late); i++)
@@ -308,7 +308,7 @@ static void a_repeated_or_late_report_changes_nothing(void **state G_GNUC_UNUSED
     report(last, last->id, "sent");
 
     await_states(station, "", "failed,delivered");
-    assert_string_equal(get(station->manager, "/v1/sms?sms_state=delivered")->body, before);
+    assert_string_equal(get(station->manager, "/v1/sms?state=delivered")->body, before);
     const Sanad__DeadLetter *letter =
         decode(await_records(dead, STATUS_TOPIC, 2).at, &sanad__dead_letter__descriptor);
     assert_contains(letter->reason, "state");

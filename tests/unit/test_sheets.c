@@ -180,6 +180,7 @@ static void a_balance_is_counted_once_and_no_credit_is_lost(void **state G_GNUC_
         {"الحساب,الاسم,رصيد مدين,رصيد دائن\n1,A,50,\n2,B,-,20",
          .gives = "1|A||50.00; 2|B||-20.00; "},
         {"account,name,balance,credit\n1,A,50,20", .gives = "1:SHEET_COLUMN_UNCLEAR "},
+        {"account,name,balance,opening_balance\n1,A,50,20", .gives = "1:SHEET_COLUMN_UNCLEAR "},
         {"account,name,debt,credit limit\n1,A,50,20", .gives = "1:SHEET_COLUMN_UNCLEAR "},
         {"account,name,debt,credit limit\n1,A,50,20",
          "1|A||50.00; ",

@@ -11,11 +11,11 @@ FROM sms m LEFT JOIN sms_states known ON known.station = m.station AND known.eve
 WHERE (:after IS NULL OR m.event < :after)
   AND (:subscriber_id IS NULL OR m.subscriber_id = :subscriber_id)
   AND (:source_id IS NULL OR m.source_id = :source_id)
-  AND CASE coalesce(:sms_state, 'any')
+  AND CASE coalesce(:state, 'any')
       WHEN 'any' THEN true
       WHEN 'queued' THEN known.state IS NULL
           AND m.event > (SELECT position FROM relay_cursors WHERE relay = 'sms')
       WHEN 'published' THEN known.state IS NULL
           AND m.event <= (SELECT position FROM relay_cursors WHERE relay = 'sms')
-      ELSE known.state::text = :sms_state END
+      ELSE known.state::text = :state END
 ORDER BY m.event DESC LIMIT :limit
