@@ -97,6 +97,38 @@ rd_kafka_t *kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *config)
     return kafka;
 }
 
+rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, void *context)
+{
+    /* clang-format off */
+    rd_kafka_conf_t *config = kafka_config((const char *const[]){
+        "group.id", g_get_prgname(),
+        "partition.assignment.strategy", "roundrobin", /* the cooperative one is unsound in 2.0 */
+        "session.timeout.ms", "6000",
+        "heartbeat.interval.ms", "1000",
+        "auto.offset.reset", "earliest",
+        "enable.auto.offset.store", "false",
+        "auto.commit.interval.ms", "1000",
+        "check.crcs", "true",
+        "fetch.wait.max.ms", "100",
+        "fetch.error.backoff.ms", "100",
+        "queued.max.messages.kbytes", "8192", /* for each queue: over a second of work */
+        "queued.min.messages", "20000",
+        "topic.metadata.refresh.interval.ms", "10000",
+        NULL});
+    /* clang-format on */
+    rd_kafka_conf_set_opaque(config, context);
+    if (rebalance != NULL)
+        rd_kafka_conf_set_rebalance_cb(config, rebalance);
+    rd_kafka_t *consumer = kafka_open(RD_KAFKA_CONSUMER, config);
+    rd_kafka_poll_set_consumer(consumer);
+
+    rd_kafka_topic_partition_list_t *subscription = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_list_add(subscription, topics[topic].name, RD_KAFKA_PARTITION_UA);
+    rd_kafka_subscribe(consumer, subscription);
+    rd_kafka_topic_partition_list_destroy(subscription);
+    return consumer;
+}
+
 /* With its coordinator away, librdkafka 2.0 can wait here for long, or crash. The handle is then
  * left to the end of the process, which is about to come. */
 void kafka_close_consumer(rd_kafka_t *consumer)

@@ -11,6 +11,11 @@
 rd_kafka_conf_t *kafka_config(const char *const *properties);
 /* Takes `config`. */
 rd_kafka_t *kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *config);
+/* Joins the program's group on a topic. Offsets move only when the caller stores them. `rebalance`
+ * may be NULL. Everything arrives on the consumer's one queue. */
+typedef void kafka_rebalance_fn(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
+                                rd_kafka_topic_partition_list_t *partitions, void *context);
+rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, void *context);
 /* Commits and leaves the group if Kafka answers within a few seconds, and frees the handle. */
 void kafka_close_consumer(rd_kafka_t *consumer);
 

@@ -121,35 +121,12 @@ static bool work_round(void *pointer, struct db *db)
     return more_is_due;
 }
 
-static rd_kafka_t *subscribe(enum topic topic)
-{
-    /* clang-format off */
-    rd_kafka_t *consumer = kafka_open(RD_KAFKA_CONSUMER, kafka_config((const char *const[]){
-        "group.id", g_get_prgname(),
-        "partition.assignment.strategy", "roundrobin",
-        "session.timeout.ms", "6000",
-        "heartbeat.interval.ms", "1000",
-        "auto.offset.reset", "earliest",
-        "enable.auto.offset.store", "false",
-        "auto.commit.interval.ms", "1000",
-        "check.crcs", "true",
-        "topic.metadata.refresh.interval.ms", "10000",
-        NULL}));
-    /* clang-format on */
-    rd_kafka_poll_set_consumer(consumer);
-    rd_kafka_topic_partition_list_t *subscription = rd_kafka_topic_partition_list_new(1);
-    rd_kafka_topic_partition_list_add(subscription, topics[topic].name, RD_KAFKA_PARTITION_UA);
-    rd_kafka_subscribe(consumer, subscription);
-    rd_kafka_topic_partition_list_destroy(subscription);
-    return consumer;
-}
-
 struct inbox *inbox_new(const struct inbox_kind *kind)
 {
     struct inbox *inbox = g_new(struct inbox, 1);
     *inbox = (struct inbox){.round = {.context = inbox, .work = work_round},
                             .kind = kind,
-                            .consumer = subscribe(kind->topic),
+                            .consumer = kafka_subscribe(kind->topic, NULL, NULL),
                             .offsets = rd_kafka_topic_partition_list_new(0)};
     round_start(&inbox->round);
     return inbox;

@@ -84,30 +84,6 @@ static void rebalance(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
     log_info(assigning ? "partitions assigned" : "partitions revoked", "count", count);
 }
 
-static rd_kafka_t *open_consumer(struct intake *intake)
-{
-    /* clang-format off */
-    rd_kafka_conf_t *config = kafka_config((const char *const[]){
-        "group.id", g_get_prgname(),
-        "partition.assignment.strategy", "roundrobin", /* the cooperative one is unsound in 2.0 */
-        "session.timeout.ms", "6000",
-        "heartbeat.interval.ms", "1000",
-        "auto.offset.reset", "earliest",
-        "enable.auto.offset.store", "false",
-        "auto.commit.interval.ms", "1000",
-        "check.crcs", "true",
-        "fetch.wait.max.ms", "100",
-        "fetch.error.backoff.ms", "100",
-        "queued.max.messages.kbytes", "8192", /* for each partition: over a second of work */
-        "queued.min.messages", "20000",
-        "topic.metadata.refresh.interval.ms", "10000",
-        NULL});
-    /* clang-format on */
-    rd_kafka_conf_set_opaque(config, intake);
-    rd_kafka_conf_set_rebalance_cb(config, rebalance);
-    return kafka_open(RD_KAFKA_CONSUMER, config);
-}
-
 struct intake *intake_new(enum topic topic, const struct handler *handlers,
                           struct intake_owner owner)
 {
@@ -119,15 +95,9 @@ struct intake *intake_new(enum topic topic, const struct handler *handlers,
                               .assigned = g_array_new(FALSE, FALSE, sizeof(struct assigned)),
                               .backlog = backlog_new(handlers)};
     g_array_set_clear_func(intake->assigned, close_queue);
-    intake->consumer = open_consumer(intake);
-    rd_kafka_poll_set_consumer(intake->consumer);
+    intake->consumer = kafka_subscribe(topic, rebalance, intake);
     intake->events = rd_kafka_queue_get_consumer(intake->consumer);
     bell_watch(intake->bell, intake->events);
-
-    rd_kafka_topic_partition_list_t *subscription = rd_kafka_topic_partition_list_new(1);
-    rd_kafka_topic_partition_list_add(subscription, intake->topic, RD_KAFKA_PARTITION_UA);
-    rd_kafka_subscribe(intake->consumer, subscription);
-    rd_kafka_topic_partition_list_destroy(subscription);
     return intake;
 }
 

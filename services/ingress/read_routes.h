@@ -5,6 +5,7 @@
  *   :id                       from the path
  *   :station, :digits, :zone  the station's number, currency digits and time zone
  *   :viewer, :viewer_device, :manager
+ *   :exporting                whether every page is being read, as CSV
  *   :limit                    one more than the page holds
  *   :after, :after_tie        the cursor; NULL on the first page
  * Any other :name is a query parameter of the route, NULL when absent. Its term is in

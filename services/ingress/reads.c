@@ -132,6 +132,7 @@ static void bind_context(struct read *read)
     bind_name(read, "viewer", db_id_param(caller->member_id));
     bind_name(read, "viewer_device", db_id_param(caller->device_id));
     bind_name(read, "manager", db_literal_param(DB_BOOL, caller->manager ? "true" : "false"));
+    bind_name(read, "exporting", db_literal_param(DB_BOOL, "false"));
     bind_name(read, "limit", db_int_param(USUAL_PAGE + 1));
     bind_name(read, "after", db_literal_param(DB_INT8, NULL));
     bind_name(read, "after_tie", db_literal_param(DB_INT8, NULL));
@@ -296,7 +297,9 @@ void serve_read(struct exchange *exchange)
         exchange_complain(exchange, &complaint);
         return;
     }
-    if (read->query.download.file_name != NULL) /* a list is exported whole */
+    if (read->query.download.file_name != NULL) { /* a list is exported whole */
         set_page_size(read, EXPORT_PAGE);
+        *bound(read, "exporting") = db_literal_param(DB_BOOL, "true");
+    }
     query_run(&read->query);
 }

@@ -70,9 +70,9 @@ static void every_write_is_there_with_its_fields(void **state G_GNUC_UNUSED)
 
 static void assert_query_parameters(const struct read_route *read, const char *described)
 {
-    static const char *const supplied[] = {"id",        "station",       "digits", "zone",
-                                           "viewer",    "manager",       "limit",  "after",
-                                           "after_tie", "viewer_device", NULL};
+    static const char *const supplied[] = {"id",        "station",       "digits",    "zone",
+                                           "viewer",    "manager",       "limit",     "after",
+                                           "after_tie", "viewer_device", "exporting", NULL};
     char **pieces =
         keep(g_regex_split_simple("(?<!:):([a-z_]+)", read->sql, 0, 0), (GDestroyNotify)g_strfreev);
     for (unsigned name = 1; name < g_strv_length(pieces); name += 2)

@@ -167,6 +167,9 @@ static void a_long_export_has_every_row_once_and_survives_hang_ups(void **state 
     }
     struct request journal = {station->manager, .path = "/v1/reports/journal"};
     assert_int_equal(g_strv_length(lines_of(ask_until_settled(journal)->body)), 1 + 2 * 2001);
+    const char *oldest = sql("SELECT id FROM subscribers WHERE station = %d ORDER BY event LIMIT 1",
+                             station->number);
+    assert_applied(adjust_account(station, oldest, "fee", 1000000)); /* a balance moves no row */
     char **debtors = lines_of(get(station->manager, "/v1/reports/debtors?format=csv")->body);
     assert_int_equal(g_strv_length(debtors), 1 + 2001);
     for (int row = 1; row <= 2001; row++)
