@@ -134,7 +134,11 @@ static void every_report_is_a_sheet_that_runs_no_formula(void **state G_GNUC_UNU
                             sheet->body);
     }
     const char *own = sanad_as(station->manager, "export subscribers")->out;
-    assert_shows(ask(import_of(station->manager, "subscribers", own)), "present=1 total=0");
+    assert_contains(ask(import_of(station->manager, "subscribers", own))->body,
+                    "SHEET_COLUMN_UNCLEAR");
+    assert_shows(
+        ask(import_of(station->manager, "subscribers?opening_balance_column=opening_balance", own)),
+        "present=1 total=0");
 }
 
 static void a_failed_export_leaves_the_old_file(void **state G_GNUC_UNUSED)
