@@ -74,9 +74,8 @@ static void stop_if_fatal(rd_kafka_t *kafka, int error, G_GNUC_UNUSED const char
         log_fatal("the Kafka client cannot go on", "cause", cause);
 }
 
-rd_kafka_conf_t *kafka_config(const char *const *properties)
+static rd_kafka_conf_t *complete(rd_kafka_conf_t *config, const char *const *properties)
 {
-    rd_kafka_conf_t *config = rd_kafka_conf_new();
     set(config, "bootstrap.servers", setting_required(SETTING_KAFKA_BROKERS));
     set(config, "client.id", g_get_prgname() != NULL ? g_get_prgname() : "sanad");
     set_all(config, tuning);
@@ -86,6 +85,11 @@ rd_kafka_conf_t *kafka_config(const char *const *properties)
     rd_kafka_conf_set_log_cb(config, log_from_kafka);
     rd_kafka_conf_set_error_cb(config, stop_if_fatal);
     return config;
+}
+
+rd_kafka_conf_t *kafka_config(const char *const *properties)
+{
+    return complete(rd_kafka_conf_new(), properties);
 }
 
 rd_kafka_t *kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *config)
@@ -99,8 +103,10 @@ rd_kafka_t *kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *config)
 
 rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, void *context)
 {
+    rd_kafka_conf_t *config = rd_kafka_conf_new();
+    set(config, "fetch.wait.max.ms", "100");
     /* clang-format off */
-    rd_kafka_conf_t *config = kafka_config((const char *const[]){
+    complete(config, (const char *const[]){
         "group.id", g_get_prgname(),
         "partition.assignment.strategy", "roundrobin", /* the cooperative one is unsound in 2.0 */
         "session.timeout.ms", "6000",
@@ -109,7 +115,6 @@ rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, voi
         "enable.auto.offset.store", "false",
         "auto.commit.interval.ms", "1000",
         "check.crcs", "true",
-        "fetch.wait.max.ms", "100",
         "fetch.error.backoff.ms", "100",
         "queued.max.messages.kbytes", "8192", /* for each queue: over a second of work */
         "queued.min.messages", "20000",

@@ -31,6 +31,8 @@ exec_service() {
     set_setting SECRET_KEYS_FILE "$(secret_keys_file)"
     set_setting KAFKA_BROKERS "$(broker_address)"
     set_setting ADMIN_LISTEN "127.0.0.1:$(port_of "$name")"
+    # The embedded broker holds an empty fetch for the whole wait, even if a record arrives.
+    [[ $BROKER != embedded ]] || set_setting KAFKA_CONFIG fetch.wait.max.ms=5
     unset SANAD_TOKEN
     # Each connection to the ingress is a descriptor, and the usual soft limit is 1,024.
     ulimit -n "$(ulimit -Hn)" || true
