@@ -68,6 +68,7 @@ async function refusedBefore(id) {
     .filter(
       ({ operation, request }) => operation === 'payment.take' && request.subscriber_id === id,
     )
+    .filter((item) => !open.some(({ key }) => key === item.entered_again_as))
     .map(({ key, request, arrived_at: time }) => [
       key,
       t('refusedChoice', { amount: grouped(String(request.amount)), day: dateText(time) }),

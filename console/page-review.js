@@ -73,10 +73,19 @@ function what(item) {
   return [link(`/trace?id=${item.key}`, label('operation', item.operation)), ...details];
 }
 
+/**
+ * A voucher is posted once, so posting a mistyped entry would shut out its correction.
+ * @param {ReviewItem} item
+ */
+async function isSuperseded({ entered_again_as: later }) {
+  return later !== null && !(await get(`/v1/review/${later}`)).resolution;
+}
+
 /** @param {ReviewItem} item */
-function decisions(item) {
+async function decisions(item) {
   const { key, operation, resolution, reason } = item;
   if (resolution) return [badge(resolution), h('small', { class: 'aside' }, typed(reason))];
+  if (await isSuperseded(item)) return h('small', { class: 'aside' }, t('enteredAgain'));
   const undecided = asked(item, 'state') === 'outcome_unknown';
   const providerPayment = idIn(asked(item, 'status_path'));
   return rowActions(

@@ -307,6 +307,7 @@ export const PHRASES = {
     'يُقيَّد المبلغ في الحساب وتبقى الزيادة رصيدًا للمشترك، ويدخل النقد في عهدة مستلمه.',
   ],
   postElsewhere: ['Post it to another subscriber', 'تقييده لمشترك آخر'],
+  enteredAgain: ['Entered again: post the later entry', 'أُعيد إدخاله: قيِّد الإدخال الأحدث'],
   postTo: ['Will be posted to', 'سيُقيَّد في حساب'],
   posted: ['The payment is posted.', 'قُيّد السند.'],
   dismiss: ['Dismiss', 'استبعاد'],

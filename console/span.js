@@ -12,14 +12,20 @@ function chosenDay(name) {
   return /^\d{4}-\d\d-\d\d$/.test(day) && Date.parse(day) ? day : '';
 }
 
+/** The earlier comes first, whichever box it was typed in. */
+function chosenDays() {
+  const [first, last] = [chosenDay('first_day'), chosenDay('last_day')];
+  return last && first > last ? { first: last, last: first } : { first, last };
+}
+
 /** As the API takes it. */
 export function chosenSpan() {
-  const last = chosenDay('last_day');
-  return { from: chosenDay('first_day'), until: last && addDays(last, 1) };
+  const { first, last } = chosenDays();
+  return { from: first, until: last && addDays(last, 1) };
 }
 
 export function spanText() {
-  const [first, last] = [chosenDay('first_day'), chosenDay('last_day')];
+  const { first, last } = chosenDays();
   const ends = [
     first && t('fromDay', { day: dayText(first) }),
     last && t('toDay', { day: dayText(last) }),

@@ -49,7 +49,7 @@
  *
  * @typedef {{ key: string, member_id: string, operation: string, code: string, arrived_at: string,
  *   request: Record<string, unknown>, resolution: string | null,
- *   reason: string | null }} ReviewItem
+ *   reason: string | null, entered_again_as: string | null }} ReviewItem
  * @typedef {{ owner: string, since: string, next_query_at: string | null,
  *   decide_by: string | null }} Uncertainty
  * @typedef {{ id: string, subscriber_id: string, amount: string, provider: string, state: string,

@@ -264,9 +264,13 @@ export const MONTH = {
     await collect('00B', '15000', { allow_credit: true });
     await collect('00C', '15000');
     await collect('00F', '123');
-    assert.equal((await collect('00F', '20000')).code, 'PAYMENT_EXCEEDS_BALANCE');
+    assert.equal((await collect('00F', '290000')).code, 'PAYMENT_EXCEEDS_BALANCE');
+    const { items } = await station.get('/v1/review');
+    const { key } = items.find((/** @type {any} */ item) => item.cash === '290000.00');
+    await collect('00F', '20000', { replaces: key });
 
     await manager.menu('review');
+    await manager.sees(manager.word('enteredAgain'), manager.row('290,000.00'));
     await manager.follow('dismiss', manager.row('123.00'));
     await manager.send({ reason: 'A slip of the thumb' });
     await manager.follow('post');
@@ -333,6 +337,9 @@ export const MONTH = {
     await manager.menu('invoices');
     await manager.follow('lastMonth');
     assert.equal(await manager.row('').count(), 8);
+    await manager.fill({ first_day: day(0), last_day: day(1) });
+    await manager.follow('show');
+    assert.equal(await manager.row('').count(), 8, 'days typed in the other order');
   },
 
   async 'a subscriber gets a tariff in blocks'(manager, station) {
