@@ -103,21 +103,24 @@ CREATE FUNCTION current_station() RETURNS integer LANGUAGE sql STABLE PARALLEL S
 -- The subquery and n_distinct make each plan one for any large station. Statistics know nothing of
 -- a new station, and a planner that expects no rows takes any index that starts with `station`, and
 -- then reads the whole station for each row.
-DO $$
+CREATE PROCEDURE keep_stations_apart(tables text[], workers text DEFAULT 'sanad_worker')
+LANGUAGE plpgsql AS $$
 DECLARE
     name text;
 BEGIN
-    FOREACH name IN ARRAY '{stations, members, devices, receipts, subscribers, tariffs, meters,
-        invoices, payments, adjustments, reversals, handovers, periods, refusals, ledger}'::text[]
-    LOOP
+    FOREACH name IN ARRAY tables LOOP
         EXECUTE format('GRANT SELECT ON %1$I TO sanad_ingress;
             ALTER TABLE %1$I ENABLE ROW LEVEL SECURITY;
             CREATE POLICY own_station ON %1$I FOR SELECT TO sanad_ingress
                 USING (station = (SELECT current_station()));
             ALTER TABLE %1$I ALTER station SET (n_distinct = 20);
-            CREATE POLICY every_station ON %1$I TO sanad_worker USING (true)', name);
+            CREATE POLICY every_station ON %1$I TO %2$s USING (true)', name, workers);
     END LOOP;
 END $$;
+REVOKE EXECUTE ON PROCEDURE keep_stations_apart FROM PUBLIC;
+
+CALL keep_stations_apart('{stations, members, devices, receipts, subscribers, tariffs, meters,
+    invoices, payments, adjustments, reversals, handovers, periods, refusals, ledger}');
 CREATE POLICY relays ON stations FOR SELECT TO sanad_sms, sanad_webhook USING (true);
 
 -- The one read across stations: whose token this is.

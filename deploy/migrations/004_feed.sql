@@ -1,18 +1,6 @@
 -- What the phones' feed reads beyond the other reads. Both are reached by their primary keys.
 
-DO $$
-DECLARE
-    name text;
-BEGIN
-    FOREACH name IN ARRAY '{events, cycles}'::text[] LOOP
-        EXECUTE format('GRANT SELECT ON %1$I TO sanad_ingress;
-            ALTER TABLE %1$I ENABLE ROW LEVEL SECURITY;
-            ALTER TABLE %1$I ALTER station SET (n_distinct = 20);
-            CREATE POLICY own_station ON %1$I FOR SELECT TO sanad_ingress
-                USING (station = (SELECT current_station()));
-            CREATE POLICY every_station ON %1$I TO sanad_worker USING (true)', name);
-    END LOOP;
-END $$;
+CALL keep_stations_apart('{events, cycles}');
 CREATE POLICY relays ON events FOR SELECT TO sanad_sms, sanad_webhook USING (true);
 
 -- An account's voids and reversals, without the years of entries between them.

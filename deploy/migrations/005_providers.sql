@@ -167,16 +167,13 @@ CREATE INDEX statement_lines_by_payment ON statement_lines (station, payment_id)
 
 DO $$
 DECLARE
+    tables text[] := '{provider_accounts, provider_payments, provider_attempts, provider_evidence,
+                       statements, statement_lines}';
     name text;
 BEGIN
-    FOREACH name IN ARRAY '{provider_accounts, provider_payments, provider_attempts,
-                            provider_evidence, statements, statement_lines}'::text[] LOOP
+    CALL keep_stations_apart(tables);
+    FOREACH name IN ARRAY tables LOOP
         EXECUTE format('GRANT SELECT, INSERT ON %1$I TO sanad_worker;
-            GRANT SELECT ON %1$I TO sanad_ingress;
-            ALTER TABLE %1$I ENABLE ROW LEVEL SECURITY, ALTER station SET (n_distinct = 20);
-            CREATE POLICY own_station ON %1$I FOR SELECT TO sanad_ingress
-                USING (station = (SELECT current_station()));
-            CREATE POLICY every_station ON %1$I TO sanad_worker USING (true);
             CREATE TRIGGER keep_history BEFORE DELETE OR TRUNCATE ON %1$I
                 FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()', name);
     END LOOP;

@@ -254,18 +254,9 @@ BEGIN
     IF to_regrole('sanad_sms_gateway') IS NULL THEN
         CREATE ROLE sanad_sms_gateway LOGIN;
     END IF;
-    FOREACH name IN ARRAY '{sms, relay_cursors, message_settings, sms_templates, sms_preferences,
+    CALL keep_stations_apart('{sms, relay_cursors, message_settings, sms_templates, sms_preferences,
         reminder_runs, sms_states, bad_phones, webhooks, webhook_cursors, webhook_retries,
-        webhook_attempts}'::text[]
-    LOOP
-        EXECUTE format('GRANT SELECT ON %1$I TO sanad_ingress;
-            ALTER TABLE %1$I ENABLE ROW LEVEL SECURITY;
-            CREATE POLICY own_station ON %1$I FOR SELECT TO sanad_ingress
-                USING (station = (SELECT current_station()));
-            ALTER TABLE %1$I ALTER station SET (n_distinct = 20);
-            CREATE POLICY every_station ON %1$I TO sanad_worker, sanad_sms, sanad_webhook
-                USING (true)', name);
-    END LOOP;
+        webhook_attempts}', workers => 'sanad_worker, sanad_sms, sanad_webhook');
     FOREACH name IN ARRAY '{subscribers, invoices, payments, adjustments}'::text[] LOOP
         EXECUTE format('CREATE POLICY messages ON %I FOR SELECT TO sanad_sms, sanad_webhook
                         USING (true)', name);
