@@ -33,6 +33,9 @@ sanad_add_tests(unit LIBRARIES ${service_libraries} PROPERTIES TIMEOUT 120)
 sanad_add_tests(integration LIBRARIES sanad_test_support ${service_libraries}
                 PROPERTIES TIMEOUT 600 RESOURCE_LOCK stack)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench)
-endif()
+# Each of these directories builds its own programs.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(directory ${suite} DIRECTORY)
+  add_subdirectory(${directory})
+endforeach()
