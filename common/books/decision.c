@@ -31,21 +31,27 @@ void release(struct decision *decision, enum table claims, struct id digest)
         find_claim(decision, claims, digest)->taken = false;
 }
 
-int64_t announce(struct decision *decision, enum event_type type, struct id subject_id,
-                 struct id subscriber_id)
+static struct station_event *add_event(struct decision *decision, enum event_type type,
+                                       struct id subject_id, struct id subscriber_id)
 {
     return ADD(decision, station_event, .number = ++decision->station->last_event, .type = type,
                .recorded_at = decision->arrived_at, .subject_id = subject_id,
-               .subscriber_id = subscriber_id)
-        ->number;
+               .subscriber_id = subscriber_id, .amount = NONE, .balance = NONE);
+}
+
+int64_t announce(struct decision *decision, enum event_type type, struct id subject_id,
+                 struct id subscriber_id)
+{
+    return add_event(decision, type, subject_id, subscriber_id)->number;
 }
 
 void announce_by_sms(struct decision *decision, enum event_type type, struct id subject_id,
                      const struct subscriber *subscriber, int64_t amount)
 {
-    int64_t event = announce(decision, type, subject_id, subscriber->id);
-    if (subscriber->phone != NULL)
-        (void)ADD(decision, sms, .event = event, .template = type, .source_id = subject_id,
-                  .subscriber_id = subscriber->id, .recipient = subscriber->phone, .amount = amount,
-                  .balance = subscriber->balance);
+    struct station_event *event = add_event(decision, type, subject_id, subscriber->id);
+    if (subscriber->phone == NULL)
+        return;
+    event->recipient = subscriber->phone;
+    event->amount = amount;
+    event->balance = subscriber->balance;
 }

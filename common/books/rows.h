@@ -239,12 +239,7 @@ struct station_event {
     int64_t number, recorded_at;
     enum event_type type;
     struct id subject_id, subscriber_id;
-};
-
-struct sms {
-    int64_t station;
-    int64_t event, amount, balance;
-    enum event_type template;
-    struct id source_id, subscriber_id;
+    /* Of the SMS that tells of it, if there is a recipient. */
+    int64_t amount, balance;
     const char *recipient;
 };

@@ -203,13 +203,7 @@ static const struct column reminder_run_columns[] = {
 #define ROW struct station_event
 static const struct column station_event_columns[] = {
     INT(station), INT(number), TIME(recorded_at), LABEL(type, event_type), ID(subject_id),
-    ID(subscriber_id)};
-#undef ROW
-
-#define ROW struct sms
-static const struct column sms_columns[] = {
-    INT(station), INT(event), INT(amount), INT(balance), LABEL(template, event_type),
-    ID(source_id), ID(subscriber_id), TEXT(recipient)};
+    ID(subscriber_id), INT(amount), INT(balance), TEXT(recipient)};
 #undef ROW
 
 #define OF(row) \
@@ -258,6 +252,5 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_evidence] = {"provider_evidence", OF(evidence)},
     [TABLE_statement_line] = {"statement_lines", OF(statement_line)},
     [TABLE_station_event] = {"events", OF(station_event)},
-    [TABLE_sms] = {"sms", OF(sms)},
 };
 /* clang-format on */

@@ -39,7 +39,6 @@ enum table {
     TABLE_evidence,
     TABLE_statement_line,
     TABLE_station_event,
-    TABLE_sms,
     TABLE_COUNT,
 };
 

@@ -40,7 +40,7 @@ static const char *const names[] = {
     "reminder_runs_pkey",
     "reversals_pkey", "reversals_station_document_id_key",
     "schema_migrations_pkey",
-    "sms_pkey", "sms_preferences_pkey", "sms_states_pkey", "sms_templates_pkey",
+    "sms_preferences_pkey", "sms_states_pkey", "sms_templates_pkey",
     "statement_lines_pkey", "statements_pkey", "statements_station_public_id_key",
     "stations_id_key", "stations_pkey",
     "subscribers_pkey",

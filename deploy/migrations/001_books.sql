@@ -344,22 +344,19 @@ CREATE TABLE events (
     recorded_at   timestamptz NOT NULL,
     subject_id    uuid NOT NULL,
     subscriber_id uuid,
+    -- The SMS that tells of it, if there is one.
+    amount        bigint,
+    balance       bigint,
+    recipient     text, -- the subscriber's phone, as it was written
     PRIMARY KEY (station, number)
 );
 
--- The SMS outbox. A message tells of one event, which happens once to its source, so the event's
--- number keeps it unique by source, template and recipient without a second random index.
-CREATE TABLE sms (
-    station       integer NOT NULL,
-    template      event_type NOT NULL,
-    event         bigint NOT NULL,
-    amount        bigint NOT NULL,
-    balance       bigint NOT NULL,
-    source_id     uuid NOT NULL,
-    subscriber_id uuid NOT NULL,
-    recipient     text NOT NULL, -- the subscriber's phone, as it was written
-    PRIMARY KEY (station, event)
-);
+-- The SMS outbox. A message shares its event's row, which saves a write and an index, and keeps it
+-- unique by source, template and recipient, since an event happens once to its source.
+CREATE VIEW sms WITH (security_invoker) AS
+SELECT station, type AS template, number AS event, amount, balance, subject_id AS source_id,
+       subscriber_id, recipient
+FROM events WHERE recipient IS NOT NULL;
 
 -- How far each relay ('sms', 'events') has published each station's log.
 CREATE TABLE relay_cursors (

@@ -24,9 +24,9 @@ END $$;
 
 CREATE FUNCTION refuse_entry_in_closed_period() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF EXISTS (SELECT FROM posted
-               WHERE effective_at < (SELECT closed_until FROM stations
-                                     WHERE stations.station = posted.station)) THEN
+    IF EXISTS (SELECT FROM posted GROUP BY station
+               HAVING min(effective_at) < (SELECT closed_until FROM stations
+                                           WHERE stations.station = posted.station)) THEN
         RAISE check_violation USING MESSAGE = 'an entry is dated inside a closed period',
                                     CONSTRAINT = 'ledger_open_period';
     END IF;
@@ -61,7 +61,7 @@ BEGIN
     END LOOP;
 END $$;
 
-GRANT SELECT, INSERT ON ledger, receipts, events, sms, tariffs, reversals, handovers, periods,
+GRANT SELECT, INSERT ON ledger, receipts, events, tariffs, reversals, handovers, periods,
     members, devices, subscribers, meters, cycles, invoices, payments, adjustments, refusals
     TO sanad_worker;
 GRANT UPDATE ON members, subscribers, meters, cycles TO sanad_worker;
@@ -93,7 +93,7 @@ REVOKE EXECUTE ON FUNCTION end_frozen_holder FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION end_frozen_holder TO sanad_worker;
 
 GRANT SELECT, UPDATE (position, leased_until) ON relay_cursors TO sanad_sms, sanad_webhook;
-GRANT SELECT ON sms TO sanad_sms;
+GRANT SELECT ON sms TO sanad_sms, sanad_ingress;
 GRANT SELECT ON events TO sanad_webhook;
 
 -- The ingress only reads, and only the station that it names at the start of each transaction.

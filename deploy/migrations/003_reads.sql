@@ -59,7 +59,8 @@ BEGIN ATOMIC
                                     coalesce(after_tie, 0));
 END;
 
-CREATE INDEX ledger_by_member ON ledger (station, member_id, kind, effective_at, number)
+-- A member is of one station, and every entry pays for each column here.
+CREATE INDEX ledger_by_member ON ledger (member_id, kind, effective_at, number)
     WHERE member_id IS NOT NULL;
 CREATE INDEX ledger_transfers ON ledger (station, effective_at, number)
     WHERE kind = 'payment' AND debit = 'clearing';

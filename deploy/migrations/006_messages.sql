@@ -254,7 +254,7 @@ BEGIN
     IF to_regrole('sanad_sms_gateway') IS NULL THEN
         CREATE ROLE sanad_sms_gateway LOGIN;
     END IF;
-    CALL keep_stations_apart('{sms, relay_cursors, message_settings, sms_templates, sms_preferences,
+    CALL keep_stations_apart('{relay_cursors, message_settings, sms_templates, sms_preferences,
         reminder_runs, sms_states, bad_phones, webhooks, webhook_cursors, webhook_retries,
         webhook_attempts}', workers => 'sanad_worker, sanad_sms, sanad_webhook');
     FOREACH name IN ARRAY '{subscribers, invoices, payments, adjustments}'::text[] LOOP

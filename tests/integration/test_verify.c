@@ -190,8 +190,7 @@ static void a_receipt_that_differs_from_its_effect_is_caught(void **state G_GNUC
 static void a_doubled_or_baseless_message_is_caught(void **state G_GNUC_UNUSED)
 {
     ASSERT_CAUGHT(
-        {"sms", "source_id = md5('one')::uuid", "template = 'invoice.voided'", "2 messages tell"},
-        {"sms", "event = 0", "template = 'payment.reversed'", "names event 0, which is missing"});
+        {"sms", "source_id = md5('one')::uuid", "template = 'invoice.voided'", "2 messages tell"});
 }
 /* clang-format on */
 

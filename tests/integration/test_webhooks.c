@@ -352,7 +352,8 @@ static void a_transaction_that_rolls_back_sends_nothing(void **state G_GNUC_UNUS
     sql_afterwards("DROP FUNCTION IF EXISTS fail_at_commit CASCADE");
     sql("CREATE FUNCTION fail_at_commit() RETURNS trigger LANGUAGE plpgsql"
         " AS 'BEGIN RAISE data_exception; END';"
-        "CREATE CONSTRAINT TRIGGER fail_at_commit AFTER INSERT ON sms INITIALLY DEFERRED FOR EACH "
+        "CREATE CONSTRAINT TRIGGER fail_at_commit AFTER INSERT ON events INITIALLY DEFERRED FOR "
+        "EACH "
         "ROW"
         " WHEN (NEW.station = %d AND NEW.amount = 1300) EXECUTE FUNCTION fail_at_commit()",
         station->number);

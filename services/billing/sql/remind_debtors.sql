@@ -7,11 +7,10 @@ WITH run AS (
     FROM run, subscribers s
     WHERE s.station = $1 AND s.balance >= run.minimum_balance AND s.phone IS NOT NULL
 ), announced AS (
-    INSERT INTO events (station, type, number, recorded_at, subject_id, subscriber_id)
-    SELECT $1, 'reminder.queued', d.event, run.requested_at, $2, d.id FROM run, debtors d
-), queued AS (
-    INSERT INTO sms (station, template, event, amount, balance, source_id, subscriber_id, recipient)
-    SELECT $1, 'reminder.queued', d.event, run.minimum_balance, d.balance, $2, d.id, d.phone
+    INSERT INTO events (station, type, number, recorded_at, subject_id, subscriber_id,
+                        amount, balance, recipient)
+    SELECT $1, 'reminder.queued', d.event, run.requested_at, $2, d.id,
+           run.minimum_balance, d.balance, d.phone
     FROM run, debtors d
 ), counted AS (
     UPDATE reminder_runs SET debtors = (SELECT count(*) FROM debtors)
