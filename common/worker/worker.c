@@ -21,7 +21,7 @@ enum {
     BULK_THREADS = 4
 };
 enum {
-    WORTH_A_TRANSACTION = 64
+    WORTH_A_TRANSACTION = 256
 };
 
 struct worker {
@@ -124,7 +124,7 @@ static bool start_job(struct worker *worker, enum job_kind kind, int64_t now)
     return true;
 }
 
-/* A transaction costs as much as dozens of commands, so a second writer starts only for that many,
+/* A transaction costs as much as dozens of commands, so a second writer starts only for hundreds,
  * or to spare a quiet station the wait behind a full batch. */
 static bool wants_shared_job(const struct worker *worker, int64_t now)
 {

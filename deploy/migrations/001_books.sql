@@ -4,6 +4,7 @@
 -- consumption is in millionths of a kWh and prices in millionths of the major unit.
 -- Every key starts with `station`, the station's number. A column `event` is the number of the
 -- event that made the row, and so its place in a list; `entry` is its entry in the ledger.
+-- Columns are ordered so that alignment wastes no bytes.
 -- The tables that every payment touches have no foreign keys or row triggers, which would nearly
 -- double the cost of an insert; `sanad verify` checks those links instead.
 
@@ -84,9 +85,9 @@ CREATE TABLE devices (
 
 -- One row for each idempotency key, written with its effects and kept for ever.
 CREATE TABLE receipts (
+    arrived_at  timestamptz NOT NULL,
     station     integer NOT NULL,
     status      smallint NOT NULL,
-    arrived_at  timestamptz NOT NULL,
     id          uuid NOT NULL,
     member_id   uuid, -- null for an operator at the command line, and for a provider's evidence
     operation   text NOT NULL,

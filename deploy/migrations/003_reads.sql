@@ -130,6 +130,10 @@ CREATE INDEX subscribers_search ON subscribers
     WITH (gin_pending_list_limit = 256);
 CREATE INDEX meters_search ON meters USING gin (search_terms(station, serial_key(serial)))
     WITH (gin_pending_list_limit = 256);
+-- Payments and readings keep these tables due for ANALYZE, which would spend a second each time on
+-- statistics that no search uses.
+ALTER INDEX subscribers_search ALTER 1 SET STATISTICS 0;
+ALTER INDEX meters_search ALTER 1 SET STATISTICS 0;
 
 -- Runs as the owner because @@ is not leakproof. The terms name the caller's station.
 CREATE FUNCTION search_subscribers(words text) RETURNS SETOF subscribers

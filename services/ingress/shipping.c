@@ -7,7 +7,7 @@
 
 /* Each record costs the broker a flush and the worker a transaction. The more requests are waiting,
  * the longer a new one would wait for a worker anyway, so it may as well gather company. */
-#define GATHER_PER_REQUEST 80
+#define GATHER_PER_REQUEST 120
 #define SHORTEST_GATHERING 200
 #define LONGEST_GATHERING (100 * MILLISECOND)
 
