@@ -5,18 +5,24 @@
 #include "base/times.h"
 #include "ingress/answers.h"
 #include "ingress/bounds.h"
+#include "ingress/room.h"
 #include "service/service.h"
 #include "service/timer.h"
 
 #include <event2/buffer.h>
+#include <event2/bufferevent_ssl.h>
+#include <openssl/ssl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
-/* Bodies are buffered before anyone is authenticated, so all of them together have a limit. */
-#define MOST_BUFFERED ((size_t)96 * 1024 * 1024)
+/* Bodies are buffered before anyone is authenticated, so all of them together have limits. */
+#define MOST_IN_TRANSIT ((size_t)64 * 1024 * 1024)
+#define MOST_IN_HAND ((size_t)96 * 1024 * 1024)
 /* Closing at once would reset a client that is still sending, and it would not see why. */
 #define LINGER (2 * SECOND)
 #define DRAIN_GRACE (5 * SECOND)
+/* A connection that was used a moment ago may have its next request on the way. */
+#define JUST_USED (100 * MILLISECOND)
 
 /* Descriptors kept for PostgreSQL and Kafka, and for connections that are being turned away. */
 enum {
@@ -24,33 +30,34 @@ enum {
     MOST_TURNED_AWAY = 128
 };
 
-enum phase {
-    IDLE,
-    RECEIVING,
-    HANDLING,
-    RESPONDING,
-    LINGERING
+/* Memory that no buffer shows: OpenSSL's during a handshake, and evhttp's for each half of taking a
+ * header's line, which makes many short headers weigh ten times their size. */
+enum {
+    HANDSHAKE_BYTES = 64 * 1024,
+    PIECE_BYTES = 48
 };
 
 struct connection {
+    struct seat seat; /* first, so that the room's seats lead back here */
     struct connections *all;
     struct bufferevent *stream;
+    struct evbuffer *input, *output;
     struct evhttp_connection *http;
     struct evbuffer_cb_entry *input_watch, *output_watch;
     struct timer *check; /* for what must not be done from inside evhttp's own callbacks */
-    enum phase phase;
-    int64_t since;
-    size_t buffered;
+
+    /* Of the current request. */
+    size_t received;
+    size_t parsed; /* the memory of what evhttp has taken out of the input */
     size_t largest_body;
-    bool sized; /* by the first line of the request that is arriving */
-    GList link;
+    bool sized; /* by its first line */
 };
 
 struct connections {
     GHashTable *by_http;
-    GQueue list;
-    size_t most, buffered;
-    int64_t timeouts[LINGERING + 1];
+    struct room room;
+    size_t most;
+    int64_t timeouts[PHASE_COUNT];
 };
 
 /* Takes all the descriptors that the system allows. */
@@ -68,11 +75,13 @@ static size_t most_connections(void)
 struct connections *connections_new(void)
 {
     int64_t request_timeout = setting_number(SETTING_REQUEST_TIMEOUT_S) * SECOND;
+    int64_t idle_timeout = setting_number(SETTING_IDLE_TIMEOUT_S) * SECOND;
     struct connections *all = g_new(struct connections, 1);
     *all = (struct connections){
         .by_http = g_hash_table_new(NULL, NULL),
         .most = most_connections(),
-        .timeouts = {[IDLE] = setting_number(SETTING_IDLE_TIMEOUT_S) * SECOND,
+        .timeouts = {[IDLE] = idle_timeout,
+                     [HANDSHAKING] = MIN(idle_timeout, request_timeout),
                      [RECEIVING] = request_timeout,
                      [HANDLING] = INT64_MAX, /* each handler has its own */
                      [RESPONDING] = request_timeout,
@@ -87,30 +96,67 @@ void connections_free(struct connections *connections)
     g_free(connections);
 }
 
+/* One answer, however large, never fills the room alone. */
+static void weigh(struct connection *connection)
+{
+    size_t unsent = MIN(evbuffer_get_length(connection->output), MOST_IN_TRANSIT / 4);
+    room_weigh(&connection->all->room, &connection->seat,
+               connection->seat.phase == HANDSHAKING
+                   ? HANDSHAKE_BYTES
+                   : evbuffer_get_length(connection->input) + connection->parsed + unsent);
+}
+
 static void enter(struct connection *connection, enum phase phase)
 {
-    connection->phase = phase;
-    connection->since = g_get_monotonic_time();
-    if (phase == IDLE || phase == LINGERING) {
-        connection->all->buffered -= connection->buffered;
-        connection->buffered = 0;
-        connection->sized = false;
-    }
+    room_enter(&connection->all->room, &connection->seat, phase, g_get_monotonic_time());
+    weigh(connection);
+}
+
+static void hang_up(struct seat *seat)
+{
+    evhttp_connection_free(((struct connection *)seat)->http);
 }
 
 static void forget(G_GNUC_UNUSED struct evhttp_connection *http, void *pointer)
 {
     struct connection *connection = pointer;
     struct connections *all = connection->all;
-    enter(connection, IDLE);
+    room_leave(&all->room, &connection->seat);
     g_hash_table_remove(all->by_http, connection->http);
-    g_queue_unlink(&all->list, &connection->link);
-    metric_set(METRIC_connections, all->list.length);
-    evbuffer_remove_cb_entry(bufferevent_get_input(connection->stream), connection->input_watch);
-    evbuffer_remove_cb_entry(bufferevent_get_output(connection->stream), connection->output_watch);
+    metric_set(METRIC_connections, g_hash_table_size(all->by_http));
+    evbuffer_remove_cb_entry(connection->input, connection->input_watch);
+    evbuffer_remove_cb_entry(connection->output, connection->output_watch);
+    SSL *session = bufferevent_openssl_get_ssl(connection->stream);
+    if (session != NULL)
+        SSL_set_info_callback(session, NULL);
     bufferevent_decref(connection->stream);
     timer_free(connection->check);
     g_free(connection);
+}
+
+static bool is_over_budget(const struct connections *all)
+{
+    return room_bytes(&all->room, IN_TRANSIT) > MOST_IN_TRANSIT;
+}
+
+/* Only from the top of the loop's stack, or from this connection's own reading. */
+static void free_memory_for(const struct connection *connection)
+{
+    const struct connections *all = connection->all;
+    for (struct seat *slowest;
+         is_over_budget(all) &&
+         (slowest = room_slowest(&all->room, IN_TRANSIT, &connection->seat)) != NULL;)
+        hang_up(slowest);
+}
+
+static bool free_place_for(const struct connection *connection)
+{
+    struct seat *slowest =
+        room_slowest(&connection->all->room, UP_TO_THE_CLIENT, &connection->seat);
+    if (slowest == NULL || connection->seat.since - slowest->since < JUST_USED)
+        return false;
+    hang_up(slowest);
+    return true;
 }
 
 static void discard_input(struct bufferevent *stream, G_GNUC_UNUSED void *connection)
@@ -127,7 +173,7 @@ static void end_output(struct bufferevent *stream, G_GNUC_UNUSED void *connectio
 static void close_on_end(G_GNUC_UNUSED struct bufferevent *stream, short what, void *connection)
 {
     if (what != BEV_EVENT_CONNECTED) /* which only says that a TLS handshake is done */
-        evhttp_connection_free(((struct connection *)connection)->http);
+        hang_up(connection);
 }
 
 /* Takes the stream over from evhttp, answers, and lingers. The headers may never have been read, so
@@ -143,7 +189,7 @@ static void turn_away(struct connection *connection, enum problem problem)
     enter(connection, LINGERING);
     bufferevent_setcb(connection->stream, discard_input, end_output, close_on_end, connection);
     discard_input(connection->stream, connection);
-    evbuffer_add_printf(bufferevent_get_output(connection->stream),
+    evbuffer_add_printf(connection->output,
                         "HTTP/1.1 %d %s\r\nContent-Type: application/problem+json\r\n"
                         "Content-Length: %zu\r\nConnection: close\r\n%s\r\n%s",
                         verdict.status, status_phrase(verdict.status), body->len,
@@ -156,7 +202,7 @@ static void turn_away(struct connection *connection, enum problem problem)
  * not left yet, since nothing is written until the loop polls again. */
 static void replace_library_error(struct connection *connection)
 {
-    struct evbuffer *output = bufferevent_get_output(connection->stream);
+    struct evbuffer *output = connection->output;
     char start[sizeof "HTTP/1.1 200"] = "";
     const char *status = start + strlen("HTTP/1.1 ");
     evbuffer_unfreeze(output, true);
@@ -167,6 +213,24 @@ static void replace_library_error(struct connection *connection)
     turn_away(connection, g_str_equal(status, "413")   ? BODY_TOO_LARGE
                           : g_str_equal(status, "501") ? METHOD_NOT_IMPLEMENTED
                                                        : HTTP_MALFORMED);
+}
+
+static void note_handshake(const SSL *session, int where, G_GNUC_UNUSED int result)
+{
+    struct connection *connection = SSL_get_app_data(session);
+    if (where == SSL_CB_HANDSHAKE_DONE && connection->seat.phase == HANDSHAKING)
+        enter(connection, IDLE);
+}
+
+static void await_client(struct connection *connection)
+{
+    SSL *session = bufferevent_openssl_get_ssl(connection->stream);
+    if (session != NULL) {
+        SSL_set_app_data(session, connection);
+        SSL_set_info_callback(session, note_handshake);
+    }
+    enter(connection, session != NULL ? HANDSHAKING : IDLE);
+    free_memory_for(connection);
 }
 
 /* By now evhttp has made its connection, and passes it to the stream's callbacks. */
@@ -183,21 +247,29 @@ static void adopt(struct connection *connection)
     g_hash_table_insert(all->by_http, http, connection);
     evhttp_connection_set_closecb(http, forget, connection);
     evhttp_connection_set_max_body_size(http, (ev_ssize_t)connection->largest_body);
-    if (g_hash_table_size(all->by_http) > all->most + MOST_TURNED_AWAY)
-        evhttp_connection_free(http);
-    else if (g_hash_table_size(all->by_http) > all->most)
+    await_client(connection);
+
+    size_t count = g_hash_table_size(all->by_http);
+    metric_set(METRIC_connections, (int64_t)count);
+    if (count <= all->most || free_place_for(connection))
+        return;
+    if (count > all->most + MOST_TURNED_AWAY)
+        hang_up(&connection->seat);
+    else
         turn_away(connection, OVERLOADED);
 }
 
-static bool is_over_budget(const struct connection *connection)
+/* Requests in hand cannot be dropped, so large ones wait until those are answered. */
+static bool must_wait(const struct connection *connection)
 {
-    return connection->all->buffered > MOST_BUFFERED && connection->buffered > LARGEST_HEADERS;
+    return connection->received > LARGEST_HEADERS &&
+           room_bytes(&connection->all->room, 1 << HANDLING) > MOST_IN_HAND;
 }
 
 /* Chunks' sizes and extensions count against none of evhttp's limits. */
 static bool is_endless(const struct connection *connection)
 {
-    return connection->buffered > connection->largest_body + LARGEST_UPLOAD;
+    return connection->received > connection->largest_body + LARGEST_UPLOAD;
 }
 
 static void check(void *pointer)
@@ -205,11 +277,11 @@ static void check(void *pointer)
     struct connection *connection = pointer;
     if (connection->http == NULL)
         adopt(connection);
-    else if (connection->phase > RECEIVING)
-        return;
-    else if (evbuffer_get_length(bufferevent_get_output(connection->stream)) > 0)
+    else if (connection->seat.phase > RECEIVING)
+        free_memory_for(connection);
+    else if (evbuffer_get_length(connection->output) > 0)
         replace_library_error(connection);
-    else if (is_endless(connection) || is_over_budget(connection))
+    else if (is_endless(connection) || must_wait(connection))
         turn_away(connection, is_endless(connection) ? BODY_TOO_LARGE : OVERLOADED);
 }
 
@@ -223,10 +295,11 @@ static void allow_body(struct connection *connection, size_t largest)
 
 /* evhttp has no hook between the headers and the body, but it leaves the first line in the buffer
  * until that is whole. Only a statement that is a sheet has a query. The router checks again. */
-static void size_request(struct connection *connection, struct evbuffer *input)
+static void size_request(struct connection *connection)
 {
     char start[sizeof "POST /v1/statements?"] = "";
-    connection->sized = evbuffer_copyout(input, start, sizeof start - 1) == sizeof start - 1;
+    connection->sized =
+        evbuffer_copyout(connection->input, start, sizeof start - 1) == sizeof start - 1;
     bool is_sheet =
         g_str_has_prefix(start, "POST /v1/imports/") || g_str_equal(start, "POST /v1/statements?");
     size_t largest = is_sheet ? LARGEST_SHEET : LARGEST_UPLOAD;
@@ -234,45 +307,56 @@ static void size_request(struct connection *connection, struct evbuffer *input)
         allow_body(connection, largest);
 }
 
-static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *pointer)
+static void receive(struct connection *connection, size_t bytes)
+{
+    if (connection->seat.phase == IDLE)
+        enter(connection, RECEIVING);
+    if (connection->seat.phase == RECEIVING && !connection->sized)
+        size_request(connection);
+    connection->received += bytes;
+    if (is_endless(connection) || must_wait(connection))
+        timer_after(connection->check, 0);
+}
+
+static void on_input(G_GNUC_UNUSED struct evbuffer *input, const struct evbuffer_cb_info *change,
+                     void *pointer)
 {
     struct connection *connection = pointer;
-    if (change->n_added == 0 || connection->phase == LINGERING)
-        return;
-    if (connection->phase == IDLE)
-        enter(connection, RECEIVING);
-    if (connection->phase == RECEIVING && !connection->sized)
-        size_request(connection, input);
-    connection->buffered += change->n_added;
-    connection->all->buffered += change->n_added;
-    if (is_endless(connection) || is_over_budget(connection))
-        timer_after(connection->check, 0);
+    if (change->n_deleted > 0 && connection->seat.phase != LINGERING)
+        connection->parsed += change->n_deleted + PIECE_BYTES;
+    weigh(connection);
+    if (change->n_added > 0) {
+        receive(connection, change->n_added);
+        free_memory_for(connection);
+    }
 }
 
 static void on_output(G_GNUC_UNUSED struct evbuffer *output, const struct evbuffer_cb_info *change,
                       void *pointer)
 {
     struct connection *connection = pointer;
-    if (change->n_added > 0 && connection->phase <= RECEIVING)
+    weigh(connection);
+    if (change->n_added > 0 &&
+        (connection->seat.phase <= RECEIVING || is_over_budget(connection->all)))
         timer_after(connection->check, 0);
 }
 
 void connections_watch(struct connections *connections, struct bufferevent *stream)
 {
     struct connection *connection = g_new(struct connection, 1);
+    struct evbuffer *input = bufferevent_get_input(stream);
+    struct evbuffer *output = bufferevent_get_output(stream);
     *connection = (struct connection){
         .all = connections,
         .stream = stream,
-        .input_watch = evbuffer_add_cb(bufferevent_get_input(stream), on_input, connection),
-        .output_watch = evbuffer_add_cb(bufferevent_get_output(stream), on_output, connection),
+        .input = input,
+        .output = output,
+        .input_watch = evbuffer_add_cb(input, on_input, connection),
+        .output_watch = evbuffer_add_cb(output, on_output, connection),
         .check = timer_new(check, connection),
-        .link.data = connection,
     };
-    enter(connection, IDLE);
     bufferevent_incref(stream);
     allow_body(connection, LARGEST_UPLOAD);
-    g_queue_push_tail_link(&connections->list, &connection->link);
-    metric_set(METRIC_connections, connections->list.length);
     timer_after(connection->check, 0);
 }
 
@@ -286,12 +370,18 @@ static struct connection *connection_of(struct connections *connections,
 
 void connections_begin_request(struct connections *connections, struct evhttp_request *request)
 {
-    connection_of(connections, request)->phase = HANDLING;
+    enter(connection_of(connections, request), HANDLING);
 }
 
-static void end_response(G_GNUC_UNUSED struct evhttp_request *request, void *connection)
+static void end_response(G_GNUC_UNUSED struct evhttp_request *request, void *pointer)
 {
+    struct connection *connection = pointer;
+    connection->received = connection->parsed = 0;
+    connection->sized = false;
     enter(connection, IDLE);
+    size_t pipelined = evbuffer_get_length(connection->input);
+    if (pipelined > 0)
+        receive(connection, pipelined);
 }
 
 void connections_begin_response(struct connections *connections, struct evhttp_request *request)
@@ -303,27 +393,25 @@ void connections_begin_response(struct connections *connections, struct evhttp_r
     evhttp_request_set_on_complete_cb(request, end_response, connection);
 }
 
-static int64_t timeout_of(const struct connection *connection)
+static int64_t timeout_of(const struct connections *connections, enum phase phase)
 {
-    int64_t timeout = connection->all->timeouts[connection->phase];
-    if (!service_is_draining() || connection->phase == HANDLING)
+    int64_t timeout = connections->timeouts[phase];
+    if (!service_is_draining() || phase == HANDLING)
         return timeout;
-    /* A connection that was used a moment ago may have its next request on the way. */
-    return MIN(timeout, connection->phase == IDLE ? 100 * MILLISECOND : DRAIN_GRACE);
+    return MIN(timeout, phase == IDLE ? JUST_USED : DRAIN_GRACE);
 }
 
 size_t connections_sweep(struct connections *connections)
 {
     int64_t now = g_get_monotonic_time();
-    for (GList *link = connections->list.head; link != NULL;) {
-        struct connection *connection = link->data;
-        link = link->next;
-        if (connection->http == NULL || now - connection->since <= timeout_of(connection))
-            continue;
-        if (connection->phase == RECEIVING)
-            turn_away(connection, REQUEST_TIMEOUT);
-        else
-            evhttp_connection_free(connection->http);
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
+        struct seat *slowest = NULL;
+        while ((slowest = room_slowest(&connections->room, 1U << phase, NULL)) != NULL &&
+               now - slowest->since > timeout_of(connections, phase))
+            if (phase == RECEIVING)
+                turn_away((struct connection *)slowest, REQUEST_TIMEOUT);
+            else
+                hang_up(slowest);
     }
-    return connections->list.length;
+    return g_hash_table_size(connections->by_http);
 }

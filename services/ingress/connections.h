@@ -1,5 +1,7 @@
-/* What evhttp 2.1 lacks: a cap on connections and on the bytes they buffer, a deadline for a whole
- * request, and problem documents in place of its own HTML errors. Loop thread only. */
+/* What evhttp 2.1 lacks: a cap on connections and on the memory they hold, a deadline for a whole
+ * request, and problem documents in place of its own HTML errors. When room runs out, the client
+ * that has kept us waiting longest loses its connection, so slow clients starve no one. Loop thread
+ * only. */
 #pragma once
 
 #include <event2/bufferevent.h>

@@ -3,13 +3,20 @@
 #include "base/log.h"
 #include "base/times.h"
 #include "ingress/bounds.h"
+#include "ingress/tls.h"
 #include "service/listener.h"
 #include "service/service.h"
 #include "service/timer.h"
 
 #include <event2/bufferevent_ssl.h>
-#include <openssl/err.h>
-#include <openssl/ssl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
+/* Of an answer, in the kernel. Left alone, it would keep megabytes for a client that never reads.
+ */
+enum {
+    MOST_UNSENT_BYTES = 65536
+};
 
 struct server {
     struct part *part;
@@ -17,29 +24,11 @@ struct server {
     struct evhttp_bound_socket *port; /* NULL once draining */
     struct connections *connections;
     struct timer *sweeper;
-    SSL_CTX *tls;
+    struct tls *tls; /* NULL for clear text */
     size_t unanswered;
     void (*handle)(struct evhttp_request *request, void *context);
     void *context;
 };
-
-static SSL_CTX *load_tls(void)
-{
-    if (setting_text(SETTING_TLS_CERT) == NULL && setting_text(SETTING_TLS_KEY) == NULL)
-        return NULL;
-    const char *certificate = setting_required(SETTING_TLS_CERT);
-    const char *key = setting_required(SETTING_TLS_KEY);
-    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
-    if (tls == NULL || SSL_CTX_use_certificate_chain_file(tls, certificate) != 1 ||
-        SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM) != 1 ||
-        SSL_CTX_check_private_key(tls) != 1)
-        log_fatal("cannot load SANAD_TLS_CERT and SANAD_TLS_KEY", "certificate", certificate, "key",
-                  key, "cause", ERR_error_string(ERR_get_error(), NULL));
-    SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
-    SSL_CTX_set_options(tls, SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_RENEGOTIATION);
-    SSL_CTX_set_mode(tls, SSL_MODE_RELEASE_BUFFERS);
-    return tls;
-}
 
 static struct bufferevent *open_stream(struct event_base *loop, void *pointer)
 {
@@ -47,7 +36,7 @@ static struct bufferevent *open_stream(struct event_base *loop, void *pointer)
     struct bufferevent *stream =
         server->tls == NULL
             ? bufferevent_socket_new(loop, -1, BEV_OPT_CLOSE_ON_FREE)
-            : bufferevent_openssl_socket_new(loop, -1, SSL_new(server->tls),
+            : bufferevent_openssl_socket_new(loop, -1, tls_session(server->tls),
                                              BUFFEREVENT_SSL_ACCEPTING, BEV_OPT_CLOSE_ON_FREE);
     if (stream == NULL) /* given NULL, evhttp would serve clear text on the TLS port */
         g_error("no memory for a connection");
@@ -118,7 +107,7 @@ struct server *server_new(void (*handle)(struct evhttp_request *request, void *c
                               .http = evhttp_new(service_loop()),
                               .connections = connections_new(),
                               .sweeper = timer_every(250 * MILLISECOND, sweep, server),
-                              .tls = load_tls(),
+                              .tls = tls_new(),
                               .handle = handle,
                               .context = context};
     /* The router answers 405 to most of these. HEAD stays out: evhttp would read its body as the
@@ -132,6 +121,8 @@ struct server *server_new(void (*handle)(struct evhttp_request *request, void *c
     evhttp_set_gencb(server->http, on_request, server);
 
     struct evconnlistener *listener = listener_open(SETTING_LISTEN);
+    setsockopt(evconnlistener_get_fd(listener), IPPROTO_TCP, TCP_NOTSENT_LOWAT,
+               &(int){MOST_UNSENT_BYTES}, sizeof(int));
     evconnlistener_set_error_cb(listener, rest_listener);
     server->port = evhttp_bind_listener(server->http, listener);
     part_set_ready(server->part, true);
@@ -143,6 +134,6 @@ void server_free(struct server *server)
     evhttp_free(server->http);
     connections_free(server->connections);
     timer_free(server->sweeper);
-    SSL_CTX_free(server->tls);
+    g_clear_pointer(&server->tls, tls_free);
     g_free(server);
 }

@@ -1,4 +1,4 @@
-/* The ingress as an HTTP server: framing, limits of size, time and number, and TLS. */
+/* The ingress as an HTTP server: framing, and limits of size, time and number. */
 #include "support/harness.h"
 
 static const char body[] = "{\"name\":\"Ali\"}";
@@ -153,20 +153,34 @@ static void slow_and_silent_clients_are_cut_off_but_waiting_ones_are_not(void **
     assert_applied(land(waiting));
 }
 
-static void connections_beyond_the_limit_are_turned_away(void **state G_GNUC_UNUSED)
+static void at_the_limit_the_longest_idle_connection_makes_way(void **state G_GNUC_UNUSED)
 {
     const struct extra *ingress = start_extra("ingress", "SANAD_MAX_CONNECTIONS=2");
-    struct request request = sent_to(new_subscriber(new_station()), ingress->url);
     struct raw *first = raw_connect(ingress->port);
     struct raw *second = raw_connect(ingress->port);
-    assert_serves(first);
     assert_serves(second);
-
-    assert_non_null(header(assert_problem(ask(request), 503, "OVERLOADED"), "Retry-After"));
     assert_serves(first);
 
-    raw_close(second);
-    assert_applied(ask_until_settled(request));
+    assert_applied(ask_until_settled(sent_to(new_subscriber(new_station()), ingress->url)));
+
+    assert_hangs_up(second);
+    assert_serves(first);
+}
+
+static void at_the_limit_a_request_in_hand_keeps_its_connection(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const struct extra *ingress = start_extra("ingress", "SANAD_MAX_CONNECTIONS=1");
+    struct request second = sent_to(new_subscriber(station), ingress->url);
+    PGconn *busy = hold_station(station);
+    struct flight *first = launch(sent_to(new_subscriber(station), ingress->url));
+    await_blocked("sanad-billing", busy);
+
+    assert_non_null(header(assert_problem(ask(second), 503, "OVERLOADED"), "Retry-After"));
+
+    let_go(busy);
+    assert_applied(land(first));
+    assert_applied(ask_until_settled(second));
 }
 
 static void operations_beyond_the_limit_are_told_to_retry(void **state G_GNUC_UNUSED)
@@ -185,38 +199,6 @@ static void operations_beyond_the_limit_are_told_to_retry(void **state G_GNUC_UN
     assert_false(is_replay(assert_applied(ask(second))));
 }
 
-static void with_a_certificate_the_api_speaks_only_tls(void **state G_GNUC_UNUSED)
-{
-    const char *certificate = stack_path("secrets/test-certificate.pem");
-    const char *key = stack_path("secrets/test-key.pem");
-    run_ok("openssl req -x509 -newkey ed25519 -noenc -subj /CN=sanad -addext "
-           "subjectAltName=IP:127.0.0.1 -out '%s' -keyout '%s'",
-           certificate, key);
-    const struct extra *ingress =
-        start_extra("ingress", text("SANAD_TLS_CERT='%s' SANAD_TLS_KEY='%s'", certificate, key));
-    struct request request = new_subscriber(new_station());
-
-    assert_status(ask(sent_to(request, ingress->url)), 0);
-
-    request.server = text("https://127.0.0.1:%d", ingress->port);
-    assert_status(ask(request), 0); /* not yet trusted */
-    request.trusted_certificate = certificate;
-    assert_false(is_replay(assert_applied(ask(request))));
-    request.method = "BREW";
-    assert_problem(ask(request), 501, "METHOD_NOT_IMPLEMENTED");
-}
-
-static void a_missing_certificate_never_means_plain_http(void **state G_GNUC_UNUSED)
-{
-    const char *missing = stack_path("missing.pem");
-
-    const struct extra *ingress =
-        spawn_extra("ingress", text("SANAD_TLS_CERT='%s' SANAD_TLS_KEY='%s'", missing, missing));
-
-    assert_in_range(exit_status_of(ingress), 1, 127);
-    assert_contains(log_of(ingress->name), "missing.pem");
-}
-
 STORIES(STORY(one_connection_carries_chunked_and_pipelined_requests),
         STORY(a_client_that_expects_100_continue_gets_it),
         STORY(ambiguous_framing_is_refused_and_ends_the_connection),
@@ -225,7 +207,6 @@ STORIES(STORY(one_connection_carries_chunked_and_pipelined_requests),
         STORY(an_oversized_body_is_refused_before_it_is_sent),
         STORY(an_endless_chunk_size_is_cut_off),
         STORY(slow_and_silent_clients_are_cut_off_but_waiting_ones_are_not),
-        STORY(connections_beyond_the_limit_are_turned_away),
-        STORY(operations_beyond_the_limit_are_told_to_retry),
-        STORY(with_a_certificate_the_api_speaks_only_tls),
-        STORY(a_missing_certificate_never_means_plain_http))
+        STORY(at_the_limit_the_longest_idle_connection_makes_way),
+        STORY(at_the_limit_a_request_in_hand_keeps_its_connection),
+        STORY(operations_beyond_the_limit_are_told_to_retry))

@@ -130,7 +130,7 @@ const char *log_of(const char *name)
     return file_text(stack_path(text("log/%s.log", name)));
 }
 
-static pid_t pid_of(const char *name)
+int pid_of(const char *name)
 {
     const struct child *child = child_named(name);
     pid_t pid = child != NULL

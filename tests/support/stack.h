@@ -33,6 +33,8 @@ void restart(void *name);
 /* Returns at once, without waiting for the effect. */
 void send_signal(const char *name, int signal);
 
+int pid_of(const char *name);
+
 /* GET from a service's admin port. */
 const struct answer *admin_get(const char *name, const char *path);
 bool is_ready(const char *name);
