@@ -17,6 +17,7 @@
     X(LISTEN, "127.0.0.1:8080", 0, 0, "Ingress: address of the API") \
     X(TLS_CERT, NULL, 0, 0, "Ingress: path of a PEM certificate chain; turns TLS on") \
     X(TLS_KEY, NULL, 0, 0, "Ingress: path of its private key") \
+    X(TLS_CA, NULL, 0, 0, "Path of the authorities that outgoing HTTPS trusts, in place of the system's") \
     X(MAX_CONNECTIONS, "16384", 1, 1000000, "Ingress: open connections") \
     X(REQUEST_TIMEOUT_S, "120", 1, 3600, "Ingress: seconds to receive one whole request") \
     X(IDLE_TIMEOUT_S, "75", 1, 3600, "Ingress: seconds that a silent connection is kept") \

@@ -2,10 +2,9 @@
 
 #include "base/log.h"
 #include "base/times.h"
+#include "http/trust.h"
 #include "service/service.h"
 #include "service/timer.h"
-
-#include <curl/curl.h>
 
 #define LONGEST_RETRY_AFTER_S 604800
 
@@ -26,6 +25,7 @@ struct call {
     bool (*allows_address)(const struct sockaddr *address);
     http_done_fn *done;
     void *context;
+    char error[CURL_ERROR_SIZE];
 };
 
 static struct http_response response_to(const struct call *call, CURLcode code)
@@ -44,7 +44,7 @@ static struct http_response response_to(const struct call *call, CURLcode code)
         .timed_out = code == CURLE_OPERATION_TIMEDOUT,
         .error = answered          ? NULL
                  : call->forbidden ? "the address is not allowed"
-                                   : curl_easy_strerror(code),
+                                   : transfer_failure(code, call->error),
         .status = answered ? (int)status : 0,
         .body = call->body,
         .retry_after = CLAMP(retry_after_s, 0, LONGEST_RETRY_AFTER_S) * SECOND,
@@ -162,16 +162,6 @@ static curl_socket_t open_if_allowed(void *pointer, G_GNUC_UNUSED curlsocktype p
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }
 
-/* With a directory of certificates as well, libcurl parses the whole bundle for every connection.
- */
-static void cache_certificates(CURL *easy)
-{
-    char *bundle = NULL;
-    curl_easy_getinfo(easy, CURLINFO_CAINFO, &bundle);
-    if (bundle != NULL)
-        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
-}
-
 static void describe(struct call *call, const struct http_request *request)
 {
     CURL *easy = call->easy;
@@ -206,7 +196,8 @@ void http_send(struct http_client *client, const struct http_request *request, h
                           .done = done,
                           .context = context};
     describe(call, request);
-    cache_certificates(call->easy);
+    trust_authorities(call->easy);
+    curl_easy_setopt(call->easy, CURLOPT_ERRORBUFFER, call->error);
     curl_easy_setopt(call->easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(call->easy, CURLOPT_QUICK_EXIT, 1L); /* or a slow resolver blocks the loop */
     curl_easy_setopt(call->easy, CURLOPT_PRIVATE, call);

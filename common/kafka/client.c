@@ -5,6 +5,7 @@
 #include "base/times.h"
 
 #include <glib.h>
+#include <openssl/x509.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -74,6 +75,17 @@ static void stop_if_fatal(rd_kafka_t *kafka, int error, G_GNUC_UNUSED const char
         log_fatal("the Kafka client cannot go on", "cause", cause);
 }
 
+/* Keeps OpenSSL's verdict, and gives the log its reason: left alone, librdkafka blames the
+ * authority even for a wrong host name. */
+static int explain_certificate(G_GNUC_UNUSED rd_kafka_t *kafka, G_GNUC_UNUSED const char *broker,
+                               G_GNUC_UNUSED int32_t broker_id, int *error, G_GNUC_UNUSED int depth,
+                               G_GNUC_UNUSED const char *certificate, G_GNUC_UNUSED size_t size,
+                               char *reason, size_t reason_size, G_GNUC_UNUSED void *context)
+{
+    g_strlcpy(reason, X509_verify_cert_error_string(*error), reason_size);
+    return *error == X509_V_OK;
+}
+
 static rd_kafka_conf_t *complete(rd_kafka_conf_t *config, const char *const *properties)
 {
     set(config, "bootstrap.servers", setting_required(SETTING_KAFKA_BROKERS));
@@ -84,6 +96,7 @@ static rd_kafka_conf_t *complete(rd_kafka_conf_t *config, const char *const *pro
     refuse_broken_scram(config);
     rd_kafka_conf_set_log_cb(config, log_from_kafka);
     rd_kafka_conf_set_error_cb(config, stop_if_fatal);
+    rd_kafka_conf_set_ssl_cert_verify_cb(config, explain_certificate);
     return config;
 }
 
@@ -99,6 +112,37 @@ rd_kafka_t *kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *config)
     if (kafka == NULL)
         log_fatal("cannot start a Kafka client", "cause", error);
     return kafka;
+}
+
+/* Under TLS 1.3 a broker refuses our certificate after the handshake, which has no code of its own.
+ */
+static void exit_if_refused(rd_kafka_t *kafka)
+{
+    rd_kafka_queue_t *events = rd_kafka_queue_get_main(kafka);
+    for (rd_kafka_event_t *event; (event = rd_kafka_queue_poll(events, 0)) != NULL;) {
+        rd_kafka_resp_err_t error = rd_kafka_event_error(event);
+        const char *cause = rd_kafka_event_error_string(event);
+        if (error == RD_KAFKA_RESP_ERR__SSL || error == RD_KAFKA_RESP_ERR__AUTHENTICATION ||
+            strstr(cause, " alert ") != NULL)
+            log_fatal("cannot connect securely to Kafka: see SANAD_KAFKA_CONFIG", "cause", cause);
+        rd_kafka_event_destroy(event);
+    }
+    rd_kafka_queue_destroy(events);
+}
+
+const struct rd_kafka_metadata *kafka_cluster(rd_kafka_t *kafka)
+{
+    const int first_wait_ms = 320, last_wait_ms = 10240; /* 20 seconds in all */
+    const struct rd_kafka_metadata *cluster = NULL;
+    for (int wait_ms = first_wait_ms;; wait_ms *= 2) {
+        rd_kafka_resp_err_t error = rd_kafka_metadata(kafka, true, NULL, &cluster, wait_ms);
+        if (error == RD_KAFKA_RESP_ERR_NO_ERROR)
+            return cluster;
+        exit_if_refused(kafka);
+        if (wait_ms == last_wait_ms)
+            log_fatal("cannot reach Kafka", "SANAD_KAFKA_BROKERS",
+                      setting_text(SETTING_KAFKA_BROKERS), "cause", rd_kafka_err2str(error));
+    }
 }
 
 rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, void *context)

@@ -3,8 +3,7 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/times.h"
-
-#include <curl/curl.h>
+#include "http/trust.h"
 
 #define RETRY_PAUSE (2 * SECOND)
 
@@ -112,6 +111,9 @@ static json_t *call_once(const struct call *call)
     struct curl_slist *headers = headers_of(call);
     CURL *curl = curl_easy_init();
     struct transfer transfer = {call, curl, unread};
+    char error[CURL_ERROR_SIZE] = "";
+    trust_authorities(curl);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, error);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
@@ -136,7 +138,7 @@ static json_t *call_once(const struct call *call)
     return failure(
         "NO_ANSWER",
         json_sprintf("No whole answer came from SANAD_URL (%s). It is safe to run this again.",
-                     result != CURLE_OK ? curl_easy_strerror(result) : "it is not JSON"));
+                     result != CURLE_OK ? transfer_failure(result, error) : "it is not JSON"));
 }
 
 json_t *api_call(struct call call)

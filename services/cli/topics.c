@@ -68,13 +68,8 @@ static void create(rd_kafka_t *kafka, rd_kafka_NewTopic_t **missing, size_t coun
 
 void create_topics(void)
 {
-    rd_kafka_t *kafka =
-        kafka_open(RD_KAFKA_PRODUCER, kafka_config((const char *const[]){"log_level", "2", NULL}));
-    const struct rd_kafka_metadata *cluster = NULL;
-    rd_kafka_resp_err_t error = rd_kafka_metadata(kafka, true, NULL, &cluster, TIMEOUT_MS);
-    if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        log_fatal("cannot reach Kafka", "SANAD_KAFKA_BROKERS", setting_text(SETTING_KAFKA_BROKERS),
-                  "cause", rd_kafka_err2str(error));
+    rd_kafka_t *kafka = kafka_open(RD_KAFKA_PRODUCER, kafka_config((const char *const[]){NULL}));
+    const struct rd_kafka_metadata *cluster = kafka_cluster(kafka);
 
     rd_kafka_NewTopic_t *missing[TOPIC_COUNT];
     size_t count = 0;

@@ -1,4 +1,5 @@
 /* Webhooks, delivered to a listener on loopback. */
+#include "support/certificates.h"
 #include "support/harness.h"
 #include "support/receiver.h"
 
@@ -249,6 +250,36 @@ static void the_reference_library_verifies_deliveries_through_a_rotation(void **
     assert_true(verifies(third, THIRD_SECRET) && !verifies(third, SECOND_SECRET));
 }
 
+static void https_delivers_only_to_the_name_on_the_certificate(void **state G_GNUC_UNUSED)
+{
+    struct receiver *receiver = new_tls_receiver("server");
+    const struct station *station = new_station();
+    const char *named =
+        given_webhook(station, https_url("127.0.0.1", receiver_port()), "payment.*");
+    const char *other =
+        given_webhook(station, https_url("localhost", receiver_port()), "payment.*");
+
+    const char *payment = pay(station, 250);
+
+    assert_field(await_attempts(station, named, 1), "items.0.delivered", "true");
+    assert_contains(field(await_attempts(station, other, 1), "items.0.error"), "host name");
+    assert_int_equal(count_received(receiver, "/"), 1);
+    assert_string_equal(body_field(await_delivery(receiver, "/", 1), "data.subject_id"), payment);
+    assert_true(verifies(await_delivery(receiver, "/", 1), SECRET));
+}
+
+static void https_delivers_nothing_under_an_unknown_authority(void **state G_GNUC_UNUSED)
+{
+    struct receiver *receiver = new_tls_receiver("impostor");
+    const struct station *station = new_station();
+    const char *webhook = given_webhook(station, https_url("127.0.0.1", receiver_port()), "*");
+
+    pay(station, 250);
+
+    assert_contains(field(await_attempts(station, webhook, 1), "items.0.error"), "local issuer");
+    assert_int_equal(count_received(receiver, "/"), 0);
+}
+
 static void
 a_failed_delivery_comes_again_unchanged_until_the_attempts_run_out(void **state G_GNUC_UNUSED)
 {
@@ -412,11 +443,13 @@ static int restart_trusting(const char *networks, void **state)
 
 static int trust_loopback(void **state)
 {
+    g_setenv("SANAD_TLS_CA", certificate("authority"), TRUE);
     return restart_trusting("127.0.0.1", state);
 }
 
 static int trust_nothing(void **state)
 {
+    g_unsetenv("SANAD_TLS_CA");
     return restart_trusting("", state);
 }
 
@@ -430,6 +463,8 @@ int main(int argc, char **argv)
     };
     const struct CMUnitTest trusting[] = {
         STORY(the_reference_library_verifies_deliveries_through_a_rotation),
+        STORY(https_delivers_only_to_the_name_on_the_certificate),
+        STORY(https_delivers_nothing_under_an_unknown_authority),
         STORY(a_failed_delivery_comes_again_unchanged_until_the_attempts_run_out),
         STORY(a_disabled_endpoint_catches_up_when_it_is_enabled),
         STORY(a_silent_endpoint_delays_no_other),

@@ -1,10 +1,13 @@
 #include "support/receiver.h"
 
+#include "support/certificates.h"
 #include "support/stack.h"
 
 #include <event2/buffer.h>
+#include <event2/bufferevent_ssl.h>
 #include <event2/event.h>
 #include <event2/http.h>
+#include <openssl/ssl.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -112,7 +115,14 @@ static void free_receiver(void *pointer)
     g_free(receiver);
 }
 
-struct receiver *new_receiver(void)
+static struct bufferevent *open_tls_stream(struct event_base *loop, void *context)
+{
+    return bufferevent_openssl_socket_new(loop, -1, SSL_new(context), BUFFEREVENT_SSL_ACCEPTING,
+                                          BEV_OPT_CLOSE_ON_FREE);
+}
+
+/* `tls` is NULL for clear text. */
+static struct receiver *start_receiver(SSL_CTX *tls)
 {
     (void)signal(SIGPIPE, SIG_IGN);
     struct receiver *receiver = keep(g_new0(struct receiver, 1), free_receiver);
@@ -123,10 +133,25 @@ struct receiver *new_receiver(void)
     receiver->received = g_ptr_array_new_with_free_func(g_free);
     receiver->texts = g_string_chunk_new(4096);
     evhttp_set_gencb(receiver->server, serve, receiver);
+    if (tls != NULL)
+        evhttp_set_bevcb(receiver->server, open_tls_stream, tls);
     if (evhttp_bind_socket(receiver->server, "127.0.0.1", (uint16_t)receiver_port()) != 0)
         story_fail("cannot listen on port %d", receiver_port());
     receiver->thread = g_thread_new("receiver", run_loop, receiver);
     return receiver;
+}
+
+struct receiver *new_receiver(void)
+{
+    return start_receiver(NULL);
+}
+
+struct receiver *new_tls_receiver(const char *certificate_name)
+{
+    SSL_CTX *tls = keep(SSL_CTX_new(TLS_server_method()), (GDestroyNotify)SSL_CTX_free);
+    assert_true(SSL_CTX_use_certificate_chain_file(tls, certificate(certificate_name)));
+    assert_true(SSL_CTX_use_PrivateKey_file(tls, private_key(certificate_name), SSL_FILETYPE_PEM));
+    return start_receiver(tls);
 }
 
 void answer_with(struct receiver *receiver, const char *part, int status, const char *header)

@@ -13,6 +13,8 @@ enum {
 };
 
 struct receiver *new_receiver(void);
+/* For HTTPS, with one of support/certificates.h. */
+struct receiver *new_tls_receiver(const char *certificate_name);
 /* Such as "http://127.0.0.1:8419/orders". */
 const char *receiver_url(const char *path);
 int receiver_port(void);
