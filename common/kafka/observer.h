@@ -1,0 +1,39 @@
+/* Looks at one topic without joining a group or moving any offset. Calls block, each for at most
+ * the observer's patience. */
+#pragma once
+
+#include "kafka/topics.h"
+
+#include <glib.h>
+#include <protobuf-c/protobuf-c.h>
+
+/* The offsets of one partition from `first` up to, but without, `end`. */
+struct span {
+    int32_t partition;
+    int64_t first, end;
+};
+
+struct topic_record {
+    int32_t partition;
+    int64_t offset;
+    int64_t timestamp; /* an instant, to the millisecond, by its producer's clock */
+    ProtobufCBinaryData key, value;
+};
+
+struct observer;
+
+/* `group` is needed only for observer_unfinished. */
+struct observer *observer_new(enum topic topic, const char *group, int64_t patience);
+void observer_free(struct observer *observer);
+
+/* Each gives a span for every partition, in their order, or NULL with an error: all that the topic
+ * holds, and the part of it that lies beyond the group's committed offsets. */
+GArray *observer_spans(struct observer *observer, GError **error);
+GArray *observer_unfinished(struct observer *observer, GError **error);
+
+/* Turns to a span, in place of any earlier one. */
+void observer_start(struct observer *observer, struct span span);
+/* Its next record, valid until the next call. NULL after the last, or with an error. */
+const struct topic_record *observer_next(struct observer *observer, GError **error);
+/* Stops fetching ahead. */
+void observer_stop(struct observer *observer);
