@@ -320,7 +320,7 @@ paths:
         reading back.
       x-role: manager
       x-refusals: [INVOICE_NOT_FOUND, INVOICE_ALREADY_VOID, INVOICE_NOT_LATEST,
-        ADJUSTMENT_WOULD_BECOME_CREDIT]
+        CONSUMPTION_WOULD_BE_LOST, ADJUSTMENT_WOULD_BECOME_CREDIT]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -339,7 +339,7 @@ paths:
       x-role: manager
       x-refusals: [INVOICE_NOT_FOUND, INVOICE_ALREADY_VOID, INVOICE_NOT_LATEST,
         READING_BELOW_PREVIOUS, READING_EXCEEDS_DIGITS, READING_ABOVE_FINAL,
-        ADJUSTMENT_WOULD_BECOME_CREDIT]
+        CONSUMPTION_WOULD_BE_LOST, ADJUSTMENT_WOULD_BECOME_CREDIT]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -542,7 +542,7 @@ paths:
         The original key's outcome stays the refusal.
       x-role: manager
       x-refusals: [REVIEW_ITEM_NOT_FOUND, REVIEW_ALREADY_RESOLVED, REVIEW_NOT_A_PAYMENT,
-        SUBSCRIBER_NOT_FOUND, PAYMENT_REFERENCE_DUPLICATE]
+        REVIEW_ENTERED_AGAIN, SUBSCRIBER_NOT_FOUND, PAYMENT_REFERENCE_DUPLICATE]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -3272,6 +3272,7 @@ components:
         - METER_SERIAL_DUPLICATE # 409
         - METER_REMOVED # 409
         - METER_HAS_UNBILLED # 409
+        - CONSUMPTION_WOULD_BE_LOST # 409
         - READING_BELOW_PREVIOUS # 422
         - READING_EXCEEDS_DIGITS # 422
         - READING_ABOVE_FINAL # 422
@@ -3292,6 +3293,7 @@ components:
         - PAYMENT_ALREADY_REVERSED # 409
         - HANDOVER_TO_SELF # 403
         - REVIEW_ALREADY_RESOLVED # 409
+        - REVIEW_ENTERED_AGAIN # 409
         - REVIEW_NOT_A_PAYMENT # 409
         - PERIOD_ALREADY_CLOSED # 422
         - PERIOD_IN_FUTURE # 422

@@ -225,6 +225,12 @@ static enum problem void_invoice(struct decision *decision, struct invoice *invo
     return problem;
 }
 
+/* What a void gives back to a meter is billed with its next reading, and a removed one has none. */
+static bool strands_consumption(const struct connection *connection)
+{
+    return !connection->in_place->in_service && connection->in_place->unbilled > 0;
+}
+
 enum problem decide_void_invoice(struct decision *decision)
 {
     const Sanad__VoidInvoice *request = decision->command->void_invoice;
@@ -235,6 +241,8 @@ enum problem decide_void_invoice(struct decision *decision)
     enum problem problem = void_invoice(decision, invoice, request->reason, &connection);
     if (problem != PROBLEM_NONE)
         return problem;
+    if (strands_consumption(&connection))
+        return CONSUMPTION_WOULD_BE_LOST;
     if (invoice->amount > 0 &&
         relief_became_credit(decision, connection.subscriber, invoice->first_entry))
         return ADJUSTMENT_WOULD_BECOME_CREDIT;
@@ -266,6 +274,8 @@ enum problem decide_correct_invoice(struct decision *decision)
         return problem;
     if (connection.meter->uncovered < 0)
         return READING_ABOVE_FINAL;
+    if (strands_consumption(&connection))
+        return CONSUMPTION_WOULD_BE_LOST;
     if (invoice->amount < original->amount &&
         relief_became_credit(decision, connection.subscriber, original->first_entry))
         return ADJUSTMENT_WOULD_BECOME_CREDIT;

@@ -47,10 +47,26 @@ enum problem resolve_by_replacement(struct decision *decision, struct voucher *v
     return settle_voucher(decision, refusal, voucher);
 }
 
+/* Posting a mistyped entry would shut out its correction, so that has to be dismissed first. */
+static bool has_later_open_entry(struct decision *decision, const struct refusal *refusal)
+{
+    const struct refusal *first = PEEK(decision, refusal, refusal->first_id);
+    if (first == NULL || id_is_set(first->payment_id))
+        return false;
+    for (const struct refusal *later = PEEK(decision, refusal, first->latest_id);
+         later != NULL && !id_equal(later->id, refusal->id);
+         later = PEEK(decision, refusal, later->previous_id))
+        if (later->resolution == 0)
+            return true;
+    return false;
+}
+
 /* To the account, with any excess as credit, and the cash to the collector who took it. */
 static enum problem post_refused(struct decision *decision, const Sanad__Resolve *request,
                                  struct refusal *refusal, Sanad__ResolutionAnswer *answer)
 {
+    if (has_later_open_entry(decision, refusal))
+        return REVIEW_ENTERED_AGAIN;
     struct voucher voucher = {.arrived_at = refusal->arrived_at};
     resolve(decision, refusal, RESOLUTION_POSTED, request->reason);
     enum problem problem = settle_voucher(decision, refusal, &voucher);

@@ -156,19 +156,19 @@ static void refused_cash_counts_once_until_it_is_in_the_books(void **state G_GNU
     const char *ali = opened(station, 10, "2025-03-01");
     const char *first = assert_status(pay(collector, ali, 500, "2025-03-02", ""), 409)->key;
     const char *again = text(",'replaces':'%s'", first);
-    assert_status(pay(collector, ali, 50, "2025-03-02", again), 409);
+    const char *second = assert_status(pay(collector, ali, 50, "2025-03-02", again), 409)->key;
     const char *other = assert_status(pay(collector, ali, 20, "2025-03-02", ""), 409)->key;
     expect(get(collector, "/v1/reports/cash"),
            "cash_held=0.00 refused_cash=70.00 items.0.refused_vouchers=2");
 
-    made(post(station->manager, text("/v1/review/%s/resolve", first),
+    made(post(station->manager, text("/v1/review/%s/resolve", second),
               "{'decision':'post','reason':'r'}"));
     assert_problem(pay(collector, ali, 500, "2025-03-02", again), 409, "REVIEW_ALREADY_RESOLVED");
-    expect(get(collector, "/v1/reports/cash"), "cash_held=500.00 refused_cash=20.00");
+    expect(get(collector, "/v1/reports/cash"), "cash_held=50.00 refused_cash=20.00");
 
     made(post(station->manager, text("/v1/review/%s/resolve", other),
               "{'decision':'dismiss','reason':'r'}"));
-    expect(get(collector, "/v1/reports/cash"), "cash_held=500.00 refused_cash=0.00");
+    expect(get(collector, "/v1/reports/cash"), "cash_held=50.00 refused_cash=0.00");
 }
 
 static void gaps_are_ranges_that_nobody_has_seen(void **state G_GNUC_UNUSED)

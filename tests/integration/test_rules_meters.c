@@ -102,6 +102,41 @@ static void a_replaced_meters_invoice_is_corrected_across_a_whole_turn(void **st
     assert_shows(read_meter(station, fresh, 0, NULL), "consumption=65");
 }
 
+static void remove_meter(const struct station *station, const char *meter)
+{
+    assert_applied(post(station->manager, text("/v1/meters/%s/remove", meter), "{}"));
+}
+
+static void a_void_cannot_strand_what_a_removed_meter_inherited(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = station_with_fee();
+    const char *ali = given_subscriber(station, 0);
+    const char *fresh =
+        id_made_by(swap_meter(station, given_meter_at(station, ali, 4000, NULL), 4030, 5));
+    const char *inheriting = given_invoice(station, fresh, 25);
+    const char *plain = given_invoice(station, fresh, 35);
+    remove_meter(station, fresh);
+
+    assert_applied(void_bill(station, plain));
+    assert_problem(void_bill(station, inheriting), 409, "CONSUMPTION_WOULD_BE_LOST");
+    assert_balance(station, ali, "16000.00");
+    assert_shows(correct_bill(station, inheriting, 5), "consumption=30 amount=10000.00");
+    assert_shows(get(station->manager, "/v1/meters/%s", fresh), "unbilled_consumption=0");
+    assert_books_sound(station);
+}
+
+static void a_replaced_meters_invoice_gives_nothing_to_a_removed_one(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = station_with_fee();
+    const char *old = given_meter_at(station, given_subscriber(station, 0), 4000, NULL);
+    const char *invoice = given_invoice(station, old, 4030);
+    remove_meter(station, id_made_by(swap_meter(station, old, 4030, 0)));
+
+    assert_problem(void_bill(station, invoice), 409, "CONSUMPTION_WOULD_BE_LOST");
+    assert_problem(correct_bill(station, invoice, 4020), 409, "CONSUMPTION_WOULD_BE_LOST");
+    assert_books_sound(station);
+}
+
 static void a_serial_is_unique_among_meters_in_service(void **state G_GNUC_UNUSED)
 {
     const struct station *station = station_with_fee();
@@ -140,5 +175,7 @@ STORIES(STORY(consumption_is_the_advance_times_the_multiplier),
         STORY(the_new_meter_continues_the_old_ones_cycle),
         STORY(mending_a_replaced_meters_invoice_loses_no_consumption),
         STORY(a_replaced_meters_invoice_is_corrected_across_a_whole_turn),
+        STORY(a_void_cannot_strand_what_a_removed_meter_inherited),
+        STORY(a_replaced_meters_invoice_gives_nothing_to_a_removed_one),
         STORY(a_serial_is_unique_among_meters_in_service),
         STORY(an_archived_subscriber_keeps_their_history_and_can_only_pay))

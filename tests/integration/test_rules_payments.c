@@ -213,6 +213,23 @@ a_voucher_refused_thrice_is_booked_once_for_its_first_collector(void **state G_G
     assert_books_sound(station);
 }
 
+static void an_entry_cannot_be_posted_while_a_later_one_is_open(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 1000);
+    const char *first = assert_status(take_cash(station, ali, 15000, NULL), 409)->key;
+    const char *again = text("'replaces':'%s'", first);
+    const char *second = assert_status(take_cash(station, ali, 1500, again), 409)->key;
+    const char *third = assert_status(take_cash(station, ali, 1501, again), 409)->key;
+
+    assert_problem(resolve_item(station, first, "post"), 409, "REVIEW_ENTERED_AGAIN");
+    assert_problem(resolve_item(station, second, "post"), 409, "REVIEW_ENTERED_AGAIN");
+    assert_applied(resolve_item(station, third, "dismiss"));
+    assert_problem(resolve_item(station, first, "post"), 409, "REVIEW_ENTERED_AGAIN");
+    assert_shows(resolve_item(station, second, "post"), "balance=-500.00");
+    assert_books_sound(station);
+}
+
 static const struct answer *hand_over(const struct member *recorder, const struct member *giver,
                                       int amount)
 {
@@ -239,7 +256,8 @@ static void a_handover_is_recorded_by_another_manager(void **state G_GNUC_UNUSED
     assert_applied(hand_over(new_member(station, "manager"), station->manager, 1));
 }
 
-STORIES(STORY(a_voucher_refused_thrice_is_booked_once_for_its_first_collector),
+STORIES(STORY(an_entry_cannot_be_posted_while_a_later_one_is_open),
+        STORY(a_voucher_refused_thrice_is_booked_once_for_its_first_collector),
         STORY(allow_credit_lifts_the_caps), STORY(checks_run_in_their_order),
         STORY(a_reference_is_one_however_it_is_spelled_until_it_is_reversed),
         STORY(a_reversal_happens_once_and_a_replay_does_not_undo_it),

@@ -288,15 +288,27 @@ static struct thing *find_voidable(struct model *model)
     return object_if(model, followed, 409, "INVOICE_NOT_LATEST") ? NULL : invoice;
 }
 
+/* `more` is what an invoice that is not yet in the model takes out of the unbilled. */
+static void guard_unbilled(struct model *model, int meter, int64_t more)
+{
+    while (model->things[meter].replaced_by != NONE)
+        meter = model->things[meter].replaced_by;
+    object_if(model, model->things[meter].ended && unbilled_before(model, meter) > more, 409,
+              "CONSUMPTION_WOULD_BE_LOST");
+}
+
 void rule_void(struct model *model, const json_t *body G_GNUC_UNUSED)
 {
     struct thing *invoice = find_voidable(model);
     if (invoice == NULL)
         return;
     guard_adjustments(model, invoice->subscriber, invoice->amount, invoice->first);
-    if (is_refused(model))
-        return;
     invoice->ended = true;
+    guard_unbilled(model, invoice->meter, 0);
+    if (is_refused(model)) {
+        invoice->ended = false;
+        return;
+    }
     move(model, invoice->subscriber, -invoice->amount, invoice->occurred_at);
     figure(model, "amount", invoice->amount);
 }
@@ -317,6 +329,8 @@ void rule_correct(struct model *model, const json_t *body)
               meter->replaced_by != NONE &&
                   billed_of(model, draft.meter) + draft.measured > meter->measured_in_all,
               422, "READING_ABOVE_FINAL");
+    guard_unbilled(model, draft.meter,
+                   draft.inherited + (meter->replaced_by != NONE ? draft.measured : 0));
     guard_adjustments(model, draft.subscriber, original->amount - draft.amount, original->first);
     if (is_refused(model)) {
         original->ended = false;

@@ -222,6 +222,15 @@ void rule_reverse_payment(struct model *model, const json_t *body G_GNUC_UNUSED)
     reverse(model, payment, payment->amount);
 }
 
+static bool has_later_open_entry(const struct model *model, const struct thing *refusal)
+{
+    bool found = false;
+    EACH (id, model, REFUSAL)
+        found |= id > refusal->step->key && model->things[id].first == refusal->first &&
+                 !model->things[id].ended;
+    return found;
+}
+
 static void post_from_review(struct model *model, struct thing *refusal, const json_t *body)
 {
     if (object_if(model, !is_payment(refusal->step), 409, "REVIEW_NOT_A_PAYMENT"))
@@ -230,7 +239,8 @@ static void post_from_review(struct model *model, struct thing *refusal, const j
     payment.subscriber = (int)number_or(body, "subscriber_id", payment.subscriber);
     if (has(body, "provider_reference"))
         payment.name = name_in(body, "provider_reference");
-    object_if(model, model->things[refusal->first].booked, 409, "REVIEW_ALREADY_RESOLVED");
+    if (!object_if(model, model->things[refusal->first].booked, 409, "REVIEW_ALREADY_RESOLVED"))
+        object_if(model, has_later_open_entry(model, refusal), 409, "REVIEW_ENTERED_AGAIN");
     find(model, payment.subscriber, SUBSCRIBER);
     object_to_reference(model, &payment);
     if (is_refused(model))
