@@ -5,7 +5,8 @@
 #include "base/digest.h"
 #include "base/log.h"
 #include "books/members.h"
-#include "worker/batch.h"
+#include "worker/constraints.h"
+#include "worker/transaction.h"
 
 /* Each try waits for the station for a fifth of a second. */
 enum {
@@ -46,25 +47,35 @@ struct id orders_add(struct orders *orders, Sanad__Command__BodyCase kind, struc
     return key;
 }
 
+static _Noreturn void give_up(const struct orders *orders)
+{
+    const struct db_fault *fault = db_fault(orders->db);
+    if (orders->run.hitch != HITCH_NONE)
+        log_fatal("nothing was stored", "cause", "the station stayed locked");
+    if (constraint_refusal(fault->constraint) != PROBLEM_NONE)
+        refuse(&(struct complaint){.problem = constraint_refusal(fault->constraint)});
+    if (fault->kind != DB_PASSING)
+        log_fatal("nothing was stored", "cause", fault->message);
+    log_fatal("all of it was stored or none: list what there is before trying again", "station",
+              id_text(orders->run.station_id).text, "cause", fault->message);
+}
+
+/* Never split, as a worker's batch may be: half of it would leave a member with no device. */
 static void apply(struct orders *orders)
 {
-    atomic_int failures = 0;
     struct batch batch = {.handlers = handlers,
                           .arena = orders->arena,
                           .tasks = (struct task **)orders->tasks->pdata,
                           .count = orders->tasks->len,
-                          .locking = LOCK_SOON,
-                          .failures_in_a_row = &failures};
+                          .locking = LOCK_SOON};
+    bool committed = false;
     for (int tries = 0; tries < MOST_TRIES && (tries == 0 || orders->run.hitch == HITCH_LOCKED);
          tries++) {
         orders->run.hitch = HITCH_NONE;
-        batch_apply(orders->db, &batch);
+        committed = transaction_try(orders->db, &batch, batch.tasks, batch.count, PROBLEM_NONE);
     }
-    if (orders->run.hitch != HITCH_NONE)
-        log_fatal("the outcome is unknown: list the members and devices before trying again",
-                  "station", id_text(orders->run.station_id).text, "cause",
-                  orders->run.hitch == HITCH_LOCKED ? "the station stayed locked"
-                                                    : batch.fault.message);
+    if (!committed || orders->run.hitch != HITCH_NONE)
+        give_up(orders);
 }
 
 static json_t *answer_of(struct arena *arena, const struct task *task)

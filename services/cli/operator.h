@@ -18,7 +18,8 @@ struct orders orders_new(void);
 struct id orders_add(struct orders *orders, Sanad__Command__BodyCase kind, struct id path_id,
                      json_t *body);
 /* Applies them at the station that the options name, in one transaction, and frees everything.
- * Gives the last one's answer, for print_object. Exits if one is refused. */
+ * That transaction may have been begun already. Gives the last one's answer, for print_object.
+ * Exits if one is refused. */
 json_t *orders_run(struct orders *orders, const struct options *options);
 
 struct token {

@@ -40,6 +40,8 @@ static void insert_station(struct orders *orders, const struct options *options,
     const char *name = checked_name(orders->arena, options->name);
     const char *zone = known_zone(orders, options->timezone);
 
+    /* Left open, so that the station is committed together with its first manager. */
+    db_queue(orders->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
     DB_QUEUE(orders->db, SQL_CREATE_STATION, db_id_param(id), db_text_param(name),
              db_text_param(currency), db_int_param(currency_digits(currency)), db_text_param(zone),
              db_text_param(country), db_text_param(cycle));
