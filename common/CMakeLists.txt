@@ -5,6 +5,6 @@ find_library(CSV_LIBRARY csv REQUIRED)
 target_link_libraries(sanad_common PUBLIC ${CSV_LIBRARY} sanad_proto)
 
 sanad_embed_sql(sanad_common migrations ${PROJECT_SOURCE_DIR}/deploy/migrations)
-foreach(subject db worker relay)
+foreach(subject db worker relay vitals)
   sanad_embed_sql(sanad_common ${subject} ${CMAKE_CURRENT_SOURCE_DIR}/${subject}/sql)
 endforeach()

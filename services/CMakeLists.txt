@@ -28,6 +28,7 @@ sanad_program(sanad-payment sanad_payment_rules payment)
 sanad_program(sanad-sms sanad_sms_lib sms)
 sanad_program(sanad-sms-gateway sanad_gateway_lib sms-gateway)
 sanad_program(sanad-webhook sanad_webhook_lib webhook)
+sanad_program(sanad-monitor sanad_monitor_lib monitor)
 
 sanad_embed_sql(sanad_cli_lib checks ${CMAKE_CURRENT_SOURCE_DIR}/cli/checks)
 sanad_embed_sql(sanad_ingress_lib reads ${CMAKE_CURRENT_SOURCE_DIR}/ingress/reads)

@@ -16,7 +16,7 @@ static const int64_t bucket_ms[] = {1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 25
 
 enum {
     BUCKETS = G_N_ELEMENTS(bucket_ms) + 1,
-    STATUSES = 600
+    STATUSES = 500 /* the others always name a problem */
 };
 
 static atomic_long values[METRIC_COUNT];
@@ -60,14 +60,14 @@ void metrics_response(int status, enum problem problem, int64_t duration)
     duration_sum += duration;
 }
 
-static void introduce(GString *out, const char *name, const char *type, const char *help)
+void metrics_introduce(GString *out, const char *name, const char *type, const char *help)
 {
     g_string_append_printf(out, "# HELP sanad_%s %s\n# TYPE sanad_%s %s\n", name, help, name, type);
 }
 
 static void render_outcomes(GString *out)
 {
-    introduce(out, "operations_total", "counter", "Outcomes, by operation and code");
+    metrics_introduce(out, "operations_total", "counter", "Outcomes, by operation and code");
     for (unsigned kind = 0; kind < OPERATION_KINDS; kind++)
         for (enum problem problem = 0; problem < PROBLEM_COUNT; problem++)
             for (int replayed = 0; replayed < 2; replayed++)
@@ -81,16 +81,17 @@ static void render_outcomes(GString *out)
                         replayed ? "true" : "false", outcomes[kind][problem][replayed]);
 }
 
+/* Prometheus sees no increase in a series' first sample, so the errors that alert start at 0. */
 static void render_response(GString *out, int status, const char *code, long count)
 {
-    if (count > 0)
+    if (count > 0 || status >= 500)
         g_string_append_printf(out, "sanad_http_responses_total{status=\"%d\",code=\"%s\"} %ld\n",
                                status, code, count);
 }
 
 static void render_responses(GString *out)
 {
-    introduce(out, "http_responses_total", "counter", "Responses, by status and code");
+    metrics_introduce(out, "http_responses_total", "counter", "Responses, by status and code");
     for (int status = 0; status < STATUSES; status++)
         render_response(out, status, "OK", successes[status]);
     for (enum problem problem = 1; problem < PROBLEM_COUNT; problem++)
@@ -100,7 +101,8 @@ static void render_responses(GString *out)
 
 static void render_durations(GString *out)
 {
-    introduce(out, "http_duration_seconds", "histogram", "From a whole request to its response");
+    metrics_introduce(out, "http_duration_seconds", "histogram",
+                      "From a whole request to its response");
     long count = 0;
     for (size_t bucket = 0; bucket < G_N_ELEMENTS(bucket_ms); bucket++) {
         count += durations[bucket];
@@ -121,7 +123,7 @@ void metrics_render(GString *out, unsigned kinds)
         if ((definitions[metric].kind & kinds) == 0)
             continue;
         const char *name = definitions[metric].name;
-        introduce(out, name, definitions[metric].type, definitions[metric].help);
+        metrics_introduce(out, name, definitions[metric].type, definitions[metric].help);
         g_string_append_printf(out, "sanad_%s %ld\n", name, values[metric]);
     }
     if (kinds & (SERVICE_INGRESS | SERVICE_WORKER))

@@ -1,4 +1,4 @@
-/* Every metric, from one list. Safe on any thread. */
+/* What each process counts of its own work, from one list. Safe on any thread. */
 #pragma once
 
 #include "api/operations.h"
@@ -49,9 +49,6 @@ enum service_kind {
     X(PROVIDERS, provider_settled_by_query_total, "counter", "Unknown outcomes that a query settled") \
     X(PROVIDERS, provider_breakers_open, "gauge", "Accounts whose breaker is open") \
     X(PROVIDERS, provider_breakers_half_open, "gauge", "Accounts whose breaker allows a probe") \
-    X(PROVIDERS, provider_unknowns, "gauge", "Charges and refunds whose outcome is unknown") \
-    X(PROVIDERS, provider_oldest_unknown_seconds, "gauge", "Age of the oldest of them") \
-    X(PROVIDERS, reconciliation_differences, "gauge", "Lines of the latest statements that differ") \
     X(RELAY, records_published_total, "counter", "Records that Kafka acknowledged") \
     X(RELAY, relay_failures_total, "counter", "Rounds that failed and will be repeated") \
     X(RELAY, relay_backlog_events, "gauge", "Events that the relay has yet to pass")
@@ -72,3 +69,5 @@ void metrics_response(int status, enum problem problem, int64_t duration);
 
 /* Prometheus's text format. */
 void metrics_render(GString *out, unsigned kinds);
+/* The lines that come before the samples of sanad_NAME. */
+void metrics_introduce(GString *out, const char *name, const char *type, const char *help);

@@ -36,6 +36,8 @@ static struct {
     struct part parts[MOST_PARTS];
     size_t part_count, parts_ready, parts_drained;
     bool draining;
+    void (*render_more)(void *context, GString *out);
+    void *render_context;
 } service;
 
 static void answer_arguments(const char *name, int argc, char **argv)
@@ -53,15 +55,29 @@ static void answer_arguments(const char *name, int argc, char **argv)
     exit(asked ? 0 : 2);
 }
 
+static bool is_ready(void)
+{
+    return service.parts_ready == service.part_count && !service.draining;
+}
+
+static void render_metrics(GString *out)
+{
+    metrics_introduce(out, "ready", "gauge", "1 while /readyz says yes");
+    g_string_append_printf(out, "sanad_ready{program=\"%s\"} %d\n", g_get_prgname(), is_ready());
+    metrics_render(out, service.kinds);
+    if (service.render_more != NULL)
+        service.render_more(service.render_context, out);
+}
+
 static void answer_admin(struct evhttp_request *request, G_GNUC_UNUSED void *unused)
 {
     const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
     g_autoptr(GString) body = g_string_new(NULL);
     int status = 200;
     if (g_strcmp0(path, "/metrics") == 0)
-        metrics_render(body, service.kinds);
+        render_metrics(body);
     else if (g_strcmp0(path, "/readyz") == 0)
-        status = service.parts_ready == service.part_count && !service.draining ? 200 : 503;
+        status = is_ready() ? 200 : 503;
     else if (g_strcmp0(path, "/healthz") != 0)
         status = 404;
     if (body->len == 0)
@@ -175,6 +191,12 @@ void part_drained(struct part *part)
 bool service_is_draining(void)
 {
     return service.draining;
+}
+
+void service_show_metrics(void (*render)(void *context, GString *out), void *context)
+{
+    service.render_more = render;
+    service.render_context = context;
 }
 
 void service_run(void)

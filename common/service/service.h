@@ -22,6 +22,9 @@ void part_drained(struct part *part);
 
 bool service_is_draining(void);
 
+/* /metrics then ends with what `render` appends. */
+void service_show_metrics(void (*render)(void *context, GString *out), void *context);
+
 /* Runs the loop until every part has drained. A process that cannot is ended after 25 seconds. */
 void service_run(void);
 

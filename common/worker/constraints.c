@@ -16,6 +16,7 @@ static const char *const names[] = {
     REQUEST_CONSTRAINTS(AS_NAME)
     "adjustments_check", "adjustments_pkey",
     "bad_phones_pkey",
+    "closed_letters_pkey",
     "cycles_check", "cycles_pkey",
     "devices_check", "devices_pkey", "devices_station_member_id_fkey",
     "events_pkey",

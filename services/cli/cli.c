@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/decimal.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/times.h"
@@ -40,6 +41,12 @@ const PGresult *find_stations(struct db *db, const struct options *options)
     return db_result(db, found);
 }
 
+json_t *json_of_any_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
 void print_line(const char *format, ...)
 {
     va_list arguments;
@@ -69,6 +76,45 @@ void print_object(const struct options *options, json_t *object)
         if (json_is_string(json_object_iter_value(at)))
             printf("%-11s %s\n", json_object_iter_key(at),
                    json_string_value(json_object_iter_value(at)));
+    json_decref(object);
+}
+
+static bool says_nothing(const json_t *value)
+{
+    return json_is_null(value) || (json_is_array(value) && json_array_size(value) == 0);
+}
+
+static void print_members(json_t *object, int indent);
+
+static void print_value(const char *name, json_t *value, int indent)
+{
+    if (says_nothing(value))
+        return;
+    if (!json_is_object(value) && !json_is_array(value)) {
+        g_autofree char *other = json_dumps(value, JSON_ENCODE_ANY);
+        print_line("%*s%-*s %s", indent, "", MAX(24 - indent, 0), name,
+                   json_is_string(value) ? json_string_value(value) : other);
+        return;
+    }
+    print_line("%*s%s", indent, "", name);
+    print_members(value, indent + 2);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        print_value(decimal_fixed((int64_t)i + 1, 0).text, json_array_get(value, i), indent + 2);
+}
+
+static void print_members(json_t *object, int indent)
+{
+    for (void *at = json_object_iter(object); at != NULL; at = json_object_iter_next(object, at))
+        print_value(json_object_iter_key(at), json_object_iter_value(at), indent);
+}
+
+void print_tree(const struct options *options, json_t *object)
+{
+    if (options->json) {
+        print_json(object);
+        return;
+    }
+    print_members(object, 0);
     json_decref(object);
 }
 

@@ -12,15 +12,23 @@ struct options {
     char *name, *role, *manager;
     char *currency, *timezone, *country, *cycle;
     char *token_sha256;
-    char *operand; /* the file, export or key */
+    char *operand; /* the file, export, key, letter or count */
     char *encoding, *decimal_mark, *date_order, **columns;
     char *date, *from, *until;
     char *provider, *subscriber, *format, *output;
-    gboolean dry_run, allow_lookalikes, json;
+    char *note;
+    gboolean dry_run, allow_lookalikes, all, json;
 };
 
 int run_migrate(const struct options *options);
 int run_verify(const struct options *options);
+int run_status(const struct options *options);
+int run_dead_letters_list(const struct options *options);
+int run_dead_letters_show(const struct options *options);
+int run_dead_letters_replay(const struct options *options);
+int run_dead_letters_dismiss(const struct options *options);
+int run_partitions(const struct options *options);
+int run_reseal(const struct options *options);
 int run_station_create(const struct options *options);
 int run_station_list(const struct options *options);
 int run_member_add(const struct options *options);
@@ -43,11 +51,16 @@ struct id id_option(const char *option, const char *text);
 /* Rows of (station, id, name): the one that --station names, or all if it is absent. */
 const PGresult *find_stations(struct db *db, const struct options *options);
 
+/* Even from bytes that are not UTF-8. */
+json_t *json_of_any_text(const char *text);
+
 /* Takes it. */
 void print_json(json_t *json);
 /* For a line with users' text, whose control characters could mislead a terminal. */
 void print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* As JSON or as lines of name and value. Takes the object, whose values are strings or null. */
 void print_object(const struct options *options, json_t *object);
+/* The same for an object that nests. */
+void print_tree(const struct options *options, json_t *object);
 /* As JSON or as a table. The columns are texts. */
 void print_rows(const struct options *options, const PGresult *rows);

@@ -49,7 +49,9 @@ static const GOptionEntry every_option[] = {
     OPTION("subscriber", subscriber, "ID", "Only this subscriber's"),
     OPTION("format", format, "FORMAT", "csv (the default) or, for the journal, hledger"),
     OPTION("output", output, "FILE", "Where to write it, in place of the standard output"),
-    FLAG("dry-run", dry_run, "List the errors and the totals, and import nothing"),
+    OPTION("note", note, "TEXT", "Why, for whoever looks later"),
+    FLAG("all", all, "Also those that were replayed or dismissed"),
+    FLAG("dry-run", dry_run, "List the errors and the totals, and change nothing"),
     FLAG("allow-lookalikes", allow_lookalikes, "Add even those who are just like one in the books"),
     FLAG("json", json, "Print JSON"),
 };
@@ -62,6 +64,20 @@ static const struct command {
 } commands[] = {
     {"migrate", NULL, NULL, "", "", run_migrate, "Bring the schema, roles and topics up to date"},
     {"verify", NULL, NULL, "", "station", run_verify, "Check the books against themselves"},
+    {"status", NULL, NULL, "", "json", run_status,
+     "Show what is waiting or wrong; exit with 1 if it needs attention, 3 if unknown"},
+    {"dead-letters", "show", "LETTER", "", "json", run_dead_letters_show,
+     "Show a dead letter whole, with its commands' keys"},
+    {"dead-letters", "replay", "LETTER", "", "", run_dead_letters_replay,
+     "Send a dead letter, or all that are open, back to its topic"},
+    {"dead-letters", "dismiss", "LETTER", "note", "", run_dead_letters_dismiss,
+     "Close a dead letter, or all that are open, without replaying it"},
+    {"dead-letters", NULL, NULL, "", "all json", run_dead_letters_list,
+     "List the open dead letters, and why each died"},
+    {"partitions", NULL, "COUNT", "", "dry-run", run_partitions,
+     "Give the command topics more partitions, once nothing is queued"},
+    {"reseal", NULL, NULL, "", "station dry-run", run_reseal,
+     "Seal the stored credentials again, under the first of SANAD_SECRET_KEYS"},
     {"station", "create", NULL, "name currency timezone country", "cycle manager json",
      run_station_create, "Make a station, with its first manager and their token"},
     {"station", "list", NULL, "", "json", run_station_list, "List the stations"},
@@ -94,10 +110,11 @@ static void print_help(FILE *out)
     (void)fputs("Usage: sanad COMMAND [OPTION...]\n\nCommands (each has its own --help):\n", out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *words = g_strjoin(" ", commands[i].noun, commands[i].verb, NULL);
-        (void)fprintf(out, "  %-19s %s\n", words, commands[i].summary);
+        (void)fprintf(out, "  %-21s %s\n", words, commands[i].summary);
     }
     (void)fputs(
-        "\nSANAD_DATABASE_URL must be the owner's. `migrate` needs SANAD_KAFKA_BROKERS too.\n"
+        "\nSANAD_DATABASE_URL must be the owner's.\n"
+        "`migrate`, `status`, `dead-letters` and `partitions` need SANAD_KAFKA_BROKERS too.\n"
         "`import`, `export` and `reconcile` need only SANAD_URL and a member's SANAD_TOKEN.\n\n",
         out);
     settings_print_help(out);

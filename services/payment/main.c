@@ -1,5 +1,4 @@
 #include "payment/dialler.h"
-#include "payment/gauges.h"
 #include "payment/rules.h"
 #include "service/service.h"
 #include "worker/worker.h"
@@ -9,9 +8,7 @@ int main(int argc, char **argv)
     service_start("sanad-payment", SERVICE_WORKER | SERVICE_PROVIDERS, argc, argv);
     struct worker *worker = worker_new(TOPIC_PAYMENT, payment_handlers);
     struct dialler *dialler = dialler_new();
-    struct gauges *gauges = gauges_new();
     service_run();
-    gauges_free(gauges);
     dialler_free(dialler);
     worker_free(worker);
     return service_finish();

@@ -2,19 +2,20 @@
 # shellcheck shell=bash
 
 REQUIREMENTS=$ROOT/tests/checkers/requirements.txt
-CHECKERS=${KAFKA_JARS%/*}/checkers-$(sha256sum <"$REQUIREMENTS" | cut -c-12)
-KANNEL_PROGRAMS=(usr/sbin/bearerbox usr/sbin/smsbox usr/lib/kannel/test/fakesmsc)
+CHECKERS=${KAFKA_JARS%/*}/checkers-$(cat "$REQUIREMENTS" "${BASH_SOURCE[0]}" | sha256sum | cut -c-12)
+UNPACKED_PACKAGES=(kannel kannel-extras prometheus)
+UNPACKED_PROGRAMS=(usr/sbin/bearerbox usr/sbin/smsbox usr/lib/kannel/test/fakesmsc usr/bin/promtool)
 KANNEL_LIBRARIES=(libct4 libhiredis0.14 libmariadb3 libpam0g libpcre3 libxml2)
 
 # Debian's packages are only unpacked: installing them would start a service on every interface.
-fetch_kannel() {
+unpack_packages() {
     local package program
-    apt-get -qq download kannel kannel-extras || return
-    for package in kannel*.deb; do
-        dpkg-deb --extract "$package" kannel || return
+    apt-get -qq download "${UNPACKED_PACKAGES[@]}" || return
+    for package in ./*.deb; do
+        dpkg-deb --extract "$package" unpacked && rm "$package" || return
     done
-    for program in "${KANNEL_PROGRAMS[@]}"; do
-        ln -sf "../kannel/$program" bin/ || return
+    for program in "${UNPACKED_PROGRAMS[@]}"; do
+        ln -sf "../unpacked/$program" bin/ || return
     done
 }
 
@@ -23,7 +24,7 @@ fetch_checkers() (
     mkdir -p "$CHECKERS" && cd "$CHECKERS" && exec 9<. && flock 9 || exit
     [[ ! -f complete ]] || exit 0
     say "Fetching the tests' outside checkers into $CHECKERS"
-    python3 -m venv . && bin/pip install --quiet --requirement "$REQUIREMENTS" && fetch_kannel &&
+    python3 -m venv . && bin/pip install --quiet --requirement "$REQUIREMENTS" && unpack_packages &&
         touch complete
 )
 

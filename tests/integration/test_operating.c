@@ -1,6 +1,9 @@
 /* What an operator relies on in every program: probes, metrics, logs, settings and migrations. */
 #include "support/harness.h"
 
+#include "base/secrets.h"
+#include "base/settings.h"
+
 #include <signal.h>
 
 static const char *const services[] = {"ingress", "billing", "payment", "sms", "webhook"};
@@ -158,9 +161,102 @@ static void the_command_line_explains_itself(void **state G_GNUC_UNUSED)
     assert_contains(nowhere->err, "Asia/Atlantis");
 }
 
+static void break_enrolment_for(const char *member_name)
+{
+    sql_afterwards("DROP SCHEMA IF EXISTS fault CASCADE");
+    sql("CREATE SCHEMA fault;"
+        "CREATE FUNCTION fault.strike() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
+        "    IF EXISTS (SELECT FROM members WHERE id = NEW.member_id AND name = '%s') THEN"
+        "        RAISE 'a planted fault'; END IF; RETURN NEW; END $$;"
+        "CREATE TRIGGER fault BEFORE INSERT ON devices FOR EACH ROW EXECUTE FUNCTION "
+        "fault.strike()",
+        member_name);
+}
+
+static void a_command_that_fails_midway_leaves_nothing_behind(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *name = new_key();
+    break_enrolment_for(name);
+
+    const struct output *outputs[] = {
+        run("sanad station create --name %s --manager %s --currency YER --timezone Asia/Aden"
+            " --country YE",
+            name, name),
+        run("sanad member add --station %s --name %s --role collector", station->id, name)};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        assert_int_equal(outputs[i]->status, 1);
+        assert_contains(outputs[i]->err, "nothing was stored; cause: a planted fault");
+    }
+    assert_false(sql_finds("SELECT FROM stations WHERE name = '%s'", name));
+    assert_false(sql_finds("SELECT FROM members WHERE name = '%s'", name));
+}
+
+#define NEW_KEY "bmV3LWtleS1uZXcta2V5LW5ldy1rZXktbmV3LWtleSE="
+#define SIGNING_SECRET "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY="
+
+static const struct output *reseal(const struct station *station, const char *keys,
+                                   const char *more)
+{
+    return run("env -u SANAD_SECRET_KEYS_FILE SANAD_SECRET_KEYS=%s sanad reseal --station %s %s",
+               keys, station->id, more);
+}
+
+static void hold_only_the_new_key(void)
+{
+    const char *stacks_keys = text("%s", from_environment("SANAD_SECRET_KEYS_FILE"));
+    g_unsetenv("SANAD_SECRET_KEYS_FILE");
+    g_setenv("SANAD_SECRET_KEYS", NEW_KEY, TRUE);
+    settings_load();
+    g_unsetenv("SANAD_SECRET_KEYS");
+    g_setenv("SANAD_SECRET_KEYS_FILE", stacks_keys, TRUE);
+}
+
+static const char *opened(const struct station *station, const char *table, const char *column)
+{
+    struct id id;
+    assert_true(id_parse(station->id, strlen(station->id), &id));
+    ProtobufCBinaryData sealed = {0};
+    sealed.data = keep(g_base64_decode(sql("SELECT encode(%s, 'base64') FROM %s WHERE station = %d",
+                                           column, table, station->number),
+                                       &sealed.len),
+                       g_free);
+    return secret_open(keep(arena_new(256), (GDestroyNotify)arena_unref), id, sealed);
+}
+
+static void resealing_lets_the_old_key_be_dropped(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *old_key = g_strchomp(file_text(from_environment("SANAD_SECRET_KEYS_FILE")));
+    const char *both = text(NEW_KEY ",%s", old_key);
+    assert_applied(
+        post(station->manager, "/v1/provider-accounts",
+             "{'provider':'stripe','secret_key':'sk_test_1','notice_secret':'whsec_1'}"));
+    assert_applied(post(station->manager, "/v1/webhooks",
+                        "{'url':'https://erp.example','event_types':'period.closed',"
+                        "'signing_secret':'" SIGNING_SECRET "'}"));
+    const struct output *too_soon = reseal(station, NEW_KEY, "");
+    assert_int_equal(too_soon->status, 1);
+    assert_contains(too_soon->err, "provider_accounts.secret_key");
+    assert_int_equal(reseal(station, both, "--dry-run")->status, 0);
+    assert_int_equal(reseal(station, NEW_KEY, "--dry-run")->status, 1);
+
+    assert_contains(reseal(station, both, "")->out, "resealed: 3.");
+
+    hold_only_the_new_key();
+    assert_string_equal(opened(station, "provider_accounts", "secret_key"), "sk_test_1");
+    assert_string_equal(opened(station, "provider_accounts", "notice_secret"), "whsec_1");
+    assert_string_equal(opened(station, "webhooks", "secret"), SIGNING_SECRET);
+    assert_int_equal(reseal(station, old_key, "--dry-run")->status, 1);
+    assert_int_equal(reseal(station, text("%s," NEW_KEY, old_key), "")->status, 0);
+}
+
 STORIES(STORY(a_worker_refuses_a_role_that_would_see_no_station),
         STORY(every_service_answers_its_probes), STORY(metrics_count_refusals_by_code),
         STORY(logs_are_json_and_carry_the_key_but_no_secret),
         STORY(a_token_reaches_kafka_only_as_a_hash), STORY(the_relays_exit_cleanly_on_sigterm),
         STORY(a_bad_setting_is_named), STORY(a_service_refuses_a_schema_that_is_too_old),
-        STORY(migrating_again_changes_nothing), STORY(the_command_line_explains_itself))
+        STORY(migrating_again_changes_nothing), STORY(the_command_line_explains_itself),
+        STORY(a_command_that_fails_midway_leaves_nothing_behind),
+        STORY(resealing_lets_the_old_key_be_dropped))

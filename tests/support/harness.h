@@ -23,5 +23,6 @@
 #include "support/raw.h"
 #include "support/stack.h"
 #include "support/station.h"
+#include "support/status.h"
 #include "support/story.h"
 #include "support/topics.h"

@@ -303,17 +303,21 @@ static void the_metrics_count_attempts_calls_and_unknowns(void **state G_GNUC_UN
     double before[G_N_ELEMENTS(counters)];
     for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
         before[i] = payment_metric(counters[i].name);
+    const char *sends = sql("SELECT orders + 2, resends + 1 FROM vitals()");
     struct sale *sale = new_sale(STRIPE, "");
     BEFALL(sale->payer, "submit", .cut = AFTER_SENDING);
     BEFALL(sale->payer, "submit", .cut = AFTER_COMMITTING, .waits = true);
     begin(sale);
 
-    eventually(payment_metric("unknowns") >= 1 && payment_metric("oldest_unknown_seconds") >= 1);
+    eventually(fleet_figure("provider_oldest_unknown_seconds") >= 1);
+    assert_true(fleet_figure("provider_unknowns") >= 1);
     eventually(sale->payer->waiting == 1);
     payer_heal(sale->payer);
     assert_ends(sale, "succeeded", 1, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(counters); i++)
         assert_int_equal((int)(payment_metric(counters[i].name) - before[i]), counters[i].rise);
+    assert_sql(sends, "SELECT orders, resends FROM vitals()");
+    assert_true(fleet_figure("provider_retry_amplification") > 1);
 }
 
 int run_retries(void)

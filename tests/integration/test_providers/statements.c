@@ -101,7 +101,7 @@ static void each_kind_of_difference_is_listed(void **state G_GNUC_UNUSED)
     const struct answer *summary = get(manager, "%s", path);
     assert_field(summary, "stated", "599.00");
     assert_field(summary, "recorded", "550.00");
-    eventually(metric("payment", "sanad_reconciliation_differences") >= 4);
+    assert_true(fleet_figure("reconciliation_differences") >= 4);
 
     transfer(sale, "mtn_momo", "stranger");
     assert_field(get(manager, "%s", path), "missing_in_books", "0");

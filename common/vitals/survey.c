@@ -1,0 +1,178 @@
+#include "vitals/survey.h"
+
+#include "base/log.h"
+#include "base/times.h"
+#include "kafka/observer.h"
+#include "vitals.sql.h"
+
+#include <math.h>
+
+#define KAFKA_PATIENCE (3 * SECOND)
+#define DB_PATIENCE (5 * SECOND)
+#define COMPARING_PATIENCE (21 * SECOND)
+
+/* Fewer orders count as this many, so that one resend in a quiet hour is no storm. */
+enum {
+    FEWEST_ORDERS = 20
+};
+
+static const char *const groups[COMMAND_TOPICS] = {[TOPIC_BILLING] = "sanad-billing",
+                                                   [TOPIC_PAYMENT] = "sanad-payment",
+                                                   [TOPIC_NOTICES] = "sanad-webhook"};
+
+struct survey {
+    struct observer *queues[COMMAND_TOPICS], *dead_letters;
+    double differences;
+    int64_t compare_at;
+};
+
+struct survey *survey_new(void)
+{
+    struct survey *survey = g_new0(struct survey, 1);
+    for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
+        survey->queues[topic] = observer_new(topic, groups[topic], KAFKA_PATIENCE);
+    survey->dead_letters = observer_new(TOPIC_DEAD_LETTERS, NULL, KAFKA_PATIENCE);
+    return survey;
+}
+
+void survey_free(struct survey *survey)
+{
+    for (size_t i = 0; i < COMMAND_TOPICS; i++)
+        observer_free(survey->queues[i]);
+    observer_free(survey->dead_letters);
+    g_free(survey);
+}
+
+static void note_failure(struct vitals *vitals, enum dependency dependency, const char *cause)
+{
+    g_strlcpy(vitals->failures[dependency], cause, sizeof vitals->failures[dependency]);
+}
+
+static bool exchange(struct db *db, struct vitals *vitals)
+{
+    if (db_exchange(db, DB_PATIENCE))
+        return true;
+    note_failure(vitals, DEPENDENCY_POSTGRESQL, db_fault(db)->message);
+    return false;
+}
+
+static double number(const PGresult *row, const char *column)
+{
+    return (double)db_int(row, 0, PQfnumber(row, column));
+}
+
+static void read_books(struct db *db, struct vitals *vitals)
+{
+    size_t place = db_queue(db, "SELECT * FROM vitals()", NULL, 0);
+    if (!exchange(db, vitals))
+        return;
+    const PGresult *row = db_result(db, place);
+    vitals->values[VITAL_FAILED_COMMANDS] = number(row, "failed_commands");
+    vitals->values[VITAL_SMS_SECONDS] = number(row, "sms_seconds");
+    vitals->values[VITAL_EVENTS_SECONDS] = number(row, "events_seconds");
+    vitals->values[VITAL_UNKNOWNS] = number(row, "unknowns");
+    vitals->values[VITAL_UNKNOWN_SECONDS] = number(row, "unknown_seconds");
+    vitals->values[VITAL_AMPLIFICATION] =
+        1 + number(row, "resends") / MAX(number(row, "orders"), FEWEST_ORDERS);
+}
+
+/* Comparing grows with the statements, so it gets a hundredth of the time at most. */
+static double count_differences(struct survey *survey, struct db *db)
+{
+    int64_t started = g_get_monotonic_time();
+    if (started < survey->compare_at)
+        return survey->differences;
+    size_t place = db_queue(db, "SELECT reconciliation_differences()", NULL, 0);
+    if (db_exchange(db, COMPARING_PATIENCE)) {
+        survey->differences = (double)db_int(db_result(db, place), 0, 0);
+    } else {
+        survey->differences = NAN;
+        log_warning("cannot compare the statements", "cause", db_fault(db)->message);
+    }
+    survey->compare_at = started + 100 * (g_get_monotonic_time() - started);
+    return survey->differences;
+}
+
+/* When the span's first record was written; the present, if it has none. */
+static bool began_at(struct observer *observer, struct span span, int64_t *instant, GError **error)
+{
+    observer_start(observer, span);
+    const struct topic_record *first = observer_next(observer, error);
+    *instant = first != NULL ? first->timestamp : g_get_real_time();
+    observer_stop(observer);
+    return *error == NULL;
+}
+
+/* A worker commits only up to its oldest unfinished record, so that is the first of a span. */
+static bool read_queue(struct observer *queue, double *records, double *seconds, GError **error)
+{
+    g_autoptr(GArray) spans = observer_unfinished(queue, error);
+    if (spans == NULL)
+        return false;
+    int64_t now = g_get_real_time();
+    int64_t oldest = now;
+    int64_t count = 0;
+    for (unsigned i = 0; i < spans->len; i++) {
+        struct span span = g_array_index(spans, struct span, i);
+        int64_t began = 0;
+        if (!began_at(queue, span, &began, error))
+            return false;
+        oldest = MIN(oldest, began);
+        count += span.end - span.first;
+    }
+    int64_t whole_seconds = (now - oldest) / SECOND;
+    *records = (double)count;
+    *seconds = (double)whole_seconds;
+    return true;
+}
+
+/* Kafka has the letters, and PostgreSQL which of them were dealt with. */
+static void read_dead_letters(struct observer *letters, struct db *db, struct vitals *vitals,
+                              GError **error)
+{
+    g_autoptr(GArray) spans = observer_spans(letters, error);
+    if (spans == NULL)
+        return;
+    int64_t open = 0;
+    for (unsigned i = 0; i < spans->len; i++) {
+        struct span span = g_array_index(spans, struct span, i);
+        if (span.first == span.end)
+            continue;
+        int64_t began = 0;
+        if (!dependency_answered(vitals, DEPENDENCY_POSTGRESQL) ||
+            !began_at(letters, span, &began, error))
+            return;
+        size_t closed = DB_QUEUE(db, SQL_COUNT_CLOSED_LETTERS, db_int_param(span.partition),
+                                 db_int_param(span.first), db_time_param(began));
+        if (!exchange(db, vitals))
+            return;
+        open += MAX(span.end - span.first - db_int(db_result(db, closed), 0, 0), 0);
+    }
+    vitals->values[VITAL_DEAD_LETTERS] = (double)open;
+}
+
+/* It stops at the first failure, since each may take the whole of Kafka's patience. */
+static void read_topics(struct survey *survey, struct db *db, struct vitals *vitals, GError **error)
+{
+    for (size_t i = 0; i < COMMAND_TOPICS; i++)
+        if (!read_queue(survey->queues[i], &vitals->values[VITAL_QUEUED + i],
+                        &vitals->values[VITAL_QUEUED_SECONDS + i], error))
+            return;
+    read_dead_letters(survey->dead_letters, db, vitals, error);
+}
+
+struct vitals survey_take(struct survey *survey, struct db *db)
+{
+    struct vitals vitals = {0};
+    for (enum vital vital = 0; vital < VITAL_COUNT; vital++)
+        vitals.values[vital] = NAN;
+    read_books(db, &vitals);
+    if (dependency_answered(&vitals, DEPENDENCY_POSTGRESQL))
+        vitals.values[VITAL_DIFFERENCES] = count_differences(survey, db);
+
+    g_autoptr(GError) error = NULL;
+    read_topics(survey, db, &vitals, &error);
+    if (error != NULL)
+        note_failure(&vitals, DEPENDENCY_KAFKA, error->message);
+    return vitals;
+}

@@ -1,0 +1,39 @@
+#include "vitals/vitals.h"
+
+#include <stddef.h>
+
+/* clang-format off */
+static const struct gauge
+    queued = {"queued_records", "queue", "Records that the workers have yet to finish", NULL, 0},
+    queued_age = {"oldest_queued_seconds", "queue", "Age of the oldest unapplied command",
+                  "SanadCommandsWaiting", 60},
+    dead_letters = {"dead_letters_open", NULL, "Dead letters not replayed or dismissed",
+                    "SanadDeadLetters", 0},
+    failed = {"failed_commands", NULL, "Failed commands that await review",
+              "SanadFailedCommands", 0},
+    outbox_age = {"outbox_oldest_seconds", "relay", "Age of the oldest unpublished event",
+                  "SanadOutboxStalled", 300},
+    unknowns = {"provider_unknowns", NULL, "Charges and refunds of unknown outcome", NULL, 0},
+    unknown_age = {"provider_oldest_unknown_seconds", NULL, "Age of the oldest unknown outcome",
+                   "SanadUnknownOutcomes", 3600},
+    amplification = {"provider_retry_amplification", NULL, "Sends for each order, over 15 minutes",
+                     "SanadRetryAmplification", 1.5},
+    differences = {"reconciliation_differences", NULL, "Differences in the latest statements",
+                   "SanadReconciliationDifferences", 0};
+
+const struct vital_info vital_infos[VITAL_COUNT] = {
+    [VITAL_QUEUED] = {&queued, "billing"}, {&queued, "payment"}, {&queued, "notices"},
+    [VITAL_QUEUED_SECONDS] =
+        {&queued_age, "billing"}, {&queued_age, "payment"}, {&queued_age, "notices"},
+    [VITAL_DEAD_LETTERS] = {&dead_letters, NULL},
+    [VITAL_FAILED_COMMANDS] = {&failed, NULL},
+    [VITAL_SMS_SECONDS] = {&outbox_age, "sms"},
+    [VITAL_EVENTS_SECONDS] = {&outbox_age, "events"},
+    [VITAL_UNKNOWNS] = {&unknowns, NULL},
+    [VITAL_UNKNOWN_SECONDS] = {&unknown_age, NULL},
+    [VITAL_AMPLIFICATION] = {&amplification, NULL},
+    [VITAL_DIFFERENCES] = {&differences, NULL},
+};
+/* clang-format on */
+
+const char *const dependency_names[DEPENDENCY_COUNT] = {"postgresql", "kafka"};

@@ -1,0 +1,1 @@
+SELECT partition || ':' || "offset", state, closed_at, note FROM closed_letters

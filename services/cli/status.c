@@ -1,0 +1,146 @@
+#include "api/values.h"
+#include "base/times.h"
+#include "cli.sql.h"
+#include "cli/cli.h"
+#include "vitals/survey.h"
+
+#include <math.h>
+
+/* The values are exit statuses, of which 2 is taken by a mistake in the arguments. */
+enum health {
+    HEALTH_OK = 0,
+    HEALTH_ATTENTION = 1,
+    HEALTH_UNKNOWN = 3,
+};
+
+static const char *alert_of(const struct vitals *vitals, enum vital vital)
+{
+    const struct gauge *gauge = vital_infos[vital].gauge;
+    return vitals->values[vital] > gauge->limit ? gauge->alert : NULL;
+}
+
+static enum health health_of(const struct vitals *vitals)
+{
+    enum health health = HEALTH_OK;
+    for (enum vital vital = 0; vital < VITAL_COUNT; vital++)
+        if (isnan(vitals->values[vital]))
+            return HEALTH_UNKNOWN;
+        else if (alert_of(vitals, vital) != NULL)
+            health = HEALTH_ATTENTION;
+    return health;
+}
+
+/* Each program's connections to PostgreSQL, which show what is running; NULL if that is unknown. */
+static json_t *connections(struct db *db, const struct vitals *vitals)
+{
+    if (!dependency_answered(vitals, DEPENDENCY_POSTGRESQL))
+        return NULL;
+    size_t place = db_queue(db, SQL_COUNT_CONNECTIONS, NULL, 0);
+    if (!db_exchange(db, 5 * SECOND))
+        return NULL;
+    const PGresult *rows = db_result(db, place);
+    json_t *programs = json_object();
+    for (int row = 0; row < PQntuples(rows); row++)
+        json_object_set_new(programs, db_text(rows, row, 0), json_integer(db_int(rows, row, 1)));
+    return programs;
+}
+
+static json_t *value_json(double value)
+{
+    if (isnan(value))
+        return json_null();
+    return value == (double)(json_int_t)value ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static json_t *figures_json(const struct vitals *vitals)
+{
+    json_t *figures = json_object();
+    for (enum vital vital = 0; vital < VITAL_COUNT; vital++) {
+        const struct vital_info *info = &vital_infos[vital];
+        json_t *value = value_json(vitals->values[vital]);
+        g_autoptr(json_t) figure =
+            info->label_value == NULL
+                ? json_pack("{so}", info->gauge->name, value)
+                : json_pack("{s{so}}", info->gauge->name, info->label_value, value);
+        json_object_update_recursive(figures, figure);
+    }
+    return figures;
+}
+
+static json_t *alerts_json(const struct vitals *vitals)
+{
+    json_t *alerts = json_array();
+    const char *last = NULL;
+    for (enum vital vital = 0; vital < VITAL_COUNT; vital++) {
+        const char *alert = alert_of(vitals, vital);
+        if (alert != NULL && alert != last) {
+            json_array_append_new(alerts, json_string(alert));
+            last = alert;
+        }
+    }
+    return alerts;
+}
+
+static json_t *failures_json(const struct vitals *vitals)
+{
+    json_t *failures = json_object();
+    for (enum dependency each = 0; each < DEPENDENCY_COUNT; each++)
+        if (!dependency_answered(vitals, each))
+            json_object_set_new(failures, dependency_names[each],
+                                json_of_any_text(vitals->failures[each]));
+    return failures;
+}
+
+static void print_as_json(const struct vitals *vitals, json_t *programs)
+{
+    static const char *const names[] = {
+        [HEALTH_OK] = "ok", [HEALTH_ATTENTION] = "attention", [HEALTH_UNKNOWN] = "unknown"};
+    print_json(json_pack("{ss so so so sO?}", "health", names[health_of(vitals)], "alerts",
+                         alerts_json(vitals), "unreachable", failures_json(vitals), "figures",
+                         figures_json(vitals), "connections", programs));
+}
+
+static void print_vital(const struct vitals *vitals, enum vital vital)
+{
+    const struct vital_info *info = &vital_infos[vital];
+    double value = vitals->values[vital];
+    const char *alert = alert_of(vitals, vital);
+    g_autofree char *name = g_strjoin(": ", info->gauge->meaning, info->label_value, NULL);
+    g_autofree char *figure =
+        isnan(value) ? g_strdup("unknown")
+                     : g_strdup_printf("%.*f%s", vital == VITAL_AMPLIFICATION ? 2 : 0, value,
+                                       g_str_has_suffix(info->gauge->name, "_seconds") ? " s" : "");
+    printf("%-54s %9s%s%s\n", name, figure, alert != NULL ? "  " : "", alert != NULL ? alert : "");
+}
+
+static void print_as_text(const struct vitals *vitals, json_t *programs)
+{
+    static const char *const verdicts[] = {[HEALTH_OK] = "Every figure is within its limit.",
+                                           [HEALTH_ATTENTION] =
+                                               "Look up each name on the right in the runbook.",
+                                           [HEALTH_UNKNOWN] = "Some figures could not be read."};
+    for (enum vital vital = 0; vital < VITAL_COUNT; vital++)
+        print_vital(vitals, vital);
+    for (void *at = json_object_iter(programs); at != NULL;
+         at = json_object_iter_next(programs, at))
+        print_line("Connections to PostgreSQL: %-27s %9" JSON_INTEGER_FORMAT,
+                   json_object_iter_key(at), json_integer_value(json_object_iter_value(at)));
+    putchar('\n');
+    for (enum dependency each = 0; each < DEPENDENCY_COUNT; each++)
+        if (!dependency_answered(vitals, each))
+            print_line("No answer from %s: %s", dependency_names[each], vitals->failures[each]);
+    puts(verdicts[health_of(vitals)]);
+}
+
+int run_status(const struct options *options)
+{
+    g_autoptr(Db) db = open_database(SURVEY_DB_SETTINGS);
+    g_autoptr(Survey) survey = survey_new();
+    struct vitals vitals = survey_take(survey, db);
+    g_autoptr(json_t) programs = connections(db, &vitals);
+    if (options->json)
+        print_as_json(&vitals, programs);
+    else
+        print_as_text(&vitals, programs);
+    return (int)health_of(&vitals);
+}
