@@ -4,7 +4,7 @@
 POSTGRES_BIN=/usr/lib/postgresql/15/bin
 [[ -d $POSTGRES_BIN ]] || POSTGRES_BIN=$(pg_config --bindir 2>/dev/null) ||
     POSTGRES_BIN=/usr/lib/postgresql/15/bin
-ROLES=(ingress worker sms webhook sms-gateway monitor)
+ROLES=(ingress worker sms webhook sms-gateway monitor scaler)
 
 # PostgreSQL refuses to run as root, and its own user may be unable to walk down to $DIR (under
 # /root, say). So it is handed its directory already open, as descriptor 9.
