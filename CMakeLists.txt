@@ -43,12 +43,18 @@ function(sanad_embed_sql target name directory)
   sanad_embed(${target} ${name}.sql.h SQL ${directory}/*.sql)
 endfunction()
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
 add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(services)
 add_subdirectory(deploy)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/sanad)
+install(DIRECTORY docs proto DESTINATION share/doc/sanad PATTERN CMakeLists.txt EXCLUDE)
+
 if(SANAD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME phone)
 add_subdirectory(client)

@@ -19,6 +19,7 @@ function(sanad_program program library directory)
   if(MIMALLOC)
     target_link_libraries(${program} PRIVATE -Wl,--push-state,--no-as-needed,${MIMALLOC},--pop-state)
   endif()
+  install(TARGETS ${program} DESTINATION bin)
 endfunction()
 
 sanad_program(sanad sanad_cli_lib cli)

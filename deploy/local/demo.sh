@@ -228,7 +228,7 @@ Take a payment. Send it twice, and the second answer is a replay of the first:
     -H 'Idempotency-Key: $(new_key)' \\
     --json '$(object subscriber_id "$FATIMA" amount 500 method cash)'
 
-To stop it: $0 down$([[ $DIR == "$ROOT/.sanad" ]] || printf ' --dir %q' "$DIR")
+To stop it: $0 down$([[ $DIR == "$(realpath -m "$(default_directory)")" ]] || printf ' --dir %q' "$DIR")
 END
 }
 

@@ -1,13 +1,14 @@
 # What a fresh Debian 12 lacks: packages, Kafka's jars, and our own programs.
 # shellcheck shell=bash
 
-PACKAGES=(
+BUILD_PACKAGES=(
     build-essential cmake ninja-build pkg-config protobuf-c-compiler
     libglib2.0-dev librdkafka-dev libpq-dev libprotobuf-c-dev libssl-dev libjansson-dev
     libevent-dev libmimalloc-dev libcmocka-dev libcurl4-openssl-dev
     libsqlite3-dev zlib1g-dev libcsv-dev libphonenumber-dev
-    postgresql-15 tzdata ca-certificates curl jq openssl util-linux
 )
+STACK_PACKAGES=(postgresql-15 tzdata ca-certificates curl jq openssl util-linux)
+PACKAGES=("${BUILD_PACKAGES[@]}" "${STACK_PACKAGES[@]}")
 # Earlier revisions of libevent let one HTTP request be smuggled inside another.
 declare -A LEAST_VERSION=(['libevent-dev']=2.1.12-stable-8+deb12u1)
 
@@ -90,6 +91,11 @@ best_broker() {
         say "Apache Kafka could not be installed. Using librdkafka's in-memory broker instead."
         echo embedded
     fi
+}
+
+# Whether $ROOT is an installed PREFIX/share/sanad, and not a checkout.
+is_installed() {
+    [[ ! -f $ROOT/CMakeLists.txt ]]
 }
 
 skip_build() {

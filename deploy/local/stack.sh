@@ -10,12 +10,25 @@ port_of() {
     echo $((PORT + PORT_OFFSET[$1]))
 }
 
+default_directory() {
+    if is_installed; then
+        local home=~ # known even without $HOME
+        echo "${XDG_DATA_HOME:-$home/.local/share}/sanad"
+    else
+        echo "$ROOT/.sanad"
+    fi
+}
+
 recall_stack() {
-    PORT=$DEFAULT_PORT BROKER=kafka BUILD=$ROOT/build
+    PORT=$DEFAULT_PORT BROKER=kafka BUILD=
     if [[ -f $DIR/stack ]]; then
         { read -r PORT && read -r BROKER && read -r BUILD; } <"$DIR/stack"
     fi
-    BUILD=$(realpath -m "${SANAD_BUILD_DIR:-$BUILD}")
+    if is_installed; then
+        BUILD=${ROOT%/share/sanad}
+    else
+        BUILD=$(realpath -m "${SANAD_BUILD_DIR:-${BUILD:-$ROOT/build}}")
+    fi
     STORES=(kafka postgres)
     [[ $(broker_kind) != external ]] || STORES=(postgres)
 }
@@ -57,6 +70,7 @@ open_stack() {
     if [[ ${1:-$PORT} != "$PORT" || ${2:-$BROKER} != "$BROKER" ]] && anything_is_running; then
         die "the stack is running with --port $PORT --broker $BROKER; to change that, run down first"
     fi
+    ! is_installed || BUILD= # or a checkout that took this stack over would build in the prefix
     printf '%s\n' "${1:-$PORT}" "${2:-$BROKER}" "$BUILD" | write_private "$DIR/stack"
     recall_stack
 }
@@ -70,7 +84,7 @@ api_url() {
 write_env() {
     {
         echo "unset SANAD_DATABASE_URL_FILE SANAD_KAFKA_BROKERS_FILE"
-        printf "export PATH=%q:\"\$PATH\"\n" "$BUILD/bin"
+        [[ $BUILD == /usr ]] || printf "export PATH=%q:\"\$PATH\"\n" "$BUILD/bin"
         printf "export %s='%s'\n" \
             SANAD_URL "$(api_url)" \
             SANAD_DATABASE_URL "$(database_url sanad owner)"
@@ -141,7 +155,11 @@ require_ports() {
 stack_up() {
     open_stack "$@"
     require_ports
-    skip_build || build_programs
+    if is_installed; then
+        install_packages "${STACK_PACKAGES[@]}" || exit
+    elif ! skip_build; then
+        build_programs
+    fi
     [[ -x $BUILD/bin/sanad ]] || die "the programs are not in $BUILD/bin"
     if [[ $BROKER == kafka ]] && ! install_kafka; then
         die "Apache Kafka could not be installed; use --broker HOST:PORT or --broker embedded"
