@@ -154,6 +154,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/Statement'}
         default: {$ref: '#/components/responses/Problem'}
@@ -728,6 +729,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/Summary'}
         default: {$ref: '#/components/responses/Problem'}
@@ -741,6 +743,7 @@ paths:
         - $ref: '#/components/parameters/member_id'
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/Collections'}
         default: {$ref: '#/components/responses/Problem'}
@@ -754,6 +757,7 @@ paths:
         - $ref: '#/components/parameters/member_id'
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/Cash'}
         default: {$ref: '#/components/responses/Problem'}
@@ -769,6 +773,7 @@ paths:
         - $ref: '#/components/parameters/member_id'
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/VoucherGaps'}
         default: {$ref: '#/components/responses/Problem'}
@@ -784,6 +789,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/subscriber_id'
         - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/Ageing'}
         default: {$ref: '#/components/responses/Problem'}
@@ -810,6 +816,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/from'
         - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/format'
       responses:
         '200': {$ref: '#/components/responses/TrialBalance'}
         default: {$ref: '#/components/responses/Problem'}
@@ -1187,7 +1194,6 @@ paths:
         after a restore: begin again without one. Sent with gzip if `Accept-Encoding` allows.
       parameters:
         - $ref: '#/components/parameters/cursor'
-        - $ref: '#/components/parameters/format'
         - name: limit
           in: query
           description: Items of a snapshot, or events of the feed. At most 1000, whatever is asked.
@@ -1383,7 +1389,7 @@ paths:
       responses:
         '201': {$ref: '#/components/responses/ReconcileAnswer'}
         '202': {$ref: '#/components/responses/Accepted'}
-        default: {$ref: '#/components/responses/Problem'}
+        default: {$ref: '#/components/responses/StatementProblem'}
   /v1/statements/{id}:
     parameters: [$ref: '#/components/parameters/id']
     get:
@@ -1434,8 +1440,7 @@ paths:
         content: {text/csv: {schema: {$ref: '#/components/schemas/Sheet'}}}
       responses:
         '200': {$ref: '#/components/responses/ImportReport'}
-        '422': {$ref: '#/components/responses/SheetProblem'}
-        default: {$ref: '#/components/responses/Problem'}
+        default: {$ref: '#/components/responses/ImportProblem'}
   /v1/imports/readings:
     post:
       operationId: import.readings
@@ -1457,8 +1462,7 @@ paths:
         content: {text/csv: {schema: {$ref: '#/components/schemas/Sheet'}}}
       responses:
         '200': {$ref: '#/components/responses/ImportReport'}
-        '422': {$ref: '#/components/responses/SheetProblem'}
-        default: {$ref: '#/components/responses/Problem'}
+        default: {$ref: '#/components/responses/ImportProblem'}
   /v1/reports/journal:
     get:
       operationId: report.journal
@@ -1530,7 +1534,7 @@ components:
     subscriber_id: {name: subscriber_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     meter_id: {name: meter_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     member_id: {name: member_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
-    number: {name: number, in: query, schema: {type: integer, minimum: 1}}
+    number: {name: number, in: query, schema: {type: integer, minimum: 1, maximum: 999999999999}}
     archived: {name: archived, in: query, schema: {type: boolean}}
     in_service: {name: in_service, in: query, schema: {type: boolean}}
     owner: {name: owner, in: query, schema: {enum: [station, subscriber]}}
@@ -1641,6 +1645,7 @@ components:
     SubscriberPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1651,16 +1656,20 @@ components:
     EntryPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
             properties: {items: {items: {$ref: '#/components/schemas/Entry'}}}
     Statement:
       description: OK.
-      content: {application/json: {schema: {$ref: '#/components/schemas/Statement'}}}
+      content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
+        application/json: {schema: {$ref: '#/components/schemas/Statement'}}
     MeterPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1671,6 +1680,7 @@ components:
     TariffPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1681,6 +1691,7 @@ components:
     InvoicePage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1691,6 +1702,7 @@ components:
     PaymentPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1701,6 +1713,7 @@ components:
     AdjustmentPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1711,6 +1724,7 @@ components:
     HandoverPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1721,6 +1735,7 @@ components:
     ReviewItemPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1731,6 +1746,7 @@ components:
     PeriodPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1744,6 +1760,7 @@ components:
     MemberPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1754,6 +1771,7 @@ components:
     DevicePage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1763,22 +1781,34 @@ components:
       content: {application/json: {schema: {$ref: '#/components/schemas/Device'}}}
     Summary:
       description: OK.
-      content: {application/json: {schema: {$ref: '#/components/schemas/Summary'}}}
+      content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
+        application/json: {schema: {$ref: '#/components/schemas/Summary'}}
     Collections:
       description: OK.
-      content: {application/json: {schema: {$ref: '#/components/schemas/Collections'}}}
+      content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
+        application/json: {schema: {$ref: '#/components/schemas/Collections'}}
     Cash:
       description: OK.
-      content: {application/json: {schema: {$ref: '#/components/schemas/Cash'}}}
+      content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
+        application/json: {schema: {$ref: '#/components/schemas/Cash'}}
     VoucherGaps:
       description: OK.
-      content: {application/json: {schema: {$ref: '#/components/schemas/VoucherGaps'}}}
+      content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
+        application/json: {schema: {$ref: '#/components/schemas/VoucherGaps'}}
     Ageing:
       description: OK.
-      content: {application/json: {schema: {$ref: '#/components/schemas/Ageing'}}}
+      content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
+        application/json: {schema: {$ref: '#/components/schemas/Ageing'}}
     TrialBalance:
       description: OK.
-      content: {application/json: {schema: {$ref: '#/components/schemas/TrialBalance'}}}
+      content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
+        application/json: {schema: {$ref: '#/components/schemas/TrialBalance'}}
     UploadResults:
       description: OK.
       content: {application/json: {schema: {$ref: '#/components/schemas/UploadResults'}}}
@@ -1824,6 +1854,7 @@ components:
     SmsMessagePage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1838,6 +1869,7 @@ components:
     ReminderRunPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1845,6 +1877,7 @@ components:
     WebhookPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1852,6 +1885,7 @@ components:
     WebhookAttemptPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1875,6 +1909,7 @@ components:
     ProviderAccountPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1882,6 +1917,7 @@ components:
     ProviderPaymentPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1889,6 +1925,7 @@ components:
     BankStatementPage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1896,6 +1933,7 @@ components:
     ComparedLinePage:
       description: A page.
       content:
+        text/csv: {schema: {$ref: '#/components/schemas/Export'}}
         application/json:
           schema:
             $ref: '#/components/schemas/Page'
@@ -1917,12 +1955,24 @@ components:
       content:
         application/json: {schema: {$ref: '#/components/schemas/ImportReport'}}
         application/x-ndjson: {schema: {$ref: '#/components/schemas/ImportReport'}}
-    SheetProblem:
-      description: SHEET_HAS_ERRORS has the report's fields too.
+    ImportProblem:
+      description: SHEET_HAS_ERRORS and an interrupted import have the report's fields too.
+      headers: {Retry-After: {$ref: '#/components/headers/Retry-After'}}
       content:
         application/problem+json:
           schema:
-            allOf: [$ref: '#/components/schemas/Problem', $ref: '#/components/schemas/SheetReport']
+            allOf: [$ref: '#/components/schemas/Problem', $ref: '#/components/schemas/ImportProgress']
+    StatementProblem:
+      description: For a statement sent as text/csv, it may have the sheet's report too.
+      headers:
+        Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+        Location: {$ref: '#/components/headers/Location'}
+        Retry-After: {$ref: '#/components/headers/Retry-After'}
+      content:
+        application/problem+json:
+          schema:
+            allOf: [$ref: '#/components/schemas/Problem', $ref: '#/components/schemas/StatementSheet']
+
   schemas:
     # Formats
     Id: {type: string, format: uuid, examples: [7b0e3c1a-52d4-4f0b-9a57-0c6f1d2e8a41]}
@@ -1939,7 +1989,10 @@ components:
       examples: ['1500.00', 1500, ١٥٠٠]
     ReadingInput: {type: [string, number], description: 'From 0 to below 10^12, to 3 decimals.'}
     PriceInput: {type: [string, number], description: 'From 0 to below 10^9, to 6 decimals.'}
-    TimeInput: {type: string, examples: ['2026-10-18T22:02:00+03:00', '2026-10-18']}
+    TimeInput:
+      type: string
+      anyOf: [format: date-time, format: date]
+      examples: ['2026-10-18T22:02:00+03:00', '2026-10-18']
     Name: {type: string, minLength: 1, maxLength: 200}
     Reason: {type: string, minLength: 1, maxLength: 500}
     Phone: {type: string, maxLength: 40}
@@ -2113,8 +2166,8 @@ components:
       additionalProperties: false
       required: [from_event]
       properties:
-        from_event: {type: integer, minimum: 1}
-        through_event: {type: integer, minimum: 1}
+        from_event: {type: integer, minimum: 1, maximum: 999999999999}
+        through_event: {type: integer, minimum: 1, maximum: 999999999999}
     ReplayAnswer:
       type: object
       properties:
@@ -2979,7 +3032,7 @@ components:
       required: [row, provider_reference, amount]
       additionalProperties: false
       properties:
-        row: {type: integer, minimum: 1}
+        row: {type: integer, minimum: 1, maximum: 999999999}
         provider_reference: {$ref: '#/components/schemas/Reference'}
         amount: {$ref: '#/components/schemas/MoneyInput'}
     ProviderAccountAnswer:
@@ -3006,7 +3059,7 @@ components:
         status_path: {type: string}
         action: {enum: [query, null]}
     ReconcileAnswer:
-      type: object
+      allOf: [$ref: '#/components/schemas/StatementSheet']
       properties:
         id: {$ref: '#/components/schemas/Id'}
         settled: {type: integer, description: Charges that it settled.}
@@ -3089,6 +3142,7 @@ components:
         stated: {$ref: '#/components/schemas/MoneyOrNull'}
         payment_id: {$ref: '#/components/schemas/IdOrNull'}
         recorded: {$ref: '#/components/schemas/MoneyOrNull'}
+    Export: {type: string, description: 'UTF-8 with a byte order mark, in CRLF lines.'}
     Sheet: {type: string, description: The file's bytes. At most 16 MiB and 100000 rows.}
     SheetReport:
       type: object
@@ -3109,8 +3163,10 @@ components:
               code: {$ref: '#/components/schemas/ProblemCode'}
               detail: {type: string}
     ImportReport:
-      allOf: [$ref: '#/components/schemas/SheetReport']
+      allOf: [$ref: '#/components/schemas/ImportProgress']
       required: [state, total, applied, refused]
+    ImportProgress:
+      allOf: [$ref: '#/components/schemas/SheetReport']
       properties:
         state: {enum: [checked, rejected, running, imported, interrupted]}
         total: {type: integer, description: Commands to send.}
