@@ -14,6 +14,13 @@ static const char *const tuning[] = {
     "socket.nagle.disable", "true",
     "socket.keepalive.enable", "true",
     "reconnect.backoff.max.ms", "1000",
+    /* A broker that freezes, or loses its host, closes no connection. Its work passes to others
+     * within seconds, but by default a client would wait a minute before it asked where. */
+    "socket.timeout.ms", "4000",
+    "socket.connection.setup.timeout.ms", "4000",
+    "api.version.request.timeout.ms", "4000",
+    "topic.metadata.refresh.interval.ms", "2000",
+    "metadata.max.age.ms", "900000",
     "log.connection.close", "false",
     "log_level", "4",
     "message.max.bytes", LARGEST_RECORD_BYTES,
@@ -162,7 +169,7 @@ rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, voi
         "fetch.error.backoff.ms", "100",
         "queued.max.messages.kbytes", "8192", /* for each queue: over a second of work */
         "queued.min.messages", "20000",
-        "topic.metadata.refresh.interval.ms", "10000",
+        "coordinator.query.interval.ms", "2000", /* a join could wait on a frozen one for minutes */
         NULL});
     /* clang-format on */
     rd_kafka_conf_set_opaque(config, context);
@@ -190,7 +197,9 @@ void kafka_close_consumer(rd_kafka_t *consumer)
             log_warning("stopped without Kafka's farewell; some commands will be read again");
             _exit(0);
         }
-        rd_kafka_queue_poll_callback(closing, 20);
+        /* Records that were fetched ahead come here too. Polling only for callbacks would abort. */
+        rd_kafka_message_t *unwanted = rd_kafka_consume_queue(closing, 20);
+        g_clear_pointer(&unwanted, rd_kafka_message_destroy);
     }
     rd_kafka_queue_destroy(closing);
     rd_kafka_destroy(consumer);

@@ -65,6 +65,7 @@ static void grow(rd_kafka_NewPartitions_t **growth, size_t count, const struct o
     rd_kafka_AdminOptions_t *how =
         rd_kafka_AdminOptions_new(kafka, RD_KAFKA_ADMIN_OP_CREATEPARTITIONS);
     rd_kafka_AdminOptions_set_operation_timeout(how, TIMEOUT_MS, NULL, 0);
+    rd_kafka_AdminOptions_set_request_timeout(how, 2 * TIMEOUT_MS, NULL, 0);
     rd_kafka_AdminOptions_set_validate_only(how, options->dry_run, NULL, 0);
     rd_kafka_CreatePartitions(kafka, growth, count, how, answers);
     rd_kafka_event_t *event = rd_kafka_queue_poll(answers, -1); /* the request has a timeout */

@@ -57,6 +57,7 @@ static void create(rd_kafka_t *kafka, rd_kafka_NewTopic_t **missing, size_t coun
     rd_kafka_AdminOptions_t *options =
         rd_kafka_AdminOptions_new(kafka, RD_KAFKA_ADMIN_OP_CREATETOPICS);
     rd_kafka_AdminOptions_set_operation_timeout(options, TIMEOUT_MS, NULL, 0);
+    rd_kafka_AdminOptions_set_request_timeout(options, 2 * TIMEOUT_MS, NULL, 0);
     rd_kafka_CreateTopics(kafka, missing, count, options, answers);
     rd_kafka_event_t *event =
         rd_kafka_queue_poll(answers, -1); /* the request has its own timeout */

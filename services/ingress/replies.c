@@ -23,6 +23,23 @@ struct replies {
     atomic_bool closing;
 };
 
+/* Not by query_watermark_offsets, which ignores its timeout while the leader is frozen. */
+static rd_kafka_resp_err_t ask_for_end(const struct replies *replies, int32_t partition,
+                                       int64_t *end)
+{
+    rd_kafka_topic_partition_list_t *question = rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_t *answer =
+        rd_kafka_topic_partition_list_add(question, topics[TOPIC_REPLIES].name, partition);
+    answer->offset = RD_KAFKA_OFFSET_END;
+    rd_kafka_resp_err_t error =
+        rd_kafka_offsets_for_times(replies->consumer, question, ASKING_TIMEOUT_MS);
+    if (error == RD_KAFKA_RESP_ERR_NO_ERROR)
+        error = answer->err;
+    *end = answer->offset;
+    rd_kafka_topic_partition_list_destroy(question);
+    return error;
+}
+
 static rd_kafka_resp_err_t start_reading(struct replies *replies)
 {
     const struct rd_kafka_metadata *metadata = NULL;
@@ -36,10 +53,8 @@ static rd_kafka_resp_err_t start_reading(struct replies *replies)
         return RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
 
     int32_t partition = (int32_t)(replies->sender % (unsigned)count);
-    int64_t start = 0;
     int64_t end = 0;
-    error = rd_kafka_query_watermark_offsets(replies->consumer, topics[TOPIC_REPLIES].name,
-                                             partition, &start, &end, ASKING_TIMEOUT_MS);
+    error = ask_for_end(replies, partition, &end);
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
         return error;
     if (rd_kafka_consume_start_queue(replies->topic, partition, end, replies->queue) != 0)
