@@ -19,32 +19,53 @@ struct inbox {
     struct producer *dead_letters; /* made when first needed */
     /* A batch is kept until it has been written. */
     struct db_rows rows;
+    GPtrArray *letters;
     rd_kafka_topic_partition_list_t *offsets;
 };
 
-static void on_report(G_GNUC_UNUSED void *unused, G_GNUC_UNUSED void *token,
-                      rd_kafka_resp_err_t error)
+static void on_report(void *inbox, G_GNUC_UNUSED void *token, rd_kafka_resp_err_t error)
 {
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        log_error("a dead letter is left only in its own topic", "cause", rd_kafka_err2str(error));
+        round_fail(&((struct inbox *)inbox)->round, rd_kafka_err2str(error));
+}
+
+static bool send_letters(struct inbox *inbox)
+{
+    if (inbox->letters->len == 0)
+        return true;
+    if (inbox->dead_letters == NULL) {
+        inbox->dead_letters = producer_new("5", on_report, inbox);
+        producer_use(inbox->dead_letters, TOPIC_DEAD_LETTERS);
+    }
+    struct destination to = {.topic = TOPIC_DEAD_LETTERS, .key = topics[inbox->kind->topic].name};
+    for (unsigned i = 0; i < inbox->letters->len; i++)
+        on_report(inbox, NULL,
+                  producer_send(inbox->dead_letters, to, inbox->letters->pdata[i], NULL));
+    rd_kafka_flush(inbox->dead_letters->kafka, -1); /* each record has its own timeout */
+    if (!inbox->round.failed)
+        g_ptr_array_set_size(inbox->letters, 0);
+    return !inbox->round.failed;
+}
+
+static void free_letter(void *pointer)
+{
+    Sanad__DeadLetter *letter = pointer;
+    g_free(letter->reason);
+    g_free(letter->value.data);
+    g_free(letter);
 }
 
 static void bury(struct inbox *inbox, const rd_kafka_message_t *message, const char *reason)
 {
-    if (inbox->dead_letters == NULL) {
-        inbox->dead_letters = producer_new("5", on_report, NULL);
-        producer_use(inbox->dead_letters, TOPIC_DEAD_LETTERS);
-    }
     Sanad__DeadLetter letter = SANAD__DEAD_LETTER__INIT;
-    letter.reason = (char *)reason;
+    letter.reason = g_strdup(reason);
     letter.topic = (char *)topics[inbox->kind->topic].name;
     letter.partition = message->partition;
     letter.offset = message->offset;
-    letter.value = (ProtobufCBinaryData){MIN(message->len, LARGEST_RECORD),
-                                         message->len > 0 ? message->payload : (void *)""};
+    letter.value.len = MIN(message->len, LARGEST_RECORD);
+    letter.value.data = g_memdup2(message->payload, letter.value.len);
     log_warning("a record goes to the dead letters", "topic", letter.topic, "cause", reason);
-    struct destination to = {.topic = TOPIC_DEAD_LETTERS, .key = letter.topic};
-    on_report(NULL, NULL, producer_send(inbox->dead_letters, to, &letter.base, NULL));
+    g_ptr_array_add(inbox->letters, g_memdup2(&letter, sizeof letter));
 }
 
 static bool texts_are_valid(const ProtobufCMessage *record)
@@ -101,15 +122,15 @@ static bool read_batch(struct inbox *inbox)
         take_message(inbox, arena, message);
         rd_kafka_message_destroy(message);
     }
-    if (inbox->dead_letters != NULL)
-        rd_kafka_flush(inbox->dead_letters->kafka, -1);
     return count == LARGEST_BATCH;
 }
 
 static bool work_round(void *pointer, struct db *db)
 {
     struct inbox *inbox = pointer;
-    bool more_is_due = inbox->rows.count > 0 || read_batch(inbox);
+    bool more_is_due = inbox->offsets->cnt > 0 || read_batch(inbox);
+    if (!send_letters(inbox))
+        return false;
     db_queue_rows(db, inbox->kind->sql, &inbox->rows);
     if (inbox->rows.count > 0 && !round_exchange(&inbox->round, db))
         return false;
@@ -127,6 +148,7 @@ struct inbox *inbox_new(const struct inbox_kind *kind)
     *inbox = (struct inbox){.round = {.context = inbox, .work = work_round},
                             .kind = kind,
                             .consumer = kafka_subscribe(kind->topic, NULL, NULL),
+                            .letters = g_ptr_array_new_with_free_func(free_letter),
                             .offsets = rd_kafka_topic_partition_list_new(0)};
     round_start(&inbox->round);
     return inbox;
@@ -138,6 +160,7 @@ void inbox_free(struct inbox *inbox)
     kafka_close_consumer(inbox->consumer);
     g_clear_pointer(&inbox->dead_letters, producer_free);
     db_rows_clear(&inbox->rows);
+    g_ptr_array_unref(inbox->letters);
     rd_kafka_topic_partition_list_destroy(inbox->offsets);
     g_free(inbox);
 }
