@@ -11,6 +11,13 @@ enum {
     LARGEST_REQUEST = 8192
 };
 
+const char *const provider_names[FAKES] = {"stripe", "mtn_momo"};
+const char *const fake_credentials[FAKES] = {
+    ",'secret_key':'" STRIPE_KEY "','notice_secret':'" NOTICE_SECRET "'",
+    ",'environment':'mtnuganda','api_user':'" MOMO_USER "','api_key':'" MOMO_KEY
+    "','subscription_key':'" MOMO_COLLECTION_KEY
+    "','refund_subscription_key':'" MOMO_DISBURSEMENT_KEY "'"};
+
 struct account {
     struct payer payer; /* first, so that each points to the other */
     enum will will;
@@ -148,6 +155,37 @@ json_t *stripe_object_of(struct payer *payer)
 {
     LOCKED;
     return keep(stripe_object(latest_order(payer)), release_json);
+}
+
+char *notice_for(struct payer *payer)
+{
+    LOCKED;
+    if (orders_of(payer)->len == 0)
+        return NULL;
+    const struct order *order = latest_order(payer);
+    json_auto_t *notice = servers[order->fake].api->notice(order);
+    return json_dumps(notice, 0);
+}
+
+static struct movement movement_of(const struct order *order)
+{
+    const struct order *charge = order->refunds != NULL ? order->refunds : order;
+    double amount = g_ascii_strtod(text_in(charge->fields, "amount"), NULL);
+    return (struct movement){order->fake, order != charge, charge->reference,
+                             (int64_t)(order->fake == MOMO ? amount * 100 + 0.25 : amount)};
+}
+
+void each_movement(void (*visit)(const struct movement *movement))
+{
+    LOCKED;
+    for (unsigned i = 0; i < accounts->len; i++) {
+        const GPtrArray *own = orders_of(accounts->pdata[i]);
+        for (unsigned place = 0; place < own->len; place++)
+            if (((const struct order *)own->pdata[place])->state == ORDER_PAID) {
+                struct movement movement = movement_of(own->pdata[place]);
+                visit(&movement);
+            }
+    }
 }
 
 void befall(struct payer *payer, struct mishap mishap)

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define STRIPE_KEY "sk_test_51FakeSecretKey"
+#define NOTICE_SECRET "whsec_FakeNoticeSecret"
 #define MOMO_USER "fake-api-user"
 #define MOMO_KEY "fake-api-key"
 #define MOMO_COLLECTION_KEY "fake-collection-key"
@@ -20,6 +21,10 @@ enum fake {
     MOMO,
     FAKES
 };
+
+extern const char *const provider_names[FAKES];
+/* The fields of an account that each accepts, after a comma and with ' for ". */
+extern const char *const fake_credentials[FAKES];
 
 void fake_start(enum fake fake, int port);
 void fakes_stop(void);
@@ -55,6 +60,20 @@ void forget_calls(struct payer *payer);
 /* The provider's reference, and Stripe's object, for the payer's latest charge or refund. */
 const char *reference_of(struct payer *payer);
 json_t *stripe_object_of(struct payer *payer);
+/* What the provider would now post about that, or NULL if there is none. The caller frees it. */
+char *notice_for(struct payer *payer);
+/* A Stripe-Signature made `age_s` ago, for the caller to free. */
+char *stripe_sign(const char *body, const char *secret, int64_t age_s);
+
+/* Money that a provider has moved. */
+struct movement {
+    enum fake fake;
+    bool is_refund;
+    const char *charge_reference; /* its own, or that of the charge that it refunds */
+    int64_t minor_units;          /* of a currency with two digits */
+};
+
+void each_movement(void (*visit)(const struct movement *movement));
 
 enum cut {
     UNCUT,

@@ -141,4 +141,9 @@ static struct reply serve(const struct fake_request *request)
                                                : take_order(request);
 }
 
-const struct fake_api momo_api = {identify, serve, NULL};
+static json_t *callback(const struct order *order)
+{
+    return tell_status(order).body;
+}
+
+const struct fake_api momo_api = {identify, serve, NULL, callback};

@@ -55,6 +55,7 @@ struct fake_api {
     struct reply (*serve)(const struct fake_request *request);
     /* Hears of an answer that a mishap gave. May be NULL. */
     void (*note_mishap)(const struct fake_request *request, struct reply reply);
+    json_t *(*notice)(const struct order *order);
 };
 
 extern const struct fake_api stripe_api, momo_api;

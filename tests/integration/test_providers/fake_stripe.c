@@ -231,4 +231,24 @@ static struct reply serve(const struct fake_request *request)
     return reply;
 }
 
-const struct fake_api stripe_api = {identify, serve, save};
+static json_t *event(const struct order *order)
+{
+    static const char *const of_intent[] = {
+        "payment_intent.created", "payment_intent.processing", "payment_intent.succeeded",
+        "payment_intent.payment_failed", "payment_intent.canceled"};
+    return json_pack("{so ss ss s{so}}", "id",
+                     json_sprintf("evt_%s_%d", order->reference, order->state), "object", "event",
+                     "type", order->refunds != NULL ? "refund.updated" : of_intent[order->state],
+                     "data", "object", stripe_object(order));
+}
+
+char *stripe_sign(const char *body, const char *secret, int64_t age_s)
+{
+    int64_t time = g_get_real_time() / G_USEC_PER_SEC - age_s;
+    g_autofree char *payload = g_strdup_printf("%" G_GINT64_FORMAT ".%s", time, body);
+    g_autofree char *mac = g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)secret,
+                                                     strlen(secret), payload, -1);
+    return g_strdup_printf("t=%" G_GINT64_FORMAT ",v1=%s", time, mac);
+}
+
+const struct fake_api stripe_api = {identify, serve, save, event};

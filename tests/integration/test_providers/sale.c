@@ -2,8 +2,6 @@
 
 #define OPEN "('received', 'processing', 'outcome_unknown')"
 
-const char *const provider_names[FAKES] = {"stripe", "mtn_momo"};
-
 bool has_calls_to_come(const struct station *station)
 {
     return sql_finds(
@@ -50,17 +48,13 @@ const struct answer *change_account(const struct shop *shop, enum fake fake, con
 
 const struct shop *new_shop(const char *policy)
 {
-    static const char *const credentials[FAKES] = {
-        ",'secret_key':'" STRIPE_KEY "','notice_secret':'" NOTICE_SECRET "'",
-        ",'environment':'mtnuganda','api_user':'" MOMO_USER "','api_key':'" MOMO_KEY
-        "','subscription_key':'" MOMO_COLLECTION_KEY
-        "','refund_subscription_key':'" MOMO_DISBURSEMENT_KEY "'"};
     struct shop *shop = keep_new(struct shop, 1);
     shop->station = new_station();
     keep(shop, close_shop);
     for (enum fake fake = 0; fake < FAKES; fake++)
-        shop->notice_paths[fake] = field(
-            change_account(shop, fake, text("%s%s", credentials[fake], policy)), "notice_path");
+        shop->notice_paths[fake] =
+            field(change_account(shop, fake, text("%s%s", fake_credentials[fake], policy)),
+                  "notice_path");
     return shop;
 }
 
@@ -219,10 +213,7 @@ const char *stripe_event(const char *type, json_t *object, const char *changes)
 
 const char *stripe_signature(const char *body, const char *secret, int64_t age_s)
 {
-    const char *time = text("%" G_GINT64_FORMAT, g_get_real_time() / G_USEC_PER_SEC - age_s);
-    g_autofree char *mac = g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)secret,
-                                                     strlen(secret), text("%s.%s", time, body), -1);
-    return text("t=%s,v1=%s", time, mac);
+    return keep(stripe_sign(body, secret, age_s), g_free);
 }
 
 struct request signed_notice(const struct shop *shop, const char *body, const char *signature)

@@ -4,16 +4,12 @@
 #include "fake.h"
 #include "support/harness.h"
 
-#define NOTICE_SECRET "whsec_FakeNoticeSecret"
-
 /* As offsets from the API's. */
 enum {
     CLOSED_PORT = 9,
     LOCALSTRIPE_PORT = 17,
     FIRST_FAKE_PORT = 18
 };
-
-extern const char *const provider_names[FAKES];
 
 struct shop {
     const struct station *station;

@@ -1,0 +1,2 @@
+SELECT *, 'is not among the dead letters'
+FROM (TABLE broken_records EXCEPT TABLE dead_letters_topic) missing

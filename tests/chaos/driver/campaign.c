@@ -1,0 +1,201 @@
+#include "campaign.h"
+
+#include "client.h"
+#include "faults.h"
+#include "fleet.h"
+#include "progress.h"
+#include "waiting.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+/* One fault of one service. Its thread owns the rest while it is `underway`. */
+struct card {
+    struct blow blow;
+    GArray *resumed_s, *caught_up_s;
+    atomic_bool underway;
+};
+
+static struct campaign plan;
+static GPtrArray *cards;
+static GThreadPool *saboteurs; /* never freed: their children would die with them */
+static double began_s;
+
+static bool is_store(enum service service)
+{
+    return service == POSTGRES || service == KAFKA;
+}
+
+static bool bears_on(const struct blow *one, const struct blow *other)
+{
+    if (!plan.timed)
+        return one->service == other->service || one->fault != other->fault;
+    return one->service == other->service || is_store(one->service) ||
+           (one->service <= PAYMENT && other->service <= PAYMENT);
+}
+
+static bool may_play(const struct card *card)
+{
+    for (unsigned i = 0; i < cards->len; i++) {
+        const struct card *other = cards->pdata[i];
+        if (other->underway &&
+            (bears_on(&card->blow, &other->blow) || bears_on(&other->blow, &card->blow)))
+            return false;
+    }
+    return true;
+}
+
+static void await_catching_up(enum service struck)
+{
+    for (enum service service = 0; service < SERVICES; service++)
+        if (service == struck || is_store(struck))
+            fleet_await_ready(service);
+    await_progress(struck);
+    for (enum service service = SMS; is_store(struck) && service < SERVICES; service++)
+        await_progress(service);
+}
+
+/* So that the next fault finds the phones at work. */
+static void await_going_on(enum service struck)
+{
+    fleet_await_ready(struck);
+    int64_t settled = tally.settled;
+    AWAIT(tally.settled > settled, "a phone had an answer again");
+}
+
+static void play(void *pointer, G_GNUC_UNUSED void *unused)
+{
+    struct card *card = pointer;
+    struct blow *blow = &card->blow;
+    const struct fault *fault = blow->fault;
+    blow->victim = pick_victim(blow->service, blow->luck);
+
+    double struck_s = now_s();
+    fault->strike(blow);
+    if (fault->outlived)
+        await_progress(blow->service);
+    double mended_s = now_s();
+    pause_s(MAX(struck_s + fault->least_s - mended_s, 0));
+    if (fault->mend != NULL)
+        fault->mend(blow);
+    if (!fault->outlived && plan.timed)
+        await_progress(blow->service);
+    double resumed_s = (fault->outlived ? mended_s : now_s()) - struck_s;
+    if (plan.timed)
+        await_catching_up(blow->service);
+    else
+        await_going_on(blow->service);
+    double caught_up_s = now_s() - struck_s;
+
+    g_array_append_val(card->resumed_s, resumed_s);
+    g_array_append_val(card->caught_up_s, caught_up_s);
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((gint64)struck_s);
+    g_autofree char *clock = g_date_time_format(time, "%T");
+    printf("%s %-14s %-23s resumed %5.1f s, over %5.1f s; %" PRId64 " operations so far\n", clock,
+           blow->victim->name, fault->name, resumed_s, caught_up_s, (int64_t)tally.operations);
+    card->underway = false;
+}
+
+static void make_cards(GRand *luck)
+{
+    cards = g_ptr_array_new();
+    for (const struct fault *fault = faults; fault < faults + fault_count; fault++)
+        for (enum service service = 0; service < SERVICES; service++)
+            if (fault->services & 1U << service) {
+                struct card *card = g_new0(struct card, 1);
+                card->blow =
+                    (struct blow){fault, service, .luck = g_rand_new_with_seed(g_rand_int(luck))};
+                card->resumed_s = g_array_new(FALSE, FALSE, sizeof(double));
+                card->caught_up_s = g_array_new(FALSE, FALSE, sizeof(double));
+                g_ptr_array_add(cards, card);
+            }
+}
+
+static int compare_faults(const void *one, const void *other, void *ranks)
+{
+    const int *rank = ranks;
+    return rank[(*(struct card *const *)one)->blow.fault - faults] -
+           rank[(*(struct card *const *)other)->blow.fault - faults];
+}
+
+/* Untimed, a fault strikes all its services together, so that they sit out one timeout. */
+static void shuffle_into(GPtrArray *deck, GRand *luck)
+{
+    for (unsigned i = 0; i < cards->len; i++)
+        g_ptr_array_insert(deck, g_rand_int_range(luck, 0, (int)i + 1), cards->pdata[i]);
+    g_autofree int *ranks = g_new(int, fault_count);
+    for (size_t i = 0; i < fault_count; i++)
+        ranks[i] = g_rand_int_range(luck, 0, G_MAXINT32);
+    if (!plan.timed)
+        g_ptr_array_sort_with_data(deck, compare_faults, ranks);
+}
+
+static bool play_first_possible(GPtrArray *deck)
+{
+    for (unsigned i = 0; i < deck->len; i++) {
+        struct card *card = deck->pdata[i];
+        if (may_play(card)) {
+            card->underway = true;
+            return g_thread_pool_push(saboteurs, g_ptr_array_remove_index(deck, i), NULL);
+        }
+        if (!plan.timed)
+            break;
+    }
+    return false;
+}
+
+int campaign_wage(struct campaign campaign)
+{
+    plan = campaign;
+    began_s = now_s();
+    saboteurs = g_thread_pool_new(play, NULL, SERVICES, TRUE, NULL);
+    g_autoptr(GRand) luck = g_rand_new_with_seed(plan.seed);
+    g_autoptr(GPtrArray) deck = g_ptr_array_new();
+    make_cards(luck);
+
+    int dealt = 0;
+    for (; now_s() - began_s < plan.minutes * 60; pause_s(0.05)) {
+        bool enough =
+            dealt >= MAX(plan.faults, (int)cards->len) && tally.operations >= plan.operations;
+        if (enough)
+            break;
+        if (deck->len == 0)
+            shuffle_into(deck, luck);
+        dealt += play_first_possible(deck);
+        fleet_check();
+    }
+    for (unsigned i = 0; i < cards->len; i++)
+        for (const struct card *card = cards->pdata[i]; card->underway; pause_s(0.05))
+            fleet_check();
+    return dealt;
+}
+
+static int compare_times(const void *one, const void *other)
+{
+    return (*(const double *)one > *(const double *)other) -
+           (*(const double *)one < *(const double *)other);
+}
+
+static void print_median_and_worst(GArray *times)
+{
+    g_array_sort(times, compare_times);
+    const double *sorted = (const double *)times->data;
+    printf(" %.1f | %.1f |", (sorted[(times->len - 1) / 2] + sorted[times->len / 2]) / 2,
+           sorted[times->len - 1]);
+}
+
+void campaign_report(void)
+{
+    printf("| Fault | Of | Times | Resumed, median | worst | Caught up, median | worst |\n"
+           "|---|---|--:|--:|--:|--:|--:|\n");
+    for (unsigned i = 0; i < cards->len; i++) {
+        const struct card *card = cards->pdata[i];
+        if (card->resumed_s->len == 0)
+            continue;
+        printf("| %s | %s | %u |", card->blow.fault->name, service_names[card->blow.service],
+               card->resumed_s->len);
+        print_median_and_worst(card->resumed_s);
+        print_median_and_worst(card->caught_up_s);
+        printf("\n");
+    }
+}

@@ -1,0 +1,20 @@
+/* Deals the faults out while the phones work, and times each recovery. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct campaign {
+    uint32_t seed;
+    /* It goes on, through every fault in a new order each time, until it has reached both. */
+    int faults, operations;
+    int minutes; /* after which it begins no more */
+    /* Overlaps only faults that do not bear on each other, and lets everything catch up after each,
+     * so that a time belongs to one fault. Otherwise each strikes all its services at once. */
+    bool timed;
+};
+
+/* Returns how many faults it dealt, with all of them mended. */
+int campaign_wage(struct campaign campaign);
+/* A Markdown table of the recoveries. */
+void campaign_report(void);

@@ -1,0 +1,37 @@
+/* What a collector does next. Each has subscribers whom nobody else touches, and so knows which
+ * answer every operation deserves, provided that they are applied once and in order. */
+#pragma once
+
+#include "client.h"
+
+enum {
+    PRICE_PER_KWH = 7,
+    ACCOUNTS = 8,
+    REMEMBERED = 256
+};
+
+struct account {
+    struct uuid subscriber, meter;
+    int reading;
+    struct operation reversible; /* the latest payment, unless its `kind` is NULL */
+};
+
+/* Zeroed but for `client`, it is ready. */
+struct collector {
+    struct client *client;
+    struct account accounts[ACCOUNTS];
+    struct operation past[REMEMBERED]; /* settled; a free place has no `kind` */
+    struct operation promised;         /* a payment whose reversal was refused for coming first */
+};
+
+struct operation new_subscriber(struct client *client);
+
+/* These two append to an array of struct operation. */
+void plan_accounts(struct collector *collector, GArray *round);
+/* At least `size`, of which one is a new invoice and one a new payment. */
+void plan_round(struct collector *collector, int size, GArray *round);
+/* Keeps some of a settled round, to be sent again later. */
+void remember_round(struct collector *collector, const GArray *round);
+
+/* A payment on which nothing else depends. */
+struct operation stray_payment(struct collector *collector);

@@ -1,0 +1,69 @@
+#include "progress.h"
+
+#include "brokers.h"
+#include "town.h"
+#include "waiting.h"
+
+#include <libpq-fe.h>
+
+#define WORK_ARISES_S 0.5
+
+/* Each finds what is still to be done of the work that arose before $1. */
+#define BEHIND(cursors)                                                       \
+    "SELECT FROM " cursors                                                    \
+    " c JOIN events e ON (e.station, e.number) = (c.station, c.position + 1)" \
+    " WHERE e.recorded_at < to_timestamp($1)"
+static const char *const arrears[SERVICES] = {
+    [SMS] = BEHIND("relay_cursors") " AND relay = 'sms'",
+    [WEBHOOK] =
+        BEHIND("relay_cursors") " AND relay = 'events' UNION ALL " BEHIND("webhook_cursors"),
+};
+static const char retries[] = "SELECT FROM webhook_retries WHERE $1::float8 > 0";
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGconn, PQfinish)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
+
+static bool finds_nothing(PGconn *session, const char *query, const char *time)
+{
+    if (PQstatus(session) != CONNECTION_OK)
+        PQreset(session);
+    g_autoptr(PGresult) rows = PQexecParams(session, query, 1, NULL, &time, NULL, NULL, 0);
+    return PQresultStatus(rows) == PGRES_TUPLES_OK && PQntuples(rows) == 0;
+}
+
+static void await_nothing(const char *query, double before_s)
+{
+    g_autoptr(PGconn) session = PQconnectdb(g_getenv("SANAD_DATABASE_URL"));
+    g_autofree char *time = g_strdup_printf("%.3f", before_s);
+    AWAIT(finds_nothing(session, query, time), "there was no row in: %s\n%s", query,
+          PQerrorMessage(session));
+}
+
+static void await_backlog(enum service service)
+{
+    double began_s = now_s();
+    g_autoptr(Offsets) ends = topic_ends_now(service);
+    if (arrears[service] != NULL)
+        await_nothing(arrears[service], began_s);
+    AWAIT(group_has_reached(service, ends), "%s had read its topic", service_names[service]);
+}
+
+void await_progress(enum service service)
+{
+    double began_s = now_s();
+    if (service < SMS) {
+        AWAIT(town_is_served(began_s), "every phone had been served again");
+        return;
+    }
+    pause_s(WORK_ARISES_S);
+    await_backlog(service);
+}
+
+void await_quiet(void)
+{
+    /* In the order in which work passes between them. */
+    static const enum service services[] = {BILLING, PAYMENT, WEBHOOK, SMS, GATEWAY};
+    for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
+        await_backlog(services[i]);
+    await_nothing(retries, now_s());
+}
