@@ -142,8 +142,8 @@ static const struct column attempt_columns[] = {
     KEY, ID(payment_id), ID(refund_key), ID(member_id), LABEL(provider, provider), TEXT(reason),
     LABEL(state, provider_state), LABEL(step, provider_step), TIME(next_call_at), INT(calls),
     INT(sends), INT(queries), INT(evidence_count), BOOL(maybe_sent), BOOL(escalated),
-    TIME(started_at), TIME(deadline), TIME(escalate_at), TIME(unknown_since), TEXT(failure),
-    TEXT(provider_reference), ID(reference_digest)};
+    TIME(started_at), TIME(deadline), TIME(escalate_at), TIME(unknown_since), TIME(prompted_at),
+    TEXT(failure), TEXT(provider_reference), ID(reference_digest)};
 #undef ROW
 
 #define ROW struct attempt_reference

@@ -9,6 +9,7 @@
 #define LONGEST_WHILE_PENDING (30 * SECOND) /* a payer is waiting at the door */
 #define LONGEST_WHILE_UNKNOWN (900 * SECOND)
 #define BETWEEN_QUERIES_IN_REVIEW (21600 * SECOND)
+#define BETWEEN_PROMPTS (5 * SECOND)
 
 bool state_may_become(enum provider_state from, enum provider_state to)
 {
@@ -196,8 +197,15 @@ void attempt_watch(struct attempt *attempt, int64_t now)
          attempt->next_call_at == NONE ? now : MIN(attempt->next_call_at, now));
 }
 
+/* Nothing signs MoMo's callbacks, so a flood of them must not become a flood of queries. One that
+ * comes too soon is put off, never dropped: it may be the one that tells of the payment. */
 void attempt_prompt(struct attempt *attempt, int64_t now)
 {
-    if (attempt->state != SUCCEEDED || attempt->next_call_at != NONE)
-        attempt_watch(attempt, now);
+    if (attempt->state == SUCCEEDED && attempt->next_call_at == NONE)
+        return;
+    if (attempt->prompted_at == NONE)
+        attempt->prompted_at = now;
+    else if (attempt->prompted_at < now)
+        attempt->prompted_at = MAX(now, attempt->prompted_at + BETWEEN_PROMPTS);
+    attempt_watch(attempt, attempt->prompted_at);
 }

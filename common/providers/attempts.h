@@ -42,5 +42,6 @@ enum attempt_turn attempt_advance(struct attempt *attempt, const struct call_rep
 
 /* Queries now and, even if the attempt is closed, until the provider gives its own final word. */
 void attempt_watch(struct attempt *attempt, int64_t now);
-/* The same, on word that something has happened, unless the provider has confirmed a success. */
+/* The same, on word that something has happened, unless the provider has confirmed a success. The
+ * queries that this prompts are at least five seconds apart. */
 void attempt_prompt(struct attempt *attempt, int64_t now);

@@ -40,7 +40,7 @@ struct attempt {
     int64_t next_call_at;
     int64_t calls, sends, queries, evidence_count;
     bool maybe_sent, escalated;
-    int64_t started_at, deadline, escalate_at, unknown_since;
+    int64_t started_at, deadline, escalate_at, unknown_since, prompted_at;
     const char *failure, *provider_reference;
     struct id reference_digest;
 };

@@ -47,7 +47,7 @@ struct attempt *start_attempt(struct decision *decision, struct provider_payment
     draft.started_at = draft.next_call_at = now;
     draft.deadline = refund ? now + account->deadline_seconds * SECOND : payment->deadline;
     draft.escalate_at = now + account->max_unknown_seconds * SECOND;
-    draft.unknown_since = NONE;
+    draft.unknown_since = draft.prompted_at = NONE;
     *(refund ? &payment->refund_id : &payment->attempt_id) = draft.id;
     return books_add(decision->books, TABLE_attempt, &draft);
 }

@@ -87,6 +87,7 @@ CREATE TABLE provider_attempts (
     escalate_at        timestamptz NOT NULL,
     escalated          boolean NOT NULL, -- its review item has its id
     unknown_since      timestamptz,
+    prompted_at        timestamptz, -- the time set for the latest query that a notice prompted
     failure            text,
     provider_reference text,
     reference_digest   uuid,

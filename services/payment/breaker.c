@@ -44,3 +44,9 @@ void breaker_tell(struct breaker *breaker, struct permit permit, bool provider_a
     breaker->failures = provider_answered ? 0 : breaker->failures + 1;
     breaker->open_until = now + breaker->open_for;
 }
+
+void breaker_withdraw(struct breaker *breaker, struct permit permit)
+{
+    if (permit.is_probe)
+        breaker->probing = false;
+}

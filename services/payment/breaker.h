@@ -34,3 +34,5 @@ struct permit {
 struct permit breaker_ask(struct breaker *breaker, bool is_retry, int64_t now);
 void breaker_tell(struct breaker *breaker, struct permit permit, bool provider_answered,
                   int64_t now);
+/* In place of that, for a call that says nothing about the provider. */
+void breaker_withdraw(struct breaker *breaker, struct permit permit);

@@ -108,6 +108,25 @@ static void an_order_that_may_have_been_sent_is_never_given_up(void **state G_GN
         follow_an_attempt(dice);
 }
 
+static void prompted_queries_are_five_seconds_apart_and_none_is_dropped(void **state G_GNUC_UNUSED)
+{
+    struct attempt attempt = {.state = PROCESSING,
+                              .step = STEP_QUERY,
+                              .maybe_sent = true,
+                              .next_call_at = 900 * SECOND,
+                              .prompted_at = NONE};
+    g_autoptr(GString) queried_at = g_string_new("");
+    for (int64_t now = 0; now < 60 * SECOND; now += 100 * MILLISECOND) {
+        if (now < 12 * SECOND || now == 31 * SECOND)
+            attempt_prompt(&attempt, now);
+        if (attempt.next_call_at <= now) {
+            g_string_append_printf(queried_at, "%g ", (double)now / SECOND);
+            attempt.next_call_at = 900 * SECOND;
+        }
+    }
+    assert_string_equal(queried_at->str, "0 5 10 15 31 ");
+}
+
 static void make_calls(struct breaker *breaker, int count, bool answered, int64_t now)
 {
     for (int i = 0; i < count; i++) {
@@ -137,6 +156,19 @@ static void the_breaker_opens_and_lets_one_probe_through(void **state G_GNUC_UNU
 
     make_calls(&breaker, 1, true, 21 * SECOND);
     assert_int_equal(breaker_state(&breaker, 21 * SECOND), BREAKER_CLOSED);
+}
+
+static void a_withdrawn_probe_makes_way_for_another(void **state G_GNUC_UNUSED)
+{
+    struct breaker breaker = {.failures_to_open = 1, .open_for = SECOND};
+    struct permit straggler = breaker_ask(&breaker, false, 0);
+    make_calls(&breaker, 1, false, 0);
+    struct permit probe = breaker_ask(&breaker, false, SECOND);
+    breaker_withdraw(&breaker, straggler);
+    assert_true(breaker_ask(&breaker, false, SECOND).wait > 0);
+
+    breaker_withdraw(&breaker, probe);
+    assert_true(breaker_ask(&breaker, false, SECOND).is_probe);
 }
 
 static int retries_allowed(struct breaker *breaker, int64_t now)
@@ -192,6 +224,8 @@ static void a_signature_holds_for_five_minutes(void **state G_GNUC_UNUSED)
 
 TESTS(RUN(only_these_transitions_are_allowed),
       RUN(an_order_that_may_have_been_sent_is_never_given_up),
+      RUN(prompted_queries_are_five_seconds_apart_and_none_is_dropped),
+      RUN(a_withdrawn_probe_makes_way_for_another),
       RUN(the_breaker_opens_and_lets_one_probe_through),
       RUN(retries_get_a_burst_of_twenty_then_two_a_second),
       RUN(stripe_is_asked_only_for_exact_amounts), RUN(a_signature_holds_for_five_minutes))

@@ -188,6 +188,11 @@ static void a_momo_callback_only_prompts_a_query(void **state G_GNUC_UNUSED)
     assert_status(ask(put), 200);
     assert_ends(sale, "succeeded", 1, 0);
     assert_calls(sale, "submit query query");
+    assert_sql("t",
+               "SELECT prompted_at >= min(at) + '5 s' FROM provider_attempts a JOIN "
+               "provider_evidence e ON e.attempt_id = a.id AND finding = 'hint' WHERE a.id = '%s' "
+               "GROUP BY prompted_at",
+               attempt_of(sale));
 
     assert_status(ask(callback(sale->shop, new_key(), "SUCCESSFUL")), 200);
     eventually(g_str_equal(review_of(sale->station), "PROVIDER_NOTICE_UNMATCHED"));

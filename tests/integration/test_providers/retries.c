@@ -242,6 +242,24 @@ static void an_open_breaker_refuses_new_work_but_fails_no_unknown(void **state G
     assert_unposted(first, "outcome_unknown");
 }
 
+static void calls_that_a_deadline_cut_short_open_no_breaker(void **state G_GNUC_UNUSED)
+{
+    const struct shop *shop = new_shop(",'deadline_seconds':2,'timeout_seconds':90");
+    struct sale *hurried[6];
+    for (size_t i = 0; i < G_N_ELEMENTS(hurried); i++) {
+        hurried[i] = sale_at(shop, STRIPE);
+        BEFALL(hurried[i]->payer, "prepare", .waits = true);
+        begin(hurried[i]);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(hurried); i++)
+        await_state(hurried[i], "failed");
+
+    change_account(shop, STRIPE, ",'deadline_seconds':120");
+    assert_ends(begin(sale_at(shop, STRIPE)), "succeeded", 1, 0);
+    assert_sql("closed", "SELECT DISTINCT breaker FROM provider_evidence WHERE station = %d",
+               shop->station->number);
+}
+
 static void the_fallback_follows_a_definitive_no_and_never_an_unknown(void **state G_GNUC_UNUSED)
 {
     const struct shop *shop = new_shop("");
@@ -334,6 +352,7 @@ int run_retries(void)
         STORY(retries_share_a_budget),
         STORY(an_open_breaker_queues_work_until_a_probe_succeeds),
         STORY(an_open_breaker_refuses_new_work_but_fails_no_unknown),
+        STORY(calls_that_a_deadline_cut_short_open_no_breaker),
         STORY(the_fallback_follows_a_definitive_no_and_never_an_unknown),
         STORY(a_slow_provider_gets_its_limit_and_delays_nothing_else),
         STORY(the_metrics_count_attempts_calls_and_unknowns),
