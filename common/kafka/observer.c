@@ -92,18 +92,29 @@ static bool count_partitions(struct observer *observer, int *count, GError **err
 
 typedef rd_kafka_resp_err_t offsets_fn(rd_kafka_t *kafka, Offsets *offsets, int timeout_ms);
 
+static bool leader_is_moving(rd_kafka_resp_err_t code)
+{
+    return code == RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION ||
+           code == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE ||
+           code == RD_KAFKA_RESP_ERR_OFFSET_NOT_AVAILABLE;
+}
+
 /* Asks about every partition at once. `query` is the offset or time that goes with the question. */
 static Offsets *ask_offsets(struct observer *observer, offsets_fn *ask, int partitions,
                             int64_t query, GError **error)
 {
-    g_autoptr(Offsets) offsets = rd_kafka_topic_partition_list_new(partitions);
     const char *topic = rd_kafka_topic_name(observer->topic);
-    for (int partition = 0; partition < partitions; partition++)
-        rd_kafka_topic_partition_list_add(offsets, topic, partition)->offset = query;
-    rd_kafka_resp_err_t code = ask(observer->kafka, offsets, observer->patience_ms);
-    for (int i = 0; i < offsets->cnt && code == RD_KAFKA_RESP_ERR_NO_ERROR; i++)
-        code = offsets->elems[i].err;
-    return succeeded(observer, code, error) ? g_steal_pointer(&offsets) : NULL;
+    int64_t deadline = g_get_monotonic_time() + observer->patience_ms * MILLISECOND;
+    for (;; g_usleep(100 * MILLISECOND)) {
+        g_autoptr(Offsets) offsets = rd_kafka_topic_partition_list_new(partitions);
+        for (int partition = 0; partition < partitions; partition++)
+            rd_kafka_topic_partition_list_add(offsets, topic, partition)->offset = query;
+        rd_kafka_resp_err_t code = ask(observer->kafka, offsets, observer->patience_ms);
+        for (int i = 0; i < offsets->cnt && code == RD_KAFKA_RESP_ERR_NO_ERROR; i++)
+            code = offsets->elems[i].err;
+        if (!leader_is_moving(code) || g_get_monotonic_time() > deadline)
+            return succeeded(observer, code, error) ? g_steal_pointer(&offsets) : NULL;
+    }
 }
 
 /* To Kafka, the times -2 and -1 mean a partition's first offset and its end. */

@@ -1,5 +1,5 @@
-/* Looks at one topic without joining a group or moving any offset. Calls block, each for at most
- * the observer's patience. */
+/* Looks at one topic without joining a group or moving any offset. Calls block, and give up once
+ * a request has outlasted the observer's patience. */
 #pragma once
 
 #include "kafka/topics.h"

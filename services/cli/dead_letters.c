@@ -6,7 +6,7 @@
 #include "cli/letters.h"
 #include "kafka/client.h"
 
-#define LIST_LINE "%-9s %-24s %-9s %-30s %s"
+#define LIST_LINE "%-9s %-27s %-9s %-30s %s"
 
 static struct id station_of(const struct letter *letter)
 {
