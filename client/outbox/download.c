@@ -25,12 +25,30 @@ static bool is_cursor(const char *text)
            text[strspn(text, letters)] == '\0';
 }
 
+static bool is_absent_or_records(const json_t *item, const char *name)
+{
+    const json_t *records = json_object_get(item, name);
+    for (size_t i = 0; i < json_array_size(records); i++)
+        if (!json_is_object(json_array_get(records, i)))
+            return false;
+    return !has_field(item, name) || json_is_array(records);
+}
+
+/* Storing an account walks its lists, and must not fail as if the phone's own file were at fault.
+ */
+static bool is_item(const json_t *item)
+{
+    return text_in(item, "id") != NULL &&
+           (!same_text(text_in(item, "type"), "account") ||
+            (is_absent_or_records(item, "meters") && is_absent_or_records(item, "invoices")));
+}
+
 static bool is_page(const json_t *page, const char *asked_cursor)
 {
     const json_t *items = json_object_get(page, "items");
     const char *cursor = text_in(page, "next_cursor");
     for (size_t i = 0; i < json_array_size(items); i++)
-        if (text_in(json_array_get(items, i), "id") == NULL)
+        if (!is_item(json_array_get(items, i)))
             return false;
     return json_is_array(items) && json_is_array(json_object_get(page, "applied")) &&
            json_is_boolean(json_object_get(page, "more")) && is_cursor(cursor) &&

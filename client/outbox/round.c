@@ -2,21 +2,38 @@
 
 #include "outbox/fields.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 enum {
     LONGEST_SERVER_WAIT_S = 10,
-    MOST_HALVINGS = 6 /* which leave a batch of one */
+    DEEPEST_JSON = 64, /* SQLite has a lower limit than jansson */
+    MOST_HALVINGS = 6  /* which leave a batch of one */
 };
 
+static bool nests_within(json_t *json, int depth)
+{
+    bool fits = depth > 0;
+    for (size_t i = 0; fits && i < json_array_size(json); i++)
+        fits = nests_within(json_array_get(json, i), depth - 1);
+    for (void *at = json_object_iter(json); fits && at != NULL;
+         at = json_object_iter_next(json, at))
+        fits = nests_within(json_object_iter_value(at), depth - 1);
+    return fits;
+}
+
+/* SQLite and jansson read a repeated or an escaped name differently. What is stored must be what
+ * was checked, so the text is written afresh from the tree. */
 void sanad_reply_set(sanad_reply *reply, int32_t status, const char *retry_after, const char *body,
                      size_t size)
 {
     reply_clear(reply);
     reply->status = status;
     reply->retry_after_ms = retry_after_ms(retry_after, now_ms(reply->outbox));
-    reply->text = body == NULL ? NULL : strndup(body, size);
-    reply->json = reply->text == NULL ? NULL : json_loads(reply->text, 0, NULL);
+    json_auto_t *json = body == NULL ? NULL : json_loadb(body, size, 0, NULL);
+    if (json != NULL && nests_within(json, DEEPEST_JSON))
+        reply->text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(DBL_DIG));
+    reply->json = reply->text == NULL ? NULL : json_incref(json);
 }
 
 void reply_clear(sanad_reply *reply)

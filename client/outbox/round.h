@@ -8,8 +8,8 @@ struct sanad_reply {
     const sanad_outbox *outbox;
     int32_t status; /* 0 if none came */
     int64_t retry_after_ms;
+    json_t *json; /* both NULL unless the body is JSON */
     char *text;
-    json_t *json; /* NULL unless the body is JSON */
 };
 
 void reply_clear(sanad_reply *reply);

@@ -80,6 +80,29 @@ static void a_portals_page_does_not_touch_the_copy(void **state G_GNUC_UNUSED)
     assert_balance(ALI, "1000.00");
 }
 
+static void a_misshapen_page_is_an_unknown_answer_not_a_broken_file(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *opening = g_strnfill(2020, '[');
+    g_autofree char *closing = g_strnfill(2020, ']');
+    const char *const fields[] = {"'meters':['x']", "'invoices':'x'",
+                                  json("'deep':%s%s", opening, closing)};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        given_page(json("{'type':'account','id':'" ALI "',%s}", fields[i]), "", false);
+        assert_at(sync_now(), "outcome", "unknown");
+    }
+    assert_balance(ALI, "1000.00");
+}
+
+static void a_repeated_or_escaped_name_is_stored_as_it_was_checked(void **state G_GNUC_UNUSED)
+{
+    given_page(
+        json("{'type':'account','id':null,'\\u0069d':'" ALI "','subscriber':{'balance':'7'}}"), "",
+        false);
+
+    assert_at(sync_now(), "outcome", "done");
+    assert_balance(ALI, "7.00");
+}
+
 static const char *fail_a_round(int status, const char *retry_after)
 {
     given_mishap((struct mishap){
@@ -249,6 +272,8 @@ int test_failures(void)
         TEST(in_progress_is_not_a_refusal),
         TEST(a_failed_request_settles_nothing_and_is_not_repeated),
         TEST(a_portals_page_does_not_touch_the_copy),
+        TEST(a_misshapen_page_is_an_unknown_answer_not_a_broken_file),
+        TEST(a_repeated_or_escaped_name_is_stored_as_it_was_checked),
         TEST(the_wait_doubles_to_five_minutes_and_survives_restarts),
         TEST(retry_after_holds_even_when_a_person_asks),
         TEST(a_strangers_retry_after_cannot_silence_the_phone),
