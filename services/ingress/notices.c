@@ -1,6 +1,7 @@
 #include "ingress/notices.h"
 
 #include "base/secrets.h"
+#include "base/text.h"
 #include "base/times.h"
 #include "db/faults.h"
 #include "ingress.sql.h"
@@ -41,8 +42,7 @@ static void find_account(struct errand *errand, struct db *db)
         notice->secrets[i] =
             secret_open(exchange->arena, exchange->caller.station_id, db_bytes(account, 0, 3 + i));
     notice->failed = notice->secrets[0] == NULL && !PQgetisnull(account, 0, 3);
-    if (notice->failed) /* the provider will send it again, by when an operator may have mended this
-                         */
+    if (notice->failed) /* the provider will send it again, perhaps after this is mended */
         notice->fault =
             db_fault_saying(DB_DEPLOYMENT, "SANAD_SECRET_KEYS does not open a notice secret");
 }
@@ -71,7 +71,27 @@ static void read_momo_callback(struct arena *arena, const json_t *json, Protobuf
     report->currency = json_text_at(json, "currency");
 }
 
-static enum problem read_notice(const struct notice *notice, Sanad__Command *command)
+enum problem notice_read(struct arena *arena, enum provider provider, struct id station_id,
+                         ProtobufCBinaryData body, int64_t now, Sanad__Command *command)
+{
+    g_autoptr(json_t) json =
+        body.len == 0 ? NULL : json_loadb((const char *)body.data, body.len, 0, NULL);
+    if (!json_is_object(json))
+        return NOTICE_MALFORMED;
+
+    struct report report = {.provider = provider};
+    if (provider == PROVIDER_STRIPE)
+        stripe_read_notice(arena, json, station_id, &report);
+    else
+        read_momo_callback(arena, json, body, &report);
+    if (text_or_null(report.notice) == NULL ||
+        (provider == PROVIDER_MOMO && !id_is_set(report.attempt_id)))
+        return NOTICE_MALFORMED;
+    *command = report_command(arena, &report, now);
+    return PROBLEM_NONE;
+}
+
+static enum problem admit(const struct notice *notice, Sanad__Command *command)
 {
     struct exchange *exchange = notice->exchange;
     struct evbuffer *bytes = evhttp_request_get_input_buffer(exchange->request);
@@ -80,21 +100,8 @@ static enum problem read_notice(const struct notice *notice, Sanad__Command *com
         return ROUTE_NOT_FOUND;
     if (notice->provider == PROVIDER_STRIPE && !is_signed(notice, body))
         return NOTICE_SIGNATURE_INVALID;
-    g_autoptr(json_t) json =
-        body.len == 0 ? NULL : json_loadb((const char *)body.data, body.len, 0, NULL);
-    if (!json_is_object(json))
-        return NOTICE_MALFORMED;
-
-    struct report report = {.provider = notice->provider};
-    if (notice->provider == PROVIDER_STRIPE)
-        stripe_read_notice(exchange->arena, json, exchange->caller.station_id, &report);
-    else
-        read_momo_callback(exchange->arena, json, body, &report);
-    if (report.notice == NULL ||
-        (report.provider == PROVIDER_MOMO && !id_is_set(report.attempt_id)))
-        return NOTICE_MALFORMED;
-    *command = report_command(exchange->arena, &report, exchange->arrived_at);
-    return PROBLEM_NONE;
+    return notice_read(exchange->arena, notice->provider, exchange->caller.station_id, body,
+                       exchange->arrived_at, command);
 }
 
 static void acknowledge(struct upload *upload)
@@ -116,7 +123,7 @@ static void pass_on(struct errand *errand)
         return;
     }
     struct upload *upload = upload_new(exchange, 1);
-    enum problem problem = read_notice(notice, &upload->parcels[0].command);
+    enum problem problem = admit(notice, &upload->parcels[0].command);
     if (problem != PROBLEM_NONE) {
         exchange_refuse(exchange, problem);
         return;

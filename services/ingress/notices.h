@@ -3,5 +3,10 @@
 #pragma once
 
 #include "ingress/exchange.h"
+#include "providers/findings.h"
 
 void serve_notice(struct exchange *exchange);
+
+/* The command for a notice whose signature, if its provider has one, holds. Pure. */
+enum problem notice_read(struct arena *arena, enum provider provider, struct id station_id,
+                         ProtobufCBinaryData body, int64_t now, Sanad__Command *command);
