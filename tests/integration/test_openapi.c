@@ -1,13 +1,19 @@
-/* proto/openapi.yaml names every route, field, query parameter and error code that the product has.
- * The file is read by its indentation, which is enough to say what lies under a key. */
+/* proto/openapi.yaml names every route, field, query parameter and error code that the product has,
+ * and schemathesis finds no answer outside it. The file is read here by its indentation, which is
+ * enough to say what lies under a key. */
+#include "support/certificates.h"
 #include "support/harness.h"
+#include "support/receiver.h"
+#include "support/seed.h"
 
 #include "api/operations.h"
 #include "ingress/read_routes.h"
 
+#define SPECIFICATION SANAD_SOURCE_DIR "/proto/openapi.yaml"
+
 static const char *reference(void)
 {
-    return file_text(SANAD_SOURCE_DIR "/proto/openapi.yaml");
+    return file_text(SPECIFICATION);
 }
 
 /* The rest of the line of `key`, which is at this depth, and the deeper lines after it. */
@@ -100,5 +106,90 @@ static void every_error_code_is_there_with_its_status(void **state G_GNUC_UNUSED
     }
 }
 
+#define CHECKERS SANAD_SOURCE_DIR "/tests/checkers"
+#define CHECKS                                                             \
+    "not_a_server_error,status_code_conformance,content_type_conformance," \
+    "response_headers_conformance,response_schema_conformance,every_field_is_specified"
+
+enum {
+    CLOSED_PORT = 9
+};
+
+static void cancel_calls(void *pointer)
+{
+    const struct station *station = pointer;
+    sql("UPDATE webhooks SET state = 'disabled' WHERE station = %d AND state = 'enabled'",
+        station->number);
+    sql("UPDATE provider_attempts SET next_call_at = NULL WHERE station = %d", station->number);
+}
+
+/* Whatever is generated, no service calls anyone: the one for webhooks is stopped, and providers'
+ * addresses are settings, which lead to a closed port. */
+static void cut_off_the_outside(const struct station *station)
+{
+    const char *nowhere = text("http://127.0.0.1:%d", api_port() + CLOSED_PORT);
+    g_setenv("SANAD_STRIPE_URL", nowhere, TRUE);
+    g_setenv("SANAD_MOMO_URL", nowhere, TRUE);
+    g_setenv("SANAD_MOMO_SANDBOX_URL", nowhere, TRUE);
+    g_setenv("no_proxy", "*", TRUE);
+    restart("payment");
+    stop("webhook");
+    keep((void *)station, cancel_calls);
+}
+
+/* These two need a provider that answers. */
+static const char *furthest_answer(const char *operation)
+{
+    return g_str_has_suffix(operation, "/refund")   ? "PROVIDER_PAYMENT_NOT_TAKEN"
+           : g_str_has_suffix(operation, "/decide") ? "PROVIDER_OUTCOME_NOT_UNKNOWN"
+                                                    : "OK";
+}
+
+static void assert_every_operation_was_reached(const char *counts_by_operation)
+{
+    struct answer *tally = keep_new(struct answer, 1);
+    answer_set_body(tally, counts_by_operation);
+    json_t *all = tally->json;
+    size_t operations = 0;
+    for (const char *at = reference(); (at = strstr(at + 1, " operationId: ")) != NULL;)
+        operations++;
+    assert_int_equal(json_object_size(all), operations);
+    for (void *at = json_object_iter(all); at != NULL; at = json_object_iter_next(all, at)) {
+        const char *operation = json_object_iter_key(at);
+        json_t *counts = json_object_iter_value(at);
+        assert_that(json_object_get(counts, furthest_answer(operation)) != NULL &&
+                        json_object_get(counts, "COMMAND_FAILED") == NULL,
+                    "%s got %s", operation, json_field(counts, ""));
+    }
+}
+
+/* SANAD_TEST_EXAMPLES asks for that many of each operation, and for the slower phases too. */
+static void schemathesis_finds_no_answer_outside_it(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *webhook_url = https_url("localhost", receiver_port());
+    const char *answers = stack_path("log/schemathesis.json");
+    uint32_t examples = number_from_environment("SANAD_TEST_EXAMPLES", 0);
+    cut_off_the_outside(station);
+
+    const struct output *output =
+        run("env -C '%s' PYTHONDONTWRITEBYTECODE=1 PYTHONPATH='%s' SCHEMATHESIS_HOOKS=api_hooks"
+            " SANAD_TEST_MANAGER=%s SANAD_TEST_COLLECTOR=%s SANAD_TEST_WEBHOOK_URL=%s"
+            " SANAD_TEST_SEED=%u SANAD_TEST_ANSWERS='%s' SANAD_TEST_SPECIFICATION='%s'"
+            " '%s/schemathesis' --config-file '%s/schemathesis.toml' run '%s' --url %s --seed %u"
+            " --checks %s --max-examples %u --phases %s",
+            stack_path("run"), CHECKERS, station->manager->token, station->collector->token,
+            webhook_url, test_seed(), answers, SPECIFICATION, from_environment("SANAD_CHECKERS"),
+            CHECKERS, SPECIFICATION, from_environment("SANAD_URL"), test_seed(), CHECKS,
+            examples > 0 ? examples : 10, examples > 0 ? "examples,coverage,fuzzing" : "fuzzing");
+
+    assert_that(output->status == 0, "%s%s", output->out, output->err);
+    assert_every_operation_was_reached(file_text(answers));
+    assert_sql(webhook_url, "SELECT DISTINCT url FROM webhooks WHERE station = %d",
+               station->number);
+    assert_books_sound(station);
+}
+
 STORIES(STORY(every_write_is_there_with_its_fields), STORY(every_read_is_there_with_its_parameters),
-        STORY(every_error_code_is_there_with_its_status))
+        STORY(every_error_code_is_there_with_its_status),
+        STORY(schemathesis_finds_no_answer_outside_it))
