@@ -4,6 +4,7 @@
 #include "faults.h"
 #include "fleet.h"
 #include "progress.h"
+#include "town.h"
 #include "waiting.h"
 
 #include <stdatomic.h>
@@ -19,7 +20,6 @@ struct card {
 static struct campaign plan;
 static GPtrArray *cards;
 static GThreadPool *saboteurs; /* never freed: their children would die with them */
-static double began_s;
 
 static bool is_store(enum service service)
 {
@@ -31,7 +31,7 @@ static bool bears_on(const struct blow *one, const struct blow *other)
     if (!plan.timed)
         return one->service == other->service || one->fault != other->fault;
     return one->service == other->service || is_store(one->service) ||
-           (one->service <= PAYMENT && other->service <= PAYMENT);
+           (one->service == INGRESS && other->service <= PAYMENT);
 }
 
 static bool may_play(const struct card *card)
@@ -45,14 +45,15 @@ static bool may_play(const struct card *card)
     return true;
 }
 
-static void await_catching_up(enum service struck)
+static void await_catching_up(const struct blow *blow)
 {
     for (enum service service = 0; service < SERVICES; service++)
-        if (service == struck || is_store(struck))
+        if (service == blow->service || is_store(blow->service))
             fleet_await_ready(service);
-    await_progress(struck);
-    for (enum service service = SMS; is_store(struck) && service < SERVICES; service++)
-        await_progress(service);
+    if (blow->fault->outlived) /* its return may cause a stall of its own */
+        await_progress(blow->service);
+    if (is_store(blow->service))
+        await_all_progress();
 }
 
 /* So that the next fault finds the phones at work. */
@@ -82,7 +83,7 @@ static void play(void *pointer, G_GNUC_UNUSED void *unused)
         await_progress(blow->service);
     double resumed_s = (fault->outlived ? mended_s : now_s()) - struck_s;
     if (plan.timed)
-        await_catching_up(blow->service);
+        await_catching_up(blow);
     else
         await_going_on(blow->service);
     double caught_up_s = now_s() - struck_s;
@@ -147,23 +148,25 @@ static bool play_first_possible(GPtrArray *deck)
 int campaign_wage(struct campaign campaign)
 {
     plan = campaign;
-    began_s = now_s();
+    double began_s = now_s();
     saboteurs = g_thread_pool_new(play, NULL, SERVICES, TRUE, NULL);
     g_autoptr(GRand) luck = g_rand_new_with_seed(plan.seed);
     g_autoptr(GPtrArray) deck = g_ptr_array_new();
     make_cards(luck);
+    plan.faults = MAX(plan.faults, (int)cards->len);
 
     int dealt = 0;
     for (; now_s() - began_s < plan.minutes * 60; pause_s(0.05)) {
-        bool enough =
-            dealt >= MAX(plan.faults, (int)cards->len) && tally.operations >= plan.operations;
-        if (enough)
+        if (dealt >= plan.faults && tally.operations >= plan.operations)
             break;
+        /* Spread over the run, and a little ahead, so that both are reached together. */
+        town_demand((int64_t)plan.operations * (dealt + 1 + plan.faults / 10) / plan.faults);
         if (deck->len == 0)
             shuffle_into(deck, luck);
         dealt += play_first_possible(deck);
         fleet_check();
     }
+    town_demand(0);
     for (unsigned i = 0; i < cards->len; i++)
         for (const struct card *card = cards->pdata[i]; card->underway; pause_s(0.05))
             fleet_check();

@@ -7,7 +7,7 @@ static int draw(const struct collector *collector, int bound)
 
 static struct account *any_account(struct collector *collector)
 {
-    return &collector->accounts[draw(collector, ACCOUNTS)];
+    return &collector->accounts[draw(collector, collector->account_count)];
 }
 
 static struct operation refused(struct operation operation, const char *code)
@@ -30,9 +30,10 @@ static void add_new(GArray *round, struct operation operation)
     g_array_append_val(round, operation);
 }
 
-void plan_accounts(struct collector *collector, GArray *round)
+void plan_accounts(struct collector *collector, int count, GArray *round)
 {
-    for (int i = 0; i < ACCOUNTS; i++) {
+    collector->account_count = count;
+    for (int i = 0; i < count; i++) {
         struct operation subscriber = new_subscriber(collector->client);
         struct operation meter = new_operation(collector->client, "meter", "/v1/meters");
         set_body(&meter, "{'subscriber_id':'%s','serial':'%.18s','initial_reading':1}",
@@ -80,13 +81,13 @@ struct operation stray_payment(struct collector *collector)
     return payment(collector, account, 1 + draw(collector, 500), true);
 }
 
-static void read_a_meter(struct collector *collector, GArray *round)
+void read_a_meter(struct collector *collector, GArray *round)
 {
     struct account *account = any_account(collector);
     add_new(round, invoice(collector, account, account->reading + 1 + draw(collector, 90)));
 }
 
-static void take_cash(struct collector *collector, GArray *round)
+void take_cash(struct collector *collector, GArray *round)
 {
     struct account *account = any_account(collector);
     account->reversible = payment(collector, account, 1 + draw(collector, 500), true);
@@ -165,8 +166,6 @@ void plan_round(struct collector *collector, int size, GArray *round)
     if (collector->promised.kind != NULL)
         add_new(round, collector->promised);
     collector->promised.kind = NULL;
-    read_a_meter(collector, round);
-    take_cash(collector, round);
     while (round->len < (unsigned)size) {
         size_t choice = 0;
         for (int roll = draw(collector, 100); (roll -= errands[choice].percent) >= 0;)

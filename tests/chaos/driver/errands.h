@@ -6,7 +6,7 @@
 
 enum {
     PRICE_PER_KWH = 7,
-    ACCOUNTS = 8,
+    MOST_ACCOUNTS = 200,
     REMEMBERED = 256
 };
 
@@ -19,16 +19,19 @@ struct account {
 /* Zeroed but for `client`, it is ready. */
 struct collector {
     struct client *client;
-    struct account accounts[ACCOUNTS];
+    struct account accounts[MOST_ACCOUNTS];
+    int account_count;
     struct operation past[REMEMBERED]; /* settled; a free place has no `kind` */
     struct operation promised;         /* a payment whose reversal was refused for coming first */
 };
 
 struct operation new_subscriber(struct client *client);
 
-/* These two append to an array of struct operation. */
-void plan_accounts(struct collector *collector, GArray *round);
-/* At least `size`, of which one is a new invoice and one a new payment. */
+/* These append to an array of struct operation. */
+void plan_accounts(struct collector *collector, int count, GArray *round);
+void read_a_meter(struct collector *collector, GArray *round);
+void take_cash(struct collector *collector, GArray *round);
+/* At least `size`, and a few more at most. */
 void plan_round(struct collector *collector, int size, GArray *round);
 /* Keeps some of a settled round, to be sent again later. */
 void remember_round(struct collector *collector, const GArray *round);

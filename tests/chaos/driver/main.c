@@ -13,18 +13,17 @@
 #include <stdio.h>
 
 enum {
-    LARGEST_UPLOAD = 490,  /* a round may run a little over, and /v1/sync takes 500 */
     ENOUGH_SURPRISES = 30, /* so that some of them are new payments */
 };
 
-static int first_port, seed = 1, largest_upload = 40;
+static int first_port, seed = 1;
 static gboolean timed;
-static struct campaign campaign = {.minutes = 10};
+static struct campaign campaign = {.operations = 20000, .minutes = 10};
 
 static void nothing_is_lost_or_doubled(void **state G_GNUC_UNUSED)
 {
     double began_s = now_s();
-    town_wake((struct day){campaign.seed, largest_upload, .with_sales = true});
+    town_wake(campaign.seed, true);
     int faults = campaign_wage(campaign);
     town_rest();
     await_quiet();
@@ -48,7 +47,7 @@ static void nothing_is_lost_or_doubled(void **state G_GNUC_UNUSED)
 static void a_worker_that_calls_an_unknown_a_failure_is_caught(void **state G_GNUC_UNUSED)
 {
     fleet_replace_program(PAYMENT, "broken-payment");
-    town_wake((struct day){~campaign.seed, largest_upload, .with_sales = false});
+    town_wake(~campaign.seed, false);
     assert_int_equal(tally.surprises, 0);
     AWAIT((network_drop_commits(5), tally.surprises >= ENOUGH_SURPRISES), "the worker had lied");
     town_rest();
@@ -68,9 +67,8 @@ static void read_options(int argc, char **argv)
     const GOptionEntry entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "For the operations and the faults (1)", "N"},
         {"faults", 0, 0, G_OPTION_ARG_INT, &campaign.faults, "At least (each kind once)", "N"},
-        {"operations", 0, 0, G_OPTION_ARG_INT, &campaign.operations, "At least (0)", "N"},
+        {"operations", 0, 0, G_OPTION_ARG_INT, &campaign.operations, "At least (20000)", "N"},
         {"minutes", 0, 0, G_OPTION_ARG_INT, &campaign.minutes, "Begin no fault after (10)", "N"},
-        {"upload", 0, 0, G_OPTION_ARG_INT, &largest_upload, "Most operations in one (40)", "N"},
         {"timed", 0, 0, G_OPTION_ARG_NONE, &timed, "Keep faults apart, and time them", NULL},
         {"port", 0, 0, G_OPTION_ARG_INT, &first_port, "Use N to N+39 (any that are free)", "N"},
         {0}};
@@ -81,8 +79,8 @@ static void read_options(int argc, char **argv)
         give_up("%s", error->message);
     if (argc > 1)
         give_up("unexpected argument %s", argv[1]);
-    if (largest_upload < 1 || largest_upload > LARGEST_UPLOAD || campaign.minutes < 1)
-        give_up("--upload takes 1 to %d, and --minutes 1 or more", LARGEST_UPLOAD);
+    if (campaign.minutes < 1)
+        give_up("--minutes takes 1 or more");
     if (first_port < 1024 || first_port + 39 > G_MAXUINT16)
         give_up("--port takes 1024 to %d", G_MAXUINT16 - 39);
     campaign.seed = (uint32_t)seed;

@@ -39,31 +39,42 @@ static void await_nothing(const char *query, double before_s)
           PQerrorMessage(session));
 }
 
-static void await_backlog(enum service service)
+/* What these services have to do now, whatever more comes. */
+static void await_backlogs(enum service first, enum service last)
 {
     double began_s = now_s();
-    g_autoptr(Offsets) ends = topic_ends_now(service);
-    if (arrears[service] != NULL)
-        await_nothing(arrears[service], began_s);
-    AWAIT(group_has_reached(service, ends), "%s had read its topic", service_names[service]);
+    Offsets *ends[SERVICES] = {NULL};
+    for (enum service service = first; service <= last; service++)
+        ends[service] = topic_ends_now(service);
+    for (enum service service = first; service <= last; service++) {
+        if (arrears[service] != NULL)
+            await_nothing(arrears[service], began_s);
+        AWAIT(group_has_reached(service, ends[service]), "%s had read its topic",
+              service_names[service]);
+        rd_kafka_topic_partition_list_destroy(ends[service]);
+    }
 }
 
 void await_progress(enum service service)
 {
-    double began_s = now_s();
     if (service < SMS) {
-        AWAIT(town_is_served(began_s), "every phone had been served again");
-        return;
+        double began_s = now_s();
+        AWAIT(town_is_served(service, began_s), "every station had been served again");
+    } else {
+        pause_s(WORK_ARISES_S);
+        await_backlogs(service, service);
     }
-    pause_s(WORK_ARISES_S);
-    await_backlog(service);
 }
 
+void await_all_progress(void)
+{
+    await_backlogs(BILLING, GATEWAY);
+}
+
+/* The second time, for the work that they have passed to each other. */
 void await_quiet(void)
 {
-    /* In the order in which work passes between them. */
-    static const enum service services[] = {BILLING, PAYMENT, WEBHOOK, SMS, GATEWAY};
-    for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
-        await_backlog(services[i]);
+    await_all_progress();
+    await_all_progress();
     await_nothing(retries, now_s());
 }

@@ -8,20 +8,30 @@
 #include "support/receiver.h"
 #include "waiting.h"
 
-#define BETWEEN_ROUNDS_S 0.2
+#define BETWEEN_PROBES_S 0.2
+#define BETWEEN_ROUNDS_S 0.5
 
 enum {
     STATIONS = 6,
-    SINGLES_A_ROUND = 4
+    FEW_ACCOUNTS = 8, /* so that operations often depend on each other */
+    SMALL_ROUND = 4,
+    USUAL_UPLOAD = 24,
+    LARGE_UPLOAD = 490 /* a round may run a little over, and /v1/sync takes 500 */
 };
 
 enum habit {
-    UPLOADS,
+    /* These two send one plain request at a time, and so show when a worker is back. */
+    ONLY_READS,
+    ONLY_COLLECTS,
     SENDS_SINGLY,
     HANDS_IN, /* with Prefer: respond-async */
+    UPLOADS,
+    UPLOADS_IN_BULK, /* while there is demand */
     SELLS,
-    HABITS
 };
+
+static const enum habit habits[] = {ONLY_READS, ONLY_COLLECTS,   SENDS_SINGLY,    HANDS_IN,
+                                    UPLOADS,    UPLOADS_IN_BULK, UPLOADS_IN_BULK, SELLS};
 
 static struct branch {
     const struct station *station;
@@ -36,13 +46,14 @@ static struct phone {
     GThread *thread;
     _Atomic double served_since_s;
     atomic_bool resting;
-} phones[STATIONS * HABITS];
+} phones[STATIONS * G_N_ELEMENTS(habits)];
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define EACH(name) for (struct phone *name = phones; name < phones + G_N_ELEMENTS(phones); name++)
 
 static struct receiver *receiver;
-static struct day today;
+static bool selling;
+static _Atomic int64_t demand;
 static atomic_bool evening;
 
 static const struct answer *set_up(const struct station *station, const char *path,
@@ -91,13 +102,28 @@ static void hand_in_round(struct phone *phone, struct operation *operations, siz
         }
 }
 
+static void plan_by_habit(struct phone *phone, GArray *round)
+{
+    struct collector *collector = &phone->collector;
+    int most = phone->habit == UPLOADS ? USUAL_UPLOAD : SMALL_ROUND;
+    if (phone->habit == ONLY_READS)
+        read_a_meter(collector, round);
+    else if (phone->habit == ONLY_COLLECTS)
+        take_cash(collector, round);
+    else if (phone->habit != UPLOADS_IN_BULK)
+        plan_round(collector, g_rand_int_range(phone->client.luck, 1, most + 1), round);
+    else if (tally.operations < demand)
+        plan_round(collector, LARGE_UPLOAD, round);
+}
+
 static void work_a_round(struct phone *phone)
 {
     g_autoptr(GArray) round = g_array_new(FALSE, FALSE, sizeof(struct operation));
-    int most = phone->habit == UPLOADS ? today.largest_upload : SINGLES_A_ROUND;
-    plan_round(&phone->collector, 1 + g_rand_int_range(phone->client.luck, 0, most), round);
+    plan_by_habit(phone, round);
+    if (round->len == 0)
+        return;
     struct operation *operations = (struct operation *)round->data;
-    if (phone->habit == UPLOADS)
+    if (phone->habit == UPLOADS || phone->habit == UPLOADS_IN_BULK)
         client_upload(&phone->client, operations, round->len);
     else if (phone->habit == HANDS_IN)
         hand_in_round(phone, operations, round->len);
@@ -110,13 +136,14 @@ static void work_a_round(struct phone *phone)
 static void collect(struct phone *phone)
 {
     g_autoptr(GArray) accounts = g_array_new(FALSE, FALSE, sizeof(struct operation));
-    plan_accounts(&phone->collector, accounts);
+    plan_accounts(&phone->collector, phone->habit == UPLOADS_IN_BULK ? MOST_ACCOUNTS : FEW_ACCOUNTS,
+                  accounts);
     client_upload(&phone->client, (struct operation *)accounts->data, accounts->len);
     while (!evening) {
         double began_s = now_s();
         work_a_round(phone);
         phone->served_since_s = began_s;
-        pause_s(BETWEEN_ROUNDS_S);
+        pause_s(phone->habit <= ONLY_COLLECTS ? BETWEEN_PROBES_S : BETWEEN_ROUNDS_S);
     }
 }
 
@@ -125,36 +152,44 @@ static void *work(void *pointer)
     struct phone *phone = pointer;
     if (phone->habit != SELLS)
         collect(phone);
-    while (today.with_sales && !evening)
+    while (selling && !evening)
         make_a_sale(&phone->client, phone->branch->notice_paths);
     phone->resting = true;
     return NULL;
 }
 
-void town_wake(struct day day)
+void town_wake(uint32_t seed, bool with_sales)
 {
-    today = day;
+    selling = with_sales;
     evening = false;
-    g_autoptr(GRand) seeds = g_rand_new_with_seed(day.seed);
+    g_autoptr(GRand) seeds = g_rand_new_with_seed(seed);
     EACH (phone) {
         int number = (int)(phone - phones);
         const struct branch *branch = &branches[number % STATIONS];
         *phone = (struct phone){
             .branch = branch,
-            .habit = (enum habit)(number / STATIONS),
+            .habit = habits[number / STATIONS],
             .client = client_new(branch->station->id, branch->station->manager->token,
                                  g_rand_int(seeds), (number + number / STATIONS) % COPIES),
             .collector.client = &phone->client};
         phone->thread = g_thread_new("phone", work, phone);
     }
-    AWAIT((fleet_check(), town_is_served(0)), "every phone had been served");
+    AWAIT((fleet_check(), town_is_served(INGRESS, 0)), "every station had been served");
 }
 
-bool town_is_served(double since_s)
+void town_demand(int64_t operations)
 {
-    EACH (phone)
-        if (phone->habit != SELLS && phone->served_since_s <= since_s)
+    demand = operations;
+}
+
+bool town_is_served(enum service service, double since_s)
+{
+    EACH (phone) {
+        bool tells = (phone->habit == ONLY_READS && service != PAYMENT) ||
+                     (phone->habit == ONLY_COLLECTS && service != BILLING);
+        if (tells && phone->served_since_s <= since_s)
             return false;
+    }
     return true;
 }
 

@@ -2,21 +2,20 @@
  * endpoint. For the main thread, except where it says otherwise. */
 #pragma once
 
+#include "layout.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 void town_found(void);
 
-struct day {
-    uint32_t seed;
-    int largest_upload;
-    bool with_sales;
-};
-
 /* Sets every phone to work, each on a thread of its own, with new subscribers. */
-void town_wake(struct day day);
-/* From any thread: whether every phone has finished a round that it began after that time. */
-bool town_is_served(double since_s);
+void town_wake(uint32_t seed, bool with_sales);
+/* Some phones upload in bulk until there have been this many operations in all. */
+void town_demand(int64_t operations);
+/* From any thread: whether every station has had an outcome for a request that was begun after that
+ * time: for BILLING an invoice, for PAYMENT a payment, and for any other service both. */
+bool town_is_served(enum service service, double since_s);
 /* Returns once each has finished what it began. */
 void town_rest(void);
 
