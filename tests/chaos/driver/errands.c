@@ -174,6 +174,18 @@ void plan_round(struct collector *collector, int size, GArray *round)
     }
 }
 
+static int readings_first(const void *one, const void *other)
+{
+    return g_str_equal(((const struct operation *)other)->kind, "invoice") -
+           g_str_equal(((const struct operation *)one)->kind, "invoice");
+}
+
+void plan_bulk(struct collector *collector, GArray *round)
+{
+    plan_round(collector, 490, round);
+    g_array_sort(round, readings_first); /* which is stable */
+}
+
 void remember_round(struct collector *collector, const GArray *round)
 {
     for (unsigned i = 0; i < round->len; i++) {

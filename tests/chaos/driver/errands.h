@@ -33,6 +33,8 @@ void read_a_meter(struct collector *collector, GArray *round);
 void take_cash(struct collector *collector, GArray *round);
 /* At least `size`, and a few more at most. */
 void plan_round(struct collector *collector, int size, GArray *round);
+/* As large as an upload may be, with the readings first, so that it takes only two waves. */
+void plan_bulk(struct collector *collector, GArray *round);
 /* Keeps some of a settled round, to be sent again later. */
 void remember_round(struct collector *collector, const GArray *round);
 

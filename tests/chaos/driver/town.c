@@ -16,7 +16,6 @@ enum {
     FEW_ACCOUNTS = 8, /* so that operations often depend on each other */
     SMALL_ROUND = 4,
     USUAL_UPLOAD = 24,
-    LARGE_UPLOAD = 490 /* a round may run a little over, and /v1/sync takes 500 */
 };
 
 enum habit {
@@ -113,7 +112,7 @@ static void plan_by_habit(struct phone *phone, GArray *round)
     else if (phone->habit != UPLOADS_IN_BULK)
         plan_round(collector, g_rand_int_range(phone->client.luck, 1, most + 1), round);
     else if (tally.operations < demand)
-        plan_round(collector, LARGE_UPLOAD, round);
+        plan_bulk(collector, round);
 }
 
 static void work_a_round(struct phone *phone)
