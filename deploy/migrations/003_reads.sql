@@ -53,19 +53,79 @@ BEGIN ATOMIC
     SELECT * FROM ledger
     WHERE kind = of_kind
       AND (of_subscriber IS NULL OR subscriber_id = of_subscriber)
-      AND (of_member IS NULL OR member_id = (SELECT of_member))
+      AND CASE WHEN of_member IS NULL THEN true
+               WHEN of_subscriber IS NULL THEN member_id = (SELECT of_member)
+               ELSE member_id IS NOT DISTINCT FROM of_member END -- which no index serves
       AND (since IS NULL OR effective_at >= since)
       AND (effective_at, number) < (coalesce(cursor_time(after), until, 'infinity'),
                                     coalesce(after_tie, 0));
 END;
 
--- A member is of one station, and every entry pays for each column here.
+-- A member is of one station, and every entry pays for each column here. The planner must then take
+-- a member for rarer than a station, or it looks for a quiet one's entries among everyone's.
+ALTER TABLE ledger ALTER member_id SET (n_distinct = 10000);
 CREATE INDEX ledger_by_member ON ledger (member_id, kind, effective_at, number)
     WHERE member_id IS NOT NULL;
 CREATE INDEX ledger_transfers ON ledger (station, effective_at, number)
     WHERE kind = 'payment' AND debit = 'clearing';
 CREATE INDEX payments_by_voucher ON payments (station, member_id, voucher_number)
     WHERE voucher_number IS NOT NULL;
+CREATE INDEX refusals_by_voucher ON refusals (station, member_id, voucher_number)
+    WHERE voucher_number IS NOT NULL;
+
+-- Turnover ---------------------------------------------------------------------------------------
+
+-- A closed period's entries never change, so its close adds them up once for every later report.
+CREATE TABLE period_totals (
+    station   integer NOT NULL,
+    debit     account NOT NULL,
+    until     timestamptz NOT NULL, -- the period's
+    entries   bigint NOT NULL,
+    credit    account NOT NULL,
+    member_id uuid,
+    kind      entry_kind NOT NULL,
+    provider  text,
+    amount    numeric NOT NULL
+);
+CREATE INDEX period_totals_by_period ON period_totals (station, until);
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON period_totals
+    FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+CALL keep_stations_apart('{period_totals}');
+GRANT INSERT ON period_totals TO sanad_worker;
+
+-- Sums of the entries dated from `since` until `before`, either of which may be NULL. Only the days
+-- outside whole closed periods are read from the ledger. A caller must add up rows that are alike.
+CREATE FUNCTION turnover(since timestamptz, before timestamptz)
+RETURNS TABLE (kind entry_kind, debit account, credit account, member_id uuid, provider text,
+               entries bigint, amount numeric) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    WITH closed (starts_at, until) AS MATERIALIZED (
+        SELECT coalesce(min(coalesce(starts_at, '-infinity')), before, 'infinity'),
+               coalesce(max(until), before, 'infinity')
+        FROM periods
+        WHERE (since IS NULL OR starts_at >= since) AND (before IS NULL OR until <= before)
+    )
+    SELECT kind, debit, credit, member_id, provider, entries, amount FROM period_totals
+    WHERE until > (SELECT starts_at FROM closed) AND until <= (SELECT until FROM closed)
+    UNION ALL
+    SELECT e.* FROM closed,
+        LATERAL (VALUES (coalesce(since, '-infinity'), starts_at),
+                        (until, coalesce(before, 'infinity'))) days (first, last),
+        LATERAL (SELECT kind, debit, credit, member_id, provider, count(*), sum(amount) FROM ledger
+                 WHERE kind = ANY (turnover_kinds()) AND effective_at >= first AND effective_at < last
+                 GROUP BY 1, 2, 3, 4, 5) e;
+END;
+
+-- The turnover of a report's dates, and then all that has followed them.
+CREATE FUNCTION turnover_to_date(since timestamptz, before timestamptz)
+RETURNS TABLE (inside boolean, kind entry_kind, debit account, credit account, member_id uuid,
+               amount numeric) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT true, kind, debit, credit, member_id, amount FROM turnover(since, before)
+    UNION ALL
+    SELECT false, kind, debit, credit, member_id, amount FROM turnover(before, NULL)
+    WHERE before IS NOT NULL;
+END;
 
 -- Lists in the order of their events ---------------------------------------------------------------
 
@@ -100,6 +160,15 @@ CREATE FUNCTION subscriber_key(name text, phone text, account_number text) RETUR
 
 CREATE FUNCTION serial_key(serial text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN search_key(replace(serial, ' ', ''));
+
+-- A whole phone number's digits, without the zeros that are dialled before it. NULL for other text.
+CREATE FUNCTION phone_digits(words text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN substring(replace(search_key(words), ' ', '') FROM '^0*([1-9][0-9]{6,})$');
+
+-- Either may have a country code that the other lacks.
+CREATE FUNCTION same_phone(digits text, others text) RETURNS boolean
+    LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+    RETURN right(digits, length(others)) = right(others, length(digits));
 
 -- LIKE patterns for a key that holds every word; the words' own % and _ stay text.
 CREATE FUNCTION search_patterns(words text) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -142,6 +211,11 @@ BEGIN ATOMIC
     SELECT * FROM subscribers
     WHERE search_terms(station, subscriber_key(name, phone, account_number))
           @@ (SELECT search_query(current_station(), words))
+    UNION ALL
+    SELECT * FROM subscribers
+    WHERE search_terms(station, subscriber_key(name, phone, account_number))
+          @@ (SELECT search_query(current_station(), right(phone_digits(words), 7)))
+      AND same_phone(phone_digits(phone), phone_digits(words))
     UNION ALL
     SELECT owner.* FROM meters,
         LATERAL (SELECT * FROM subscribers

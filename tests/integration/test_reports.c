@@ -149,6 +149,41 @@ static void collections_cash_and_the_trial_balance_agree(void **state G_GNUC_UNU
            "items.3.balance=450.00 items.4.account=revenue items.4.balance=-1400.00");
 }
 
+static const char *reports_over_many_spans(const struct station *station)
+{
+    static const char *const reports[] = {"summary", "collections", "cash", "trial-balance"};
+    static const char *const days[] = {"",           "2025-03-11", "2025-04-01",
+                                       "2025-04-02", "2025-04-20", "2025-06-01"};
+    const char *all = "";
+    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++)
+        for (size_t from = 0; from < G_N_ELEMENTS(days); from++)
+            for (size_t until = 0; until < G_N_ELEMENTS(days); until++)
+                all = text("%s\n%s", all,
+                           assert_status(get(station->manager, "/v1/reports/%s?from=%s&until=%s",
+                                             reports[i], days[from], days[until]),
+                                         200)
+                               ->body);
+    return all;
+}
+
+/* Whole closed periods are read from their totals, and the days around them from the ledger. */
+static void a_close_changes_no_report(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_two_months(station);
+    made(pay(station->collector, ali, 7, "2025-04-20", ""));
+    made(pay(station->collector, ali, 11, "2025-05-10", ""));
+    adjusted(station, ali, "fee", 13, "2025-06-01");
+    const char *before = reports_over_many_spans(station);
+
+    close_at(station, "2025-04-02");
+    close_at(station, "2025-04-10");
+    close_at(station, "2025-05-01");
+
+    assert_string_equal(reports_over_many_spans(station), before);
+    assert_books_sound(station);
+}
+
 static void refused_cash_counts_once_until_it_is_in_the_books(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -223,7 +258,7 @@ static void debt_keeps_its_age_through_closes_voids_and_reversals(void **state G
 
 STORIES(STORY(the_summary_adds_up_for_any_range),
         STORY(a_statement_runs_by_date_between_its_two_amounts),
-        STORY(collections_cash_and_the_trial_balance_agree),
+        STORY(collections_cash_and_the_trial_balance_agree), STORY(a_close_changes_no_report),
         STORY(refused_cash_counts_once_until_it_is_in_the_books),
         STORY(gaps_are_ranges_that_nobody_has_seen),
         STORY(debt_keeps_its_age_through_closes_voids_and_reversals))

@@ -39,8 +39,8 @@ static const char *found(const struct station *station, const char *words)
 static void add_people(const struct station *station)
 {
     add(station, "'name':'احمد علي','phone':'+967 771-234-567'");
-    add(station, "'name':'فاطمه مصطفى','account_number':'AB 0042'");
-    add(station, "'name':'عَبْدُ الله أحمـــد'");
+    add(station, "'name':'فاطمه مصطفى','account_number':'AB 0042','phone':'733000111'");
+    add(station, "'name':'عَبْدُ الله أحمـــد','phone':'0713 000 111'");
     add(station, "'name':'100% Cafe\\u0301_\\\\'");
     const char *owner = add(station, "'name':'O\\u0027Brien'");
     for (int i = 1; i <= 2; i++)
@@ -66,6 +66,14 @@ static void assert_searches(const struct station *station)
         {"عبدالله", "عَبْدُ الله أحمـــد"},
         {"771234567", "احمد علي"},
         {"+٩٦٧ ۷۷۱", "احمد علي"},
+        {"0771234567", "احمد علي"},
+        {"00967771234567", "احمد علي"},
+        {"0733000111", "فاطمه مصطفى"},
+        {"+967 733 000 111", "فاطمه مصطفى"},
+        {"٠٠٩٦٧٧٣٣٠٠٠١١١", "فاطمه مصطفى"},
+        {"+967713000111", "عَبْدُ الله أحمـــد"},
+        {"0783000111", ""},
+        {"+966771234567", ""},
         {"4567", "احمد علي"},
         {"ab0042", "فاطمه مصطفى"},
         {"xq99", "O'Brien"},

@@ -142,6 +142,8 @@ static void a_disturbed_period_is_caught(void **state G_GNUC_UNUSED)
          "sums to -7.00, not zero, in the period closed at 2025-02-28T21:00:00Z"},
         {"ledger", "amount = 1", "kind = 'opening'", "no sound closing pair"},
         {"ledger", "effective_at = effective_at + '1 day'", "kind = 'opening'", "no sound closing pair"},
+        {"period_totals", "amount = 1", "amount = 100000", "total of 0.01 in 1 .* but has 1000.00 in 1"},
+        {"period_totals", NULL, "true", "total of 0.00 in 0 entries of opening_balance.* has 50.00"},
         {"periods", NULL, "starts_at IS NULL", "starts at 2025-01-31T21:00:00Z, but the one before"},
         {"stations", "closed_until = NULL", "true", "closed until no time, but its last period"});
 }
@@ -170,6 +172,10 @@ static void an_invoice_that_differs_from_its_meter_is_caught(void **state G_GNUC
         {"invoices", "read_at = read_at - interval '1 day'", "number = 3", "but its invoice is dated"},
         {"invoices", "previous_reading = 0", "number = 3", "goes on from 0, but the reading before is 1"},
         {"meters", "reading = 31000", "in_service", "the meter goes on from 31, but .* is 21"},
+        {"meters", "unbilled = 5000000", "in_service", "has 5 kWh unbilled, but should have 0"},
+        {"meters", "unbilled = 1000000", "NOT in_service", "has 1 kWh unbilled, but should have 0"},
+        {"invoices", "inherited = 0", "true", "has 0 kWh unbilled, but should have 110"},
+        {"meters", "final_reading = 121000", "NOT in_service", "left 110 kWh .* readings give 111"},
         {"cycles", "fee_charged = false", "true", "140 kWh and 0 fees, but .* 140 kWh and 1 fees"});
 }
 
@@ -187,10 +193,10 @@ static void a_receipt_that_differs_from_its_effect_is_caught(void **state G_GNUC
         {"refusals", "payment_id = NULL", "payment_id IS NOT NULL", "which does not say so"});
 }
 
-static void a_doubled_or_baseless_message_is_caught(void **state G_GNUC_UNUSED)
+static void a_doubled_message_is_caught(void **state G_GNUC_UNUSED)
 {
     ASSERT_CAUGHT(
-        {"sms", "source_id = md5('one')::uuid", "template = 'invoice.voided'", "2 messages tell"});
+        {"events", "subject_id = md5('one')::uuid", "type = 'invoice.voided'", "2 messages tell"});
 }
 /* clang-format on */
 
@@ -198,5 +204,4 @@ STORIES(STORY(wrong_balances_are_caught), STORY(gaps_in_numbers_are_caught),
         STORY(a_disturbed_period_is_caught),
         STORY(a_document_that_differs_from_its_entry_is_caught),
         STORY(an_invoice_that_differs_from_its_meter_is_caught),
-        STORY(a_receipt_that_differs_from_its_effect_is_caught),
-        STORY(a_doubled_or_baseless_message_is_caught))
+        STORY(a_receipt_that_differs_from_its_effect_is_caught), STORY(a_doubled_message_is_caught))

@@ -1,19 +1,16 @@
 -- For each subscriber of station $1 with a balance at $2: a closing entry just inside the period and
 -- an opening entry at its boundary, which cancel. $3 is the period's id.
 -- The balance at $2 is today's less what came later, so the cost does not grow with the history.
-WITH later AS (
-    SELECT subscriber_id, sum(CASE debit WHEN 'receivable' THEN amount ELSE -amount END) AS amount
-    FROM ledger
-    WHERE station = $1 AND effective_at >= $2
-      AND kind IN ('opening_balance', 'invoice', 'void', 'payment', 'reversal', 'discount',
-                   'write_off', 'fee', 'adjustment_reversal')
-    GROUP BY subscriber_id
+-- There is no join, which would be a nested loop for a station that the statistics have not seen.
+WITH parts (id, today, later) AS (
+    SELECT id, balance, 0 FROM subscribers WHERE station = $1 AND balance <> 0
+    UNION ALL
+    SELECT subscriber_id, 0, change_in('receivable', debit, credit, amount)
+    FROM ledger WHERE station = $1 AND kind = ANY (turnover_kinds()) AND effective_at >= $2
 ), carried AS (
-    SELECT s.id, s.balance, s.balance - coalesce(later.amount, 0) AS amount,
-           row_number() OVER (ORDER BY s.id) AS place
-    FROM subscribers s
-    LEFT JOIN later ON later.subscriber_id = s.id
-    WHERE s.station = $1 AND s.balance <> coalesce(later.amount, 0)
+    SELECT id, sum(today) AS balance, sum(today - later) AS amount,
+           row_number() OVER (ORDER BY id) AS place
+    FROM parts GROUP BY id HAVING sum(today - later) <> 0
 )
 INSERT INTO ledger (station, number, kind, debit, credit, amount, balance, occurred_at,
                     effective_at, document_id, subscriber_id)

@@ -1,11 +1,9 @@
 -- Refused cash is as of now. A voucher refused several times counts once, at its latest amount,
 -- until it is in the books or none of its refusals is open.
-WITH moved AS (
-    SELECT member_id, kind, effective_at < coalesce(:until, 'infinity') AS inside,
-           sum(change_in('cash', debit, credit, amount)) AS change
-    FROM ledger
+WITH moved AS MATERIALIZED (
+    SELECT member_id, kind, inside, sum(amount * change_in('cash', debit, credit, 1)) AS change
+    FROM turnover_to_date(:from, :until)
     WHERE kind IN ('payment', 'reversal', 'handover')
-      AND (:from IS NULL OR effective_at >= least(:from, :until))
       AND (:manager OR member_id = :viewer) AND (:member_id IS NULL OR member_id = :member_id)
     GROUP BY 1, 2, 3
 ), vouchers AS (

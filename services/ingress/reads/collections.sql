@@ -1,12 +1,11 @@
 -- A reversal counts on its own date, against whoever took the payment.
 WITH taken AS (
     SELECT member_id, 'cash' IN (debit, credit) AS in_cash,
-           count(*) FILTER (WHERE kind = 'payment') AS payments,
+           coalesce(sum(entries) FILTER (WHERE kind = 'payment'), 0) AS payments,
            coalesce(sum(amount) FILTER (WHERE kind = 'payment'), 0) AS received,
            coalesce(sum(amount) FILTER (WHERE kind = 'reversal'), 0) AS reversed
-    FROM ledger
+    FROM turnover(:from, :until)
     WHERE kind IN ('payment', 'reversal') AND (:member_id IS NULL OR member_id = :member_id)
-      AND (:from IS NULL OR effective_at >= :from) AND (:until IS NULL OR effective_at < :until)
     GROUP BY 1, 2
 )
 SELECT to_json(report) FROM (

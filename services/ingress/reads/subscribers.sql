@@ -8,6 +8,7 @@ WITH nearby AS (
     WHERE :q IS NULL
        OR search_words(:q) <> '{}'
           AND (subscriber_key(name, phone, account_number) LIKE ALL (search_patterns(:q))
+               OR same_phone(phone_digits(phone), phone_digits(:q))
                OR (SELECT bool_or(serial_key(serial) LIKE ALL (search_patterns(:q)))
                    FROM meters WHERE subscriber_id = next.id))
     ORDER BY event LIMIT :limit

@@ -1,12 +1,9 @@
 -- What was owed at a date is today's balances less what has moved since, so a recent month reads
 -- only recent entries.
 WITH moved AS (
-    SELECT CASE debit WHEN 'receivable' THEN credit ELSE debit END AS account,
-           effective_at < coalesce(:until, 'infinity') AS inside,
-           sum(change_in('receivable', debit, credit, amount)) AS owed
-    FROM ledger
-    WHERE kind = ANY (turnover_kinds()) AND (:from IS NULL OR effective_at >= least(:from, :until))
-    GROUP BY 1, 2
+    SELECT CASE debit WHEN 'receivable' THEN credit ELSE debit END AS account, inside,
+           amount * change_in('receivable', debit, credit, 1) AS owed
+    FROM turnover_to_date(:from, :until)
 ), totals AS (
     SELECT (SELECT coalesce(sum(balance), 0) FROM subscribers) AS today,
            coalesce(sum(owed), 0) AS since_from,

@@ -1,10 +1,8 @@
 -- A close's pair is left out, so the end of a closed period still shows what was owed.
 WITH flows AS (
-    SELECT debit, credit, provider, effective_at >= coalesce(:from, '-infinity') AS inside,
-           sum(amount) AS amount
-    FROM ledger
-    WHERE 'carried_forward' NOT IN (debit, credit) AND (:until IS NULL OR effective_at < :until)
-    GROUP BY 1, 2, 3, 4
+    SELECT *, false AS inside FROM turnover(NULL, least(:from, :until)) WHERE :from IS NOT NULL
+    UNION ALL
+    SELECT *, true FROM turnover(:from, :until)
 ), accounts AS (
     SELECT account, CASE account WHEN 'clearing' THEN provider END AS provider,
            coalesce(sum(debited - credited) FILTER (WHERE NOT inside), 0) AS opening,

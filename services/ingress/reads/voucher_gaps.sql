@@ -1,20 +1,25 @@
 -- A refused or reversed voucher has been seen. A gap is dated by the first voucher after it.
-WITH seen AS (
-    SELECT member_id, voucher_number, min(seen_at) AS seen_at,
-           lag(voucher_number) OVER (PARTITION BY member_id ORDER BY voucher_number) AS previous
-    FROM (SELECT member_id, voucher_number, received_at AS seen_at FROM payments
-          UNION ALL
-          SELECT member_id, voucher_number, arrived_at FROM refusals) vouchers
-    WHERE voucher_number IS NOT NULL
-      AND (:manager OR member_id = :viewer) AND (:member_id IS NULL OR member_id = :member_id)
-    GROUP BY member_id, voucher_number
+-- The numbers come from the indexes alone, and only a gap's date from the tables.
+WITH holes AS MATERIALIZED (
+    SELECT m.id, name, event, previous, next
+    FROM members m, LATERAL (
+        SELECT lag(voucher_number) OVER (ORDER BY voucher_number), voucher_number
+        FROM (SELECT member_id, voucher_number FROM payments
+              UNION ALL
+              SELECT member_id, voucher_number FROM refusals) vouchers
+        WHERE member_id = m.id AND voucher_number IS NOT NULL) seen (previous, next)
+    WHERE next - previous > 1 AND (:manager OR id = :viewer) AND (:member_id IS NULL OR id = :member_id)
 ), gaps AS (
-    SELECT member_id, name, previous + 1 AS first, voucher_number - 1 AS last,
-           voucher_number - previous - 1 AS missing
-    FROM seen JOIN members ON id = member_id
-    WHERE voucher_number - previous > 1
-      AND (:from IS NULL OR seen_at >= :from) AND (:until IS NULL OR seen_at < :until)
-    ORDER BY event, voucher_number
+    SELECT id AS member_id, name, previous + 1 AS first, next - 1 AS last,
+           next - previous - 1 AS missing
+    FROM holes h, LATERAL (
+        SELECT min(seen_at) FROM (
+            SELECT received_at FROM payments WHERE member_id = h.id AND voucher_number = next
+            UNION ALL
+            SELECT arrived_at FROM refusals WHERE member_id = h.id AND voucher_number = next
+        ) sightings (seen_at)) dated (seen_at)
+    WHERE (:from IS NULL OR seen_at >= :from) AND (:until IS NULL OR seen_at < :until)
+    ORDER BY event, next
 )
 SELECT to_json(report) FROM (
     SELECT time_text(:from) AS "from", time_text(:until) AS until,
