@@ -94,7 +94,8 @@ CREATE INDEX tariffs_by_owner ON tariffs (subscriber_id);
 -- Kept apart from the accounts so that a search reads little.
 CREATE TABLE names (
     id    TEXT PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
-    words TEXT NOT NULL
+    words TEXT NOT NULL,
+    phone TEXT -- its digits, without leading zeros
 ) WITHOUT ROWID;
 
 -- Whose each meter and current invoice is.
@@ -120,7 +121,8 @@ BEGIN
         SELECT NEW.id, search_key(printf(' %s %s %s %s ', who ->> 'name',
             replace(who ->> 'phone', ' ', ''), replace(who ->> 'account_number', ' ', ''),
             (SELECT group_concat(replace(value ->> 'serial', ' ', ''), ' ')
-             FROM json_each(NEW.item, '$.meters'))))
+             FROM json_each(NEW.item, '$.meters')))),
+            ltrim(replace(search_key(who ->> 'phone'), ' ', ''), '0')
         FROM (SELECT NEW.item -> 'subscriber' AS who LIMIT 1);
 END;
 

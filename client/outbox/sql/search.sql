@@ -1,25 +1,37 @@
--- Up to ?2 accounts that hold every word of ?1, in the copy or in what is on its way.
+-- Up to ?2 accounts that hold every word of ?1, in the copy or in what is on its way. A whole phone
+-- number also matches one that has a country code more or less.
+--
+-- It reads every name. An index of parts of words would need FTS5, which phones' own SQLite may
+-- lack, so `likely` cheaply passes over most names instead.
 WITH wanted (word) AS MATERIALIZED (
     SELECT value FROM json_each('[' || replace(json_quote(search_key(?1)), ' ', '","') || ']')
     WHERE value <> ''
-), known (id, words) AS (
-    SELECT id, words FROM names
+), known (id, words, phone) AS (
+    SELECT id, words, phone FROM names
     UNION ALL
     SELECT subscriber_id, search_key(printf(' %s %s %s %s ', body ->> 'name',
         replace(body ->> 'phone', ' ', ''), replace(body ->> 'account_number', ' ', ''),
-        replace(body ->> 'serial', ' ', '')))
+        replace(body ->> 'serial', ' ', ''))),
+        ltrim(replace(search_key(body ->> 'phone'), ' ', ''), '0')
     FROM operations
     WHERE state IN ('pending', 'applied') AND NOT in_copy AND subscriber_id IS NOT NULL
       AND (path GLOB '/v1/subscribers*' OR path GLOB '/v1/meters*')
-), whole (phrase, joined, owner) AS MATERIALIZED (
+), whole (phrase, joined, longest, digits, owner) AS MATERIALIZED (
     SELECT ' ' || group_concat(word, ' ') || ' ', ' ' || group_concat(word, '') || ' ',
+           coalesce((SELECT word FROM wanted ORDER BY length(word) DESC), ''),
+           iif(group_concat(word, '') GLOB '*[^0-9]*', NULL, ltrim(group_concat(word, ''), '0')),
            coalesce((SELECT subscriber_id FROM owners WHERE id = lower(?1)), lower(?1))
     FROM wanted
-), found AS (
-    SELECT id, max(id = owner OR instr(words, phrase) OR instr(words, joined)) AS exact,
-           min(words) AS words
+), likely AS (
+    SELECT *, id = owner OR min(length(phone), length(digits)) >= 7
+                            AND substr(phone, -length(digits)) = substr(digits, -length(phone)) AS named
     FROM whole CROSS JOIN known
-    WHERE id = owner OR NOT EXISTS (SELECT 1 FROM wanted WHERE instr(words, word) = 0)
+    WHERE instr(words, longest) OR id = owner OR digits NOT NULL AND instr(phone, substr(digits, -7))
+), found AS (
+    SELECT id, max(coalesce(named, 0) OR instr(words, phrase) OR instr(words, joined)) AS exact,
+           min(words) AS words
+    FROM likely
+    WHERE named OR NOT EXISTS (SELECT 1 FROM wanted WHERE instr(words, word) = 0)
     GROUP BY id
 )
 SELECT json_group_array(json_object('id', id, 'exact', exact))

@@ -171,6 +171,18 @@ static void search_forgives_spelling_and_sees_unsent_work(void **state G_GNUC_UN
     assert_at(find("SN 7"), "0.exact", "true");
 }
 
+static void a_phone_is_found_with_or_without_its_prefixes(void **state G_GNUC_UNUSED)
+{
+    const char *huda = save("s", "/v1/subscribers", "{'name':'Huda','phone':'733-000-111'}");
+    assert_at(find("0771234567"), "0.id", ALI);
+    assert_at(find("+967 771 234 567"), "0.id", ALI);
+    assert_at(find("٠٠٩٦٧٧٧١٢٣٤٥٦٧"), "0.id", ALI);
+    assert_at(find("0733000111"), "0.id", huda);
+    assert_at(find("+967733000111"), "0.id", huda);
+    assert_string_equal(find("0731234567"), "[]");
+    assert_string_equal(find("+966771234567"), "[]");
+}
+
 int test_saving(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +194,7 @@ int test_saving(void)
         TEST(a_file_that_is_not_an_outbox_is_left_alone),
         TEST(one_handle_syncs_while_another_saves),
         TEST(search_forgives_spelling_and_sees_unsent_work),
+        TEST(a_phone_is_found_with_or_without_its_prefixes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

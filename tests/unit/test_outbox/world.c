@@ -201,7 +201,7 @@ const char *account_item(const char *id, const char *balance)
     bool ali = g_str_equal(id, ALI);
     return json("{'type':'account','id':'%s','invoices':[],'reversals':[],'cycles':[],"
                 "'subscriber':{'id':'%s','name':'%s','phone':'%s','balance':'%s'},'meters':[%s]}",
-                id, id, ali ? "عَلي أحمد" : "Mona", ali ? "+967 771-234" : "", balance,
+                id, id, ali ? "عَلي أحمد" : "Mona", ali ? "+967 771-234-567" : "", balance,
                 ali ? "{'id':'" ALIS_METER "','serial':'SN 7','reading':'100','digits':3,"
                       "'multiplier':'1','in_service':true}"
                     : "");
