@@ -1468,7 +1468,7 @@ paths:
       operationId: report.journal
       tags: [Reports]
       summary: Every entry as a debit and a credit
-      description: It is streamed, and a fault resets the connection. No balances are brought forward.
+      description: It is streamed, and a fault resets the connection. With `from`, it begins with the assets' balances.
       x-role: manager
       parameters:
         - {name: format, in: query, schema: {enum: [csv, hledger], default: csv}}
@@ -1527,7 +1527,8 @@ components:
       description: >-
         Words that must all be part of the name, phone and account number, or of one meter's serial.
         Case, hamza, ة and ه, ى and ي, vowel signs, tatweel, accents, the digits' script and `+()-`
-        make no difference. Nothing is a wildcard.
+        make no difference. Nothing is a wildcard. A whole phone number is found with or without its
+        leading zeros and its country code.
       schema: {type: string, minLength: 1, maxLength: 200, examples: [أحمد علي]}
     from: {name: from, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}
     until: {name: until, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}

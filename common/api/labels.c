@@ -12,7 +12,7 @@ LABELS(adjustment_kind, "discount", "write_off", "fee");
 LABELS(review_decision, "post", "dismiss");
 LABELS(resolution, "posted", "dismissed", "replaced", "settled");
 LABELS(account, "receivable", "cash", "clearing", "till", "revenue", "discounts", "write_offs",
-       "opening_equity");
+       "opening_equity", "carried_forward");
 LABELS(entry_kind, "opening_balance", "invoice", "void", "payment", "reversal", "discount",
        "write_off", "fee", "adjustment_reversal", "handover");
 LABELS(sms_language, "ar", "en");

@@ -64,6 +64,7 @@ enum account {
     ACCOUNT_DISCOUNTS,
     ACCOUNT_WRITE_OFFS,
     ACCOUNT_OPENING_EQUITY,
+    ACCOUNT_CARRIED_FORWARD,
 };
 
 enum entry_kind {

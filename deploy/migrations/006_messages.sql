@@ -66,6 +66,10 @@ CREATE TABLE sms_states (
     PRIMARY KEY (station, event)
 );
 CREATE INDEX sms_states_by_voided ON sms_states (station, voided_id) WHERE voided_id IS NOT NULL;
+-- The rare states, which are those that a manager looks for.
+CREATE INDEX sms_states_withheld ON sms_states (station, event) WHERE state = 'withheld';
+CREATE INDEX sms_states_failed ON sms_states (station, event) WHERE state = 'failed';
+CREATE INDEX sms_states_unknown ON sms_states (station, event) WHERE state = 'unknown';
 
 -- An entry stands for as long as the subscriber has that phone.
 CREATE TABLE bad_phones (
@@ -136,6 +140,48 @@ END $$;
 CREATE FUNCTION sms_state_text(m sms, stored sms_state) RETURNS text LANGUAGE sql STABLE
 RETURN coalesce(stored::text, (SELECT CASE WHEN m.event > position THEN 'queued' ELSE 'published' END
                                FROM relay_cursors WHERE station = m.station AND relay = 'sms'));
+
+-- The messages that tell of these entries. An index would slow every payment, and none is needed:
+-- entries and events are numbered in the same order, so each is found by halving the log.
+-- Arithmetic is not leakproof, so `middle` reaches the index only as a subquery's column.
+CREATE FUNCTION messages_about(entries ledger[]) RETURNS SETOF sms LANGUAGE sql STABLE
+BEGIN ATOMIC
+    WITH RECURSIVE halving (entry, low, high, found) AS (
+        SELECT number, 1::bigint, (SELECT last_event FROM stations), NULL::bigint
+        FROM unnest(entries) WHERE kind IN ('invoice', 'void', 'payment', 'reversal')
+        UNION ALL
+        SELECT h.entry, CASE WHEN probe.entry < h.entry THEN probe.number + 1 ELSE low END,
+               CASE WHEN probe.entry < h.entry THEN high ELSE middle - 1 END,
+               CASE WHEN probe.entry = h.entry THEN probe.number END
+        FROM (SELECT *, (low + high) / 2 AS middle FROM halving
+              WHERE low <= high AND found IS NULL OFFSET 0) h
+        LEFT JOIN LATERAL (
+            SELECT number, CASE type
+                WHEN 'invoice.issued' THEN (SELECT entry FROM invoices WHERE id = subject_id)
+                WHEN 'payment.received' THEN (SELECT entry FROM payments WHERE id = subject_id)
+                ELSE (SELECT entry FROM reversals WHERE document_id = subject_id) END AS entry
+            FROM events
+            WHERE number BETWEEN middle AND high
+              AND type IN ('invoice.issued', 'invoice.voided', 'payment.received', 'payment.reversed')
+            ORDER BY number LIMIT 1) probe ON true
+    )
+    SELECT m.* FROM halving, LATERAL (SELECT * FROM sms WHERE event = found LIMIT 1) m
+    WHERE found IS NOT NULL;
+END;
+
+-- Likewise, since a run's messages are in the order of their subscribers' ids.
+CREATE FUNCTION reminders_to(subscriber uuid) RETURNS SETOF sms LANGUAGE sql STABLE
+BEGIN ATOMIC
+    WITH RECURSIVE halving (low, high, probe) AS (
+        SELECT event + 1, event + debtors, NULL::sms FROM reminder_runs
+        UNION ALL
+        SELECT CASE WHEN (m).subscriber_id <= subscriber THEN (m).event + 1 ELSE low END,
+               CASE WHEN (m).subscriber_id >= subscriber THEN (m).event - 1 ELSE high END, m
+        FROM (SELECT *, (low + high) / 2 AS middle FROM halving WHERE low <= high OFFSET 0) h,
+            LATERAL (SELECT m FROM sms m WHERE event = middle LIMIT 1) probed
+    )
+    SELECT (probe).* FROM halving WHERE (probe).subscriber_id = subscriber;
+END;
 
 CREATE FUNCTION reminder_run_json(r reminder_runs, digits integer) RETURNS json LANGUAGE sql STABLE
 RETURN (SELECT to_json(item) FROM (

@@ -1,4 +1,4 @@
--- What imports and traces ask of the books. Like the reads, these run under row-level security.
+-- What imports, the journal and traces ask of the books. Like the reads, these run under row-level security.
 
 -- Imports ----------------------------------------------------------------------------------------
 
@@ -30,10 +30,26 @@ CREATE FUNCTION likenesses(name text, phone text, opening_balance bigint) RETURN
         lower(replace(name, ' ', '')) || '/' || right(replace(coalesce(phone, ''), ' ', ''), 7),
         lower(replace(name, ' ', '')) || '=' || nullif(opening_balance, 0)::text], NULL);
 
+-- The journal ------------------------------------------------------------------------------------
+
+-- Members who share a name are told apart by the end of their id.
+CREATE FUNCTION cash_account_names() RETURNS TABLE (id uuid, name text) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT id, CASE WHEN count(*) OVER (PARTITION BY name) = 1 THEN name
+                    ELSE name || ' ' || right(id::text, 12) END
+    FROM members;
+END;
+
 -- Traces -----------------------------------------------------------------------------------------
 
 -- `sanad trace` takes this role, to see one station as the API does.
 GRANT sanad_ingress TO CURRENT_USER;
+
+CREATE INDEX refusals_by_first ON refusals (station, first_id);
+CREATE INDEX refusals_by_resolution ON refusals (station, resolution_id) WHERE resolution_id IS NOT NULL;
+CREATE INDEX refusals_of_providers ON refusals (station)
+    WHERE operation IN ('provider.notice', 'provider.review');
+CREATE INDEX provider_evidence_by_key ON provider_evidence (station, key);
 
 -- What an operation made or acted on. A void, a refund, a notice and a refusal that was later
 -- posted each lead to the invoice or the payment.
@@ -124,7 +140,6 @@ RETURN ARRAY(
     ORDER BY s.event, line.place);
 
 -- One operation's whole story. Unless `sender` is null, another member's looks as if never sent.
--- It reads through the station's refusals and SMS, since an index for it would slow every payment.
 CREATE FUNCTION trace(of_id uuid, sender uuid) RETURNS json LANGUAGE sql STABLE
 RETURN coalesce((
     WITH receipt AS MATERIALIZED (
@@ -147,19 +162,21 @@ RETURN coalesce((
     ), evidence AS MATERIALIZED (
         SELECT e, e.* FROM provider_evidence e WHERE attempt_id = ANY (ARRAY(SELECT id FROM attempts))
     ), reviewed AS MATERIALIZED (
-        SELECT r, r.* FROM refusals r WHERE first_id IN (
+        SELECT r, r.* FROM refusals r WHERE first_id = ANY (ARRAY(
             SELECT first_id FROM refusals
             WHERE id = ANY (ARRAY(SELECT id FROM receipt UNION SELECT id FROM attempts
                                   UNION SELECT key FROM evidence))
-               OR resolution_id = (SELECT id FROM receipt)
-               OR payment_id = (SELECT document FROM receipt)
-               OR path = (SELECT '/v1/provider-payments/' || document FROM receipt)
-               OR CASE WHEN operation = 'provider.notice'
-                       THEN request ->> 'attempt_id' IN (SELECT id::text FROM attempts)
-                            OR request ->> 'provider_reference'
-                               IN (SELECT provider_reference FROM attempts) END)
+            UNION SELECT first_id FROM refusals WHERE resolution_id = (SELECT id FROM receipt)
+            UNION SELECT replaces FROM payments WHERE id = (SELECT document FROM receipt)
+            UNION SELECT first_id FROM refusals
+            WHERE operation IN ('provider.notice', 'provider.review') AND EXISTS (TABLE attempts)
+              AND (path = (SELECT '/v1/provider-payments/' || document FROM receipt)
+                   OR CASE WHEN operation = 'provider.notice'
+                           THEN request ->> 'attempt_id' IN (SELECT id::text FROM attempts)
+                                OR request ->> 'provider_reference'
+                                   IN (SELECT provider_reference FROM attempts) END)))
     ), subscriber AS MATERIALIZED (
-        SELECT s, s.id, s.event FROM subscribers s WHERE id = (
+        SELECT s FROM subscribers s WHERE id = (
             SELECT coalesce((SELECT subscriber_id FROM entries LIMIT 1),
                             (SELECT subscriber_id FROM provider_payments WHERE id = document),
                             (SELECT subscriber_id FROM meters WHERE id = document),
@@ -191,11 +208,9 @@ RETURN coalesce((
                    SELECT sms_id(m) AS id, occasion_of(template) AS occasion, recipient,
                           sms_state_text(m, known.state) AS state, known.reason,
                           time_text(known.changed_at) AS changed_at
-                   FROM sms m
+                   FROM messages_about(ARRAY(SELECT e::ledger FROM entries e)) m
                    LEFT JOIN LATERAL (SELECT * FROM sms_states WHERE event = m.event LIMIT 1) known
                        ON true
-                   WHERE m.event > (SELECT event FROM subscriber WHERE EXISTS (TABLE entries))
-                     AND m.source_id = ANY (ARRAY(SELECT document_id FROM entries))
                    ORDER BY m.event) item) AS sms,
                traced_reconciliation(document, digits) AS reconciliation
         FROM receipt) story),

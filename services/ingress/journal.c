@@ -19,13 +19,22 @@ enum format {
 
 static const struct labels formats = {.names = (const char *const[]){NULL, "csv", "hledger", NULL}};
 
+enum part {
+    HEADING,
+    BALANCES, /* brought forward, if there is a `from` */
+    ENTRIES
+};
+
 struct journal {
     struct query query;
     enum format format;
     struct db_param from, until;
     bool has_from;
+    enum part part;
     const char *currency;
-    int64_t after, last;
+    int64_t after, last;     /* the entries still to come */
+    int64_t last_in_books;   /* when the export began */
+    int64_t last_subscriber; /* the event of the last whose balance has been read */
 };
 
 enum column {
@@ -47,7 +56,9 @@ struct line {
     const PGresult *rows;
     int row;
     struct time_text date;
-    struct decimal_text number, amount;
+    struct decimal_text amount;
+    struct decimal_text number; /* empty for a balance, as is the document */
+    struct id_text document;
     const char *currency;
 };
 
@@ -74,11 +85,15 @@ static void append_escaped(GString *out, const char *text)
 /* The top names are those by which hledger knows an account's type. */
 static void append_account(GString *out, const struct line *line, enum column side)
 {
-    static const char *const parents[] = {
-        [ACCOUNT_RECEIVABLE] = "assets:receivable:",  [ACCOUNT_CASH] = "assets:cash:",
-        [ACCOUNT_CLEARING] = "assets:clearing:",      [ACCOUNT_TILL] = "assets:till",
-        [ACCOUNT_REVENUE] = "revenues:electricity",   [ACCOUNT_DISCOUNTS] = "expenses:discounts",
-        [ACCOUNT_WRITE_OFFS] = "expenses:write-offs", [ACCOUNT_OPENING_EQUITY] = "equity:opening"};
+    static const char *const parents[] = {[ACCOUNT_RECEIVABLE] = "assets:receivable:",
+                                          [ACCOUNT_CASH] = "assets:cash:",
+                                          [ACCOUNT_CLEARING] = "assets:clearing:",
+                                          [ACCOUNT_TILL] = "assets:till",
+                                          [ACCOUNT_REVENUE] = "revenues:electricity",
+                                          [ACCOUNT_DISCOUNTS] = "expenses:discounts",
+                                          [ACCOUNT_WRITE_OFFS] = "expenses:write-offs",
+                                          [ACCOUNT_OPENING_EQUITY] = "equity:opening",
+                                          [ACCOUNT_CARRIED_FORWARD] = "equity:brought-forward"};
     enum account account = label_value(&account_labels, text_in(line, side));
     g_assert(account != 0 && account < G_N_ELEMENTS(parents));
     g_string_append(out, parents[account]);
@@ -96,12 +111,14 @@ static void append_account(GString *out, const struct line *line, enum column si
 
 static void append_transaction(GString *out, const struct line *line)
 {
-    g_string_append_printf(out, "\n%s (%s) %s", line->date.text, line->number.text,
-                           text_in(line, KIND));
+    bool is_entry = *line->number.text != '\0';
+    g_string_append_printf(out, "\n%s ", line->date.text);
+    if (is_entry)
+        g_string_append_printf(out, "(%s) ", line->number.text);
+    g_string_append(out, text_in(line, KIND));
     if (text_in(line, SUBSCRIBER_NAME) != NULL)
         append_escaped(g_string_append_c(out, ' '), text_in(line, SUBSCRIBER_NAME));
-    g_string_append_printf(out, "  ; id:%s\n",
-                           id_text(db_id(line->rows, line->row, DOCUMENT_ID)).text);
+    g_string_append_printf(out, "%s%s\n", is_entry ? "  ; id:" : "", line->document.text);
     for (enum column side = DEBIT; side <= CREDIT; side++) {
         append_account(g_string_append(out, "    "), line, side);
         g_string_append_printf(out, "  %s%s %s\n", side == DEBIT ? "" : "-", line->amount.text,
@@ -116,7 +133,6 @@ static const char *const headers[] = {"entry", "date",       "kind",     "accoun
 static void append_rows(GString *out, const struct line *line)
 {
     g_autoptr(GString) account = g_string_sized_new(63);
-    struct id_text document = id_text(db_id(line->rows, line->row, DOCUMENT_ID));
     for (enum column side = DEBIT; side <= CREDIT; side++) {
         append_account(g_string_truncate(account, 0), line, side);
         const char *cells[G_N_ELEMENTS(headers)] = {line->number.text,
@@ -128,7 +144,7 @@ static void append_rows(GString *out, const struct line *line)
                                                     line->currency,
                                                     text_in(line, ACCOUNT_NUMBER),
                                                     text_in(line, SUBSCRIBER_NAME),
-                                                    document.text};
+                                                    line->document.text};
         sheet_write_row(out, cells, G_N_ELEMENTS(cells));
     }
 }
@@ -137,8 +153,12 @@ static void append_rows(GString *out, const struct line *line)
 static void ask(struct query *query, struct db *db)
 {
     const struct journal *journal = (struct journal *)query;
-    if (journal->currency == NULL)
+    if (journal->part == HEADING)
         DB_QUEUE(db, SQL_JOURNAL_SPAN, journal->from, journal->until);
+    else if (journal->part == BALANCES)
+        DB_QUEUE(db, SQL_JOURNAL_BALANCES, journal->from, db_int_param(journal->after),
+                 db_int_param(journal->last_in_books), db_int_param(journal->last_subscriber),
+                 db_int_param(PAGE_ENTRIES));
     else
         DB_QUEUE(db, SQL_JOURNAL, db_int_param(journal->after),
                  db_int_param(MIN(journal->after + PAGE_ENTRIES, journal->last)), journal->from,
@@ -151,38 +171,59 @@ static void begin(struct journal *journal, const PGresult *span, GString *body)
     journal->currency = arena_text(exchange->arena, db_text(span, 0, 0));
     journal->after = db_int(span, 0, 1);
     journal->last = db_int(span, 0, 2);
+    journal->last_in_books = db_int(span, 0, 3);
+    journal->part = journal->has_from ? BALANCES : ENTRIES;
     if (journal->format == FORMAT_CSV) {
         sheet_write_row(g_string_append(body, BYTE_ORDER_MARK), headers, G_N_ELEMENTS(headers));
         return;
     }
-    if (journal->has_from)
-        g_string_append(body,
-                        "; No balances are brought forward: include the journals before it.\n");
     /* So that 1.500 is never read as thousands. */
     g_string_append_printf(body, "commodity 1000.%.*s %s\n",
                            exchange->caller.conventions.currency_digits, "0000", journal->currency);
 }
 
-static void append_page(struct journal *journal, const PGresult *rows, GString *body)
+static void append_page(const struct journal *journal, const PGresult *rows, GString *body)
 {
     const struct conventions *conventions = &journal->query.exchange->caller.conventions;
     for (int row = 0; row < PQntuples(rows); row++) {
-        struct line line = {rows,
-                            row,
-                            day_text(day_of(db_time(rows, row, EFFECTIVE_AT), conventions->zone)),
-                            decimal_fixed(db_int(rows, row, NUMBER), 0),
-                            decimal_fixed(db_int(rows, row, AMOUNT), conventions->currency_digits),
-                            journal->currency};
-        (journal->format == FORMAT_CSV ? append_rows : append_transaction)(body, &line);
+        int64_t amount = db_int(rows, row, AMOUNT);
+        struct line line = {
+            .rows = rows,
+            .row = row,
+            .date = day_text(day_of(db_time(rows, row, EFFECTIVE_AT), conventions->zone)),
+            .amount = decimal_fixed(amount, conventions->currency_digits),
+            .currency = journal->currency};
+        if (journal->part == ENTRIES) {
+            line.number = decimal_fixed(db_int(rows, row, NUMBER), 0);
+            line.document = id_text(db_id(rows, row, DOCUMENT_ID));
+        }
+        if (journal->part == ENTRIES || amount != 0)
+            (journal->format == FORMAT_CSV ? append_rows : append_transaction)(body, &line);
     }
-    journal->after += PAGE_ENTRIES;
+}
+
+static void turn_page(struct journal *journal, const PGresult *rows)
+{
+    int64_t last_number = PQntuples(rows) == 0 ? 0 : db_int(rows, PQntuples(rows) - 1, NUMBER);
+    if (journal->part == ENTRIES)
+        journal->after += PAGE_ENTRIES;
+    else if (last_number == 0)
+        journal->part = ENTRIES;
+    else
+        journal->last_subscriber = last_number;
 }
 
 static enum problem tell(struct query *query, const struct db *db, GString *body)
 {
     struct journal *journal = (struct journal *)query;
-    (journal->currency == NULL ? begin : append_page)(journal, db_result(db, 1), body);
-    query->download.unfinished = journal->after < journal->last;
+    const PGresult *rows = db_result(db, 1);
+    if (journal->part == HEADING) {
+        begin(journal, rows, body);
+    } else {
+        append_page(journal, rows, body);
+        turn_page(journal, rows);
+    }
+    query->download.unfinished = journal->part == BALANCES || journal->after < journal->last;
     return PROBLEM_NONE;
 }
 

@@ -238,22 +238,43 @@ static void tell_page(const PGresult *rows, int size, GString *body)
     g_string_append(body, "\"}");
 }
 
-/* The items of a page or a report are its rows. A report without a list is one row. */
+static void write_sheet_row(GString *body, json_t *object, bool headed, GTimeZone *zone)
+{
+    if (!headed)
+        sheet_write_names(body, object);
+    sheet_write_values(body, object, zone);
+}
+
+/* Its items are one table. Its own figures are another, after an empty row, so that no sum of a
+ * column counts a total. */
+static void write_report(GString *body, json_t *report, GTimeZone *zone)
+{
+    const json_t *items = json_object_get(report, "items");
+    size_t count = json_array_size(items);
+    for (size_t i = 0; i < count; i++)
+        write_sheet_row(body, json_array_get(items, i), i > 0, zone);
+    if (items != NULL) {
+        json_object_del(report, "items");
+        json_object_del(report, "next_cursor");
+        json_object_del(report, "subscriber");
+    }
+    if (json_object_size(report) > 0)
+        write_sheet_row(g_string_append(body, count > 0 ? "\r\n" : ""), report, false, zone);
+}
+
 static void tell_csv(struct read *read, const PGresult *rows, GString *body)
 {
     struct download *download = &read->query.download;
+    GTimeZone *zone = read->query.exchange->caller.conventions.zone;
     int count = MIN(PQntuples(rows), EXPORT_PAGE);
-    bool headed = download->stream != NULL;
-    g_string_append(body, headed ? "" : BYTE_ORDER_MARK);
+    bool begun = download->stream != NULL;
+    g_string_append(body, begun ? "" : BYTE_ORDER_MARK);
     for (int row = 0; row < count; row++) {
         g_autoptr(json_t) object = json_loads(db_text(rows, row, 0), 0, NULL);
-        const json_t *items = json_object_get(object, "items");
-        for (size_t i = 0; i < (items == NULL ? 1 : json_array_size(items)); i++, headed = true) {
-            json_t *item = items == NULL ? object : json_array_get(items, i);
-            if (!headed)
-                sheet_write_names(body, item);
-            sheet_write_values(body, item, read->query.exchange->caller.conventions.zone);
-        }
+        if (read->compiled->route->paged)
+            write_sheet_row(body, object, begun || row > 0, zone);
+        else
+            write_report(body, object, zone);
     }
     download->unfinished = PQntuples(rows) > count;
     for (int i = 0; download->unfinished && i < (int)G_N_ELEMENTS(cursor_names); i++)

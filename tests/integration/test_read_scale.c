@@ -38,7 +38,8 @@ static int64_t rows_read_so_far(void)
     end_backends("sanad_ingress");
     return sql_number(
         "SELECT sum(pg_stat_get_tuples_returned(c.oid)) FROM pg_class c" /* tables and indexes */
-        " WHERE relname ~ '^(ledger|subscribers|meters|invoices|payments|adjustments|refusals)'");
+        " WHERE relname ~ '^(ledger|subscribers|meters|invoices|payments|adjustments|refusals|"
+        "events|sms_states)'");
 }
 
 static void assert_cheap(const struct member *as, const char *const *paths)
@@ -93,6 +94,8 @@ static void assert_reads_are_cheap(const struct station *station)
         NULL,
     };
     assert_cheap(station->manager, paths);
+    assert_cheap(station->collector,
+                 (const char *[]){PAGE_OF("payments?subscriber_id=%s", subscriber), NULL});
 }
 
 static void a_page_reads_few_rows_whatever_the_statistics_say(void **state G_GNUC_UNUSED)
@@ -106,6 +109,51 @@ static void a_page_reads_few_rows_whatever_the_statistics_say(void **state G_GNU
 
     sql("ANALYZE; SELECT pg_stat_force_next_flush()");
     assert_reads_are_cheap(unseen);
+}
+
+/* Returns the key of the last. Every other one is refused. */
+static const char *given_payments(const struct station *station, const char *subscriber,
+                                  int uploads)
+{
+    struct request payments[500];
+    for (int upload = 0; upload < uploads; upload++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(payments); i++)
+            payments[i] = prepare(station->collector, "/v1/payments",
+                                  "{'subscriber_id':'%s','amount':1,'method':'cash',"
+                                  "'received_at':'2025-01-15','allow_credit':%s}",
+                                  subscriber, i % 2 == 1 ? "true" : "false");
+        assert_status(ask(upload_of(station->collector, payments, G_N_ELEMENTS(payments))), 200);
+    }
+    return payments[G_N_ELEMENTS(payments) - 1].key;
+}
+
+static void closed_periods_and_others_messages_are_not_read(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 0);
+    const char *huda = given_subscriber(station, 9);
+    const char *payment = given_payments(station, ali, 4);
+    assert_applied(ask(cash_from(station, huda, 1)));
+    given_payments(station, ali, 4);
+    assert_applied(post(station->manager, "/v1/periods/close", "{'until':'2025-02-01'}"));
+    eventually(!sql_finds("SELECT FROM relay_cursors JOIN stations USING (station)"
+                          " WHERE station = %d AND position < last_event",
+                          station->number));
+    end_backends("sanad\\_%");
+    sql("ANALYZE; SELECT pg_stat_force_next_flush()");
+
+    const char *const paths[] = {"/v1/reports/summary",
+                                 "/v1/reports/collections",
+                                 "/v1/reports/trial-balance?from=2025-02-01",
+                                 "/v1/reports/ageing",
+                                 text("/v1/trace/%s", payment),
+                                 text("/v1/sms?source_id=%s", payment),
+                                 text("/v1/sms?subscriber_id=%s", huda),
+                                 NULL};
+    assert_cheap(station->manager, paths);
+    assert_field(get(station->manager, "/v1/reports/collections"), "items.0.payments", "2001");
+    assert_field(get(station->manager, "/v1/trace/%s", payment), "sms.0.id",
+                 text("payment:%s:received:v1", payment));
 }
 
 static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC_UNUSED)
@@ -135,4 +183,5 @@ static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC
 }
 
 STORIES(STORY(a_page_reads_few_rows_whatever_the_statistics_say),
+        STORY(closed_periods_and_others_messages_are_not_read),
         STORY(blocked_reports_delay_no_write_and_no_other_read))

@@ -267,6 +267,11 @@ static void a_reminder_run_texts_each_who_still_owes_once(void **state G_GNUC_UN
     await_states(station, text("source_id=%s&subscriber_id=%s", run.key, pays_all),
                  "withheld paid");
     assert_int_equal(records_since(mark, run.key).count, 2);
+    await_states(station, text("subscriber_id=%s", owes), "published");
+    await_states(station, text("subscriber_id=%s", pays_some), "published,published");
+    await_states(station, text("subscriber_id=%s&state=withheld", pays_all), "withheld paid");
+    assert_int_equal(strlen(states_of(station, text("source_id=%s", run.key))),
+                     strlen("published,published,withheld paid"));
     assert_field(get(station->manager, "/v1/sms/reminders/%s", run.key), "states.published", "2");
     assert_field(get(station->manager, "/v1/sms/reminders"), "items.0.debtors", "3");
     assert_books_sound(station);

@@ -1,10 +1,6 @@
 -- The entries after $1 and through $2 that are dated from $3 until $4. A close's pair cancels and is
--- left out. Members who share a name are told apart by the end of their id.
-WITH holders AS MATERIALIZED (
-    SELECT id, CASE WHEN count(*) OVER (PARTITION BY name) = 1 THEN name
-                    ELSE name || ' ' || right(id::text, 12) END AS name
-    FROM members
-)
+-- left out.
+WITH holders AS MATERIALIZED (SELECT * FROM cash_account_names())
 SELECT e.number, e.effective_at, e.kind::text, e.debit, e.credit, e.amount, e.document_id,
        e.subscriber_id, s.account_number, s.name, holders.name, coalesce(e.provider, 'unnamed')
 FROM (SELECT * FROM ledger WHERE number > $1 AND number <= $2 OFFSET 0) e

@@ -55,7 +55,7 @@ static void collect_march(const struct station *station)
 /* Lines of "ACCOUNT BALANCE". */
 static const char *hledger_balances(const char *journal, const char *query)
 {
-    return run_ok("env LC_ALL=C.UTF-8 hledger -f journal:%s balance --empty --no-total "
+    return run_ok("env LC_ALL=C.UTF-8 hledger -f journal:%s balance --no-total "
                   "--format '%%(account) %%(total)' %s",
                   journal, query);
 }
@@ -74,7 +74,7 @@ static void hledger_arrives_at_our_balances_for_a_month(void **state G_GNUC_UNUS
         sanad_as(station->manager, "export journal --format hledger --output %s", journal)->status,
         0);
 
-    assert_string_equal(hledger_balances(journal, "--end 2025-04-01 receivable"),
+    assert_string_equal(hledger_balances(journal, "--end 2025-04-01 --empty receivable"),
                         "assets:receivable:A 11000.00 YER\nassets:receivable:B -1000.00 YER\n"
                         "assets:receivable:C 0\nassets:receivable:D -4000.00 YER\n"
                         "assets:receivable:E 12000.00 YER\nassets:receivable:F%3A1 0\n");
@@ -89,9 +89,35 @@ static void hledger_arrives_at_our_balances_for_a_month(void **state G_GNUC_UNUS
     assert_contains(get(station->manager, "/v1/invoices?format=csv")->body,
                     ",2025-03-20 00:00:00,");
     char **april = lines_of(get(station->manager, "/v1/reports/journal?from=2025-04-01")->body);
-    assert_int_equal(g_strv_length(april), 3);
-    assert_contains(april[1], ",4000.00,,YER,A,علي صالح,");
-    assert_contains(april[2], "2025-04-01,payment,assets:receivable:A,,4000.00,YER");
+    assert_int_equal(g_strv_length(april), 1 + 2 * (7 + 1));
+    assert_string_equal(april[1],
+                        ",2025-04-01,brought_forward,assets:cash:A collector,1500.00,,YER,,,\r");
+    assert_contains(april[15], ",4000.00,,YER,A,علي صالح,");
+    assert_contains(april[16], "2025-04-01,payment,assets:receivable:A,,4000.00,YER");
+}
+
+/* The fee is posted last and dated first, so it is among the later entries' numbers. */
+static void a_journal_from_any_day_ends_with_the_same_assets(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    bill_march(station);
+    assert_applied(close_until(station, "2025-03-10"));
+    collect_march(station);
+    assert_applied(post(station->manager, "/v1/adjustments",
+                        "{'subscriber_id':'%s','kind':'fee','amount':9,'reason':'r',"
+                        "'occurred_at':'2025-03-11'}",
+                        account_id(station, "A")));
+    const char *const spans[][2] = {{"2025-01-01", "2025-04-01"},
+                                    {"2025-03-10", "2025-04-01"},
+                                    {"2025-03-21", "2025-03-26"},
+                                    {"2025-03-26", "2025-04-01"},
+                                    {"2025-05-01", "2025-06-01"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(spans); i++) {
+        const char *path = text("/v1/reports/journal?format=hledger&until=%s", spans[i][1]);
+        const char *whole = file_of(get(station->manager, "%s", path)->body);
+        const char *part = file_of(get(station->manager, "%s&from=%s", path, spans[i][0])->body);
+        assert_string_equal(hledger_balances(part, "assets"), hledger_balances(whole, "assets"));
+    }
 }
 
 static void hledger_reads_three_decimals_as_decimals(void **state G_GNUC_UNUSED)
@@ -110,7 +136,10 @@ static void every_report_is_a_sheet_that_runs_no_formula(void **state G_GNUC_UNU
     static const char *const reports[][2] = {
         {"summary", ",,0.00,500.00,0.00,200.00,"},
         {"collections", ",cash,2,200.00,"},
+        {"collections", "\r\n\r\nfrom,until,collected\r\n,,200.00\r\n"},
         {"cash", ",0.00,200.00,0.00,200.00,"},
+        {"cash", "\r\n\r\nfrom,until,cash_held,refused_cash\r\n,,200.00,0.00\r\n"},
+        {"trial-balance", "debit_balances,credit_balances\r\n,,500.00,500.00\r\n"},
         {"voucher-gaps", ",2,3,2\r\n"},
         {"ageing", ",300.00,1,"},
         {"debtors", ",\"'=SUM(A1,علي)\",'+967771234567,0042,300.00,"},
@@ -133,6 +162,10 @@ static void every_report_is_a_sheet_that_runs_no_formula(void **state G_GNUC_UNU
         assert_string_equal(sanad_as(station->manager, "export %s", reports[i][0])->out,
                             sheet->body);
     }
+    assert_contains(
+        sanad_as(station->manager, "export statement --subscriber %s", account_id(station, "0042"))
+            ->out,
+        "\r\n\r\nfrom,until,opening,debits,credits,closing\r\n,,0.00,500.00,200.00,300.00\r\n");
     const char *own = sanad_as(station->manager, "export subscribers")->out;
     assert_contains(ask(import_of(station->manager, "subscribers", own))->body,
                     "SHEET_COLUMN_UNCLEAR");
@@ -171,6 +204,8 @@ static void a_long_export_has_every_row_once_and_survives_hang_ups(void **state 
     }
     struct request journal = {station->manager, .path = "/v1/reports/journal"};
     assert_int_equal(g_strv_length(lines_of(ask_until_settled(journal)->body)), 1 + 2 * 2001);
+    const char *balances = get(station->manager, "/v1/reports/journal?from=2099-01-01")->body;
+    assert_int_equal(g_strv_length(lines_of(balances)), 1 + 2 * 2001);
     const char *oldest = sql("SELECT id FROM subscribers WHERE station = %d ORDER BY event LIMIT 1",
                              station->number);
     assert_applied(adjust_account(station, oldest, "fee", 1000000)); /* a balance moves no row */
@@ -184,6 +219,7 @@ int run_exports(void)
 {
     const struct CMUnitTest stories[] = {
         STORY(hledger_arrives_at_our_balances_for_a_month),
+        STORY(a_journal_from_any_day_ends_with_the_same_assets),
         STORY(hledger_reads_three_decimals_as_decimals),
         STORY(every_report_is_a_sheet_that_runs_no_formula),
         STORY(a_failed_export_leaves_the_old_file),

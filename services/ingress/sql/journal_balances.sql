@@ -1,0 +1,29 @@
+-- The assets at $1, as rows of journal.sql, when the books ended at entry $3. No entry through $2 is
+-- dated from $1. A page has $5 subscribers after event $4, each numbered by that event, and the first
+-- page has the station's money too.
+WITH flows AS (
+    SELECT debit, credit, member_id, provider, amount FROM turnover(NULL, $1)
+    UNION ALL
+    SELECT debit, credit, member_id, provider, -amount FROM ledger
+    WHERE number > $3 AND effective_at < $1
+), balances (number, account, balance, subscriber_id, account_number, name, member_id, provider) AS (
+    SELECT 0, account, sum(amount * change_in(account, debit, credit, 1)), NULL::uuid, NULL, NULL,
+           CASE account WHEN 'cash' THEN member_id END, CASE account WHEN 'clearing' THEN provider END
+    FROM flows, unnest('{cash, clearing, till}'::account[]) account
+    WHERE $4 = 0 AND account IN (debit, credit)
+    GROUP BY 2, 7, 8
+    UNION ALL
+    SELECT event, 'receivable',
+           balance - (SELECT coalesce(sum(change_in('receivable', debit, credit, amount)), 0)
+                      FROM (SELECT * FROM ledger WHERE subscriber_id = s.id AND number > (SELECT $2)
+                            OFFSET 0) later
+                      WHERE kind = ANY (turnover_kinds()) AND (effective_at >= $1 OR number > $3)),
+           id, account_number, name, NULL, NULL
+    FROM (SELECT * FROM subscribers WHERE event > $4 ORDER BY event LIMIT $5) s
+    OFFSET 0
+)
+SELECT number, $1, 'brought_forward', CASE WHEN balance > 0 THEN account ELSE 'carried_forward' END,
+       CASE WHEN balance > 0 THEN 'carried_forward' ELSE account END, abs(balance)::bigint, NULL::uuid,
+       subscriber_id, account_number, b.name, holders.name, coalesce(provider, 'unnamed')
+FROM balances b LEFT JOIN cash_account_names() holders ON holders.id = member_id
+ORDER BY number, account, holders.name, provider
