@@ -124,11 +124,12 @@ static void shuffle_into(GPtrArray *deck, GRand *luck)
 {
     for (unsigned i = 0; i < cards->len; i++)
         g_ptr_array_insert(deck, g_rand_int_range(luck, 0, (int)i + 1), cards->pdata[i]);
-    g_autofree int *ranks = g_new(int, fault_count);
+    int *ranks = g_new(int, fault_count);
     for (size_t i = 0; i < fault_count; i++)
         ranks[i] = g_rand_int_range(luck, 0, G_MAXINT32);
     if (!plan.timed)
         g_ptr_array_sort_with_data(deck, compare_faults, ranks);
+    g_free(ranks);
 }
 
 static bool play_first_possible(GPtrArray *deck)

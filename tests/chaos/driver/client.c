@@ -141,8 +141,8 @@ void client_hand_in(struct client *client, struct operation *operation)
 void client_follow(struct client *client, struct operation *operation)
 {
     g_autofree char *path = g_strconcat("/v1/operations/", operation->key.text, NULL);
-    for (double delay_s = 0.02; !operation->settled; delay_s = MIN(2 * delay_s, 0.2)) {
-        pause_s(delay_s);
+    for (int tries = 1; !operation->settled; tries++) {
+        pause_s(0.03 * MIN(tries, 10));
         json_auto_t *receipt = client_ask(client, path, NULL, NULL);
         if (status_in(receipt) != 0)
             hear(client, operation, status_in(receipt), json_object_get(receipt, "body"));
