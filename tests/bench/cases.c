@@ -61,6 +61,17 @@ static void compose_hot_payments(struct request *request, guint64 sequence G_GNU
     compose_payments(request, 0, world);
 }
 
+void compose_queued_payment(struct request *request, guint64 sequence, void *world)
+{
+    compose_payment(request, sequence * STATIONS, world);
+    g_string_append(request->head, "Prefer: respond-async\r\n");
+}
+
+static void compose_quiet_payment(struct request *request, guint64 sequence, void *world)
+{
+    compose_payment(request, sequence * STATIONS + ((struct world *)world)->quiet_station, world);
+}
+
 static void compose_invoices(struct request *request, guint64 sequence, void *world)
 {
     struct station *station = begin_at_next_station(request, world, sequence, TRUE);
@@ -94,17 +105,26 @@ static void compose_replay(struct request *request, guint64 sequence, void *worl
 }
 
 const struct bench_case bench_cases[] = {
-    {"single", "payments, one a request", compose_payment, SENDERS_PHONES, 0},
-    {"sync", "payments through /v1/sync", compose_payments, SENDERS_UPLOADERS, 0},
-    {"invoices", "invoices through /v1/sync", compose_invoices, SENDERS_UPLOADERS, 0},
-    {"mixed", "invoices, each with its payment, through /v1/sync", compose_round, SENDERS_UPLOADERS,
-     0},
+    {"single", "payments, one a request", compose_payment, .senders = SENDERS_PHONES},
+    {"sync", "payments through /v1/sync", compose_payments, .senders = SENDERS_UPLOADERS},
+    {"invoices", "invoices through /v1/sync", compose_invoices, .senders = SENDERS_UPLOADERS},
+    {"mixed", "invoices, each with its payment, through /v1/sync", compose_round,
+     .senders = SENDERS_UPLOADERS},
     {"hot", "payments of one station and one collector through /v1/sync", compose_hot_payments,
-     SENDERS_UPLOADERS, 0},
+     .senders = SENDERS_UPLOADERS},
     {"replays", "applied payments sent again and again, one a request", compose_replay,
-     SENDERS_PHONES, REPLAYED_VOUCHERS},
-    {"lone", "one payment at a time", compose_payment, SENDERS_ONE, 0},
-    {"open", "payments falling due at 1 Y, timed from then", compose_payment, SENDERS_PACED, 0},
+     .senders = SENDERS_PHONES, .originals = REPLAYED_VOUCHERS},
+    {"lone", "one payment at a time", compose_payment, .senders = SENDERS_ONE},
+    {"open", "payments falling due at 1 Y, timed from then", compose_payment,
+     .senders = SENDERS_PACED},
+    {"crowd", "payments, one a request, over 10,000 connections", compose_payment,
+     .senders = SENDERS_CROWD},
+    {"quiet", "100 payments a second, while another station's --queued are applied",
+     compose_quiet_payment, .senders = SENDERS_QUIET},
+    {"single-5m", "as single, with --stored payments in the books", compose_payment,
+     .senders = SENDERS_PHONES, .needs_history = TRUE},
+    {"sync-5m", "as sync, with --stored payments in the books", compose_payments,
+     .senders = SENDERS_UPLOADERS, .needs_history = TRUE},
     {0},
 };
 

@@ -21,7 +21,7 @@ static gint64 number_in(const char *text)
     return g_ascii_strtoll(text, NULL, 10);
 }
 
-static gint64 pid_of(const char *name)
+gint64 pid_of(const char *name)
 {
     if (strcmp(name, "bench") == 0)
         return getpid();

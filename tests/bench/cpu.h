@@ -1,7 +1,10 @@
 /* The CPU time that each process of the stack, and this one, has used. */
 #pragma once
 
+#include <glib.h>
+
 enum {
+    SERVICES = 5, /* which come first */
     CPU_PROCESSES = 8
 };
 
@@ -13,3 +16,4 @@ struct cpu_times {
 };
 
 struct cpu_times cpu_read(void);
+gint64 pid_of(const char *name);

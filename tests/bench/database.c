@@ -43,10 +43,16 @@ gint64 database_bytes(PGconn *database)
     return query_number(database, "SELECT pg_database_size(current_database())");
 }
 
-guint64 database_documents(PGconn *database)
+/* From the stations' counters, which `sanad verify` proves, since counting millions of rows would
+ * disturb what is measured next. */
+guint64 database_entries(PGconn *database)
 {
-    return (guint64)query_number(
-        database, "SELECT (SELECT count(*) FROM payments) + (SELECT count(*) FROM invoices)");
+    return (guint64)query_number(database, "SELECT sum(last_entry) FROM stations");
+}
+
+guint64 database_payments(PGconn *database)
+{
+    return (guint64)query_number(database, "SELECT count(*) FROM payments");
 }
 
 #define BACKLOG_OF(name)                                                  \

@@ -16,8 +16,9 @@ PGconn *database_connect(void);
 
 void database_execute(PGconn *database, const char *sql);
 
-/* Payments and invoices in the books. */
-guint64 database_documents(PGconn *database);
+/* Of the ledger: one for each payment or invoice. */
+guint64 database_entries(PGconn *database);
+guint64 database_payments(PGconn *database);
 
 gint64 database_bytes(PGconn *database);
 

@@ -143,6 +143,9 @@ static void count_answer(struct tally *tally, const struct connection *connectio
     } else if (g_str_has_prefix(answer, "HTTP/1.1 201 ")) {
         applied = 1;
         replayed = strstr(answer, "\r\nIdempotent-Replayed: true") != NULL;
+    } else if (g_str_has_prefix(answer, "HTTP/1.1 202 ")) {
+        tally->queued++;
+        return;
     }
     if (applied < connection->operations && tally->failed == 0) {
         const char *problem = strstr(body, "\"code\"");

@@ -23,6 +23,7 @@ struct load {
 struct tally {
     guint64 fresh;    /* 201, applied now */
     guint64 replayed; /* 201, applied before */
+    guint64 queued;   /* 202 */
     guint64 failed;   /* anything else; the first is shown on standard error */
     double seconds;   /* from the first request to the last answer */
     double median_ms; /* of a request */

@@ -9,6 +9,7 @@ struct options {
     int subscribers;
     int connections;
     int uploaders;
+    int queued, stored;
     double yardstick; /* 0 to measure it */
     gboolean skip_verify;
 };

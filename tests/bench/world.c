@@ -23,12 +23,12 @@ static void create_station(struct station *station)
     g_autofree char *created = run_program(
         (const char *[]){"sanad", "station", "create", "--name", "Benchmark", "--currency", "YER",
                          "--timezone", "Asia/Aden", "--country", "YE", "--json", NULL});
-    g_autofree char *id = text_member(created, "station_id");
+    station->id = text_member(created, "station_id");
     station->manager_token = text_member(created, "token");
     for (unsigned i = 0; i < COLLECTORS; i++) {
-        g_autofree char *added =
-            run_program((const char *[]){"sanad", "member", "add", "--station", id, "--name",
-                                         "Collector", "--role", "collector", "--json", NULL});
+        g_autofree char *added = run_program(
+            (const char *[]){"sanad", "member", "add", "--station", station->id, "--name",
+                             "Collector", "--role", "collector", "--json", NULL});
         station->collector_tokens[i] = text_member(added, "token");
     }
 }
@@ -100,6 +100,7 @@ void world_free(struct world *world)
 {
     for (unsigned i = 0; i < STATIONS; i++) {
         struct station *station = &world->stations[i];
+        g_free(station->id);
         g_free(station->manager_token);
         for (unsigned j = 0; j < COLLECTORS; j++)
             g_free(station->collector_tokens[j]);

@@ -16,6 +16,7 @@ struct subscriber {
 };
 
 struct station {
+    char *id;
     char *manager_token;
     char *collector_tokens[COLLECTORS];
     struct subscriber *subscribers; /* in no relation to the order of their rows */
@@ -25,6 +26,7 @@ struct station {
 struct world {
     struct station stations[STATIONS];
     unsigned subscribers_per_station;
+    unsigned quiet_station; /* beside a flood of the first */
 };
 
 /* Each subscriber has a phone, a meter and more debt than a run can pay. Their number must be a
