@@ -6,6 +6,7 @@
 
 enum {
     TIMEOUT_MS = 20000,
+    FEWEST_PARTITIONS = 3,
     MOST_REPLICAS = 3
 };
 
@@ -17,12 +18,19 @@ static bool exists(const struct rd_kafka_metadata *cluster, const char *name)
     return false;
 }
 
+/* A broker takes a producer's partitions one after another, with a flush for each. */
+static int partitions_for(int brokers)
+{
+    int chosen = (int)setting_number(SETTING_PARTITIONS);
+    return chosen > 0 ? chosen : MAX(2 * brokers, FEWEST_PARTITIONS);
+}
+
 /* An acknowledged record must be on two brokers or, where there is no second, on the disk. */
 static rd_kafka_NewTopic_t *describe(const struct topic_info *info, int brokers)
 {
     int replicas = MIN(brokers, MOST_REPLICAS);
-    rd_kafka_NewTopic_t *topic = rd_kafka_NewTopic_new(
-        info->name, (int)setting_number(SETTING_PARTITIONS), replicas, NULL, 0);
+    rd_kafka_NewTopic_t *topic =
+        rd_kafka_NewTopic_new(info->name, partitions_for(brokers), replicas, NULL, 0);
     rd_kafka_NewTopic_set_config(topic, "retention.ms", info->retention_ms);
     rd_kafka_NewTopic_set_config(topic, "max.message.bytes", LARGEST_RECORD_BYTES);
     rd_kafka_NewTopic_set_config(topic, "unclean.leader.election.enable", "false");
