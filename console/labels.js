@@ -100,6 +100,10 @@ export const REFUSALS = {
     'Two providers took this payment. Return one to the payer.',
     'خصم مزوّدان هذه الدفعة. أعد إحداهما إلى الدافع.',
   ],
+  RECOVERED_DIFFERENTLY: [
+    'The database was restored, and this operation did not end as it first had.',
+    'استُعيدت قاعدة البيانات، ولم تنتهِ هذه العملية كما انتهت أول مرة.',
+  ],
   PROVIDER_REFUNDED_TWICE: ['The provider reports a second refund.', 'أبلغ المزوّد عن استرداد ثانٍ.'],
   PROVIDER_CHARGE_FAILED_LATE: [
     'A payment that is in the books has failed at the provider. Decide it as returned.',
@@ -205,6 +209,7 @@ export const LABELS = {
     'provider_payment.request': ['Provider payment', 'دفعة إلكترونية'],
     'provider_payment.refund': ['Refund', 'استرداد دفعة'],
     'provider_payment.decide': ['Deciding an outcome', 'حسم نتيجة'],
+    'recovery.review': ['Changed by a restore', 'تغيّرت بعد الاستعادة'],
     'provider.review': ['Provider payment', 'دفعة إلكترونية'],
     'provider.notice': ["Provider's notice", 'إشعار مزوّد'],
     'statement.reconcile': ["Provider's statement", 'مطابقة كشف'],

@@ -31,6 +31,8 @@ sanad_program(sanad-sms-gateway sanad_gateway_lib sms-gateway)
 sanad_program(sanad-webhook sanad_webhook_lib webhook)
 sanad_program(sanad-monitor sanad_monitor_lib monitor)
 
+# `sanad recover` applies the workers' own rules.
+target_link_libraries(sanad_cli_lib PUBLIC sanad_billing_rules sanad_payment_rules sanad_webhook_lib)
 sanad_embed_sql(sanad_cli_lib checks ${CMAKE_CURRENT_SOURCE_DIR}/cli/checks)
 sanad_embed_sql(sanad_ingress_lib reads ${CMAKE_CURRENT_SOURCE_DIR}/ingress/reads)
 

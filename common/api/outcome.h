@@ -3,7 +3,9 @@
 
 #include "api/problems.h"
 
+#include <glib.h>
 #include <protobuf-c/protobuf-c.h>
+#include <string.h>
 
 struct outcome {
     int status;                 /* 0 while there is none */
@@ -24,4 +26,10 @@ static inline struct outcome outcome_unstored(enum problem problem)
 static inline bool outcome_is_new(const struct outcome *outcome)
 {
     return outcome->stored && !outcome->replayed;
+}
+
+static inline bool outcomes_agree(const struct outcome *a, const struct outcome *b)
+{
+    return g_strcmp0(a->code, b->code) == 0 && a->answer.len == b->answer.len &&
+           (a->answer.len == 0 || memcmp(a->answer.data, b->answer.data, a->answer.len) == 0);
 }

@@ -39,13 +39,13 @@ void books_free(struct books *books)
     g_free(books);
 }
 
-static unsigned key_hash(const void *pointer)
+unsigned row_key_hash(const void *pointer)
 {
     const struct row_key *key = pointer;
     return id_hash(&key->id) ^ (unsigned)key->station;
 }
 
-static int key_matches(const void *a, const void *b)
+int row_key_matches(const void *a, const void *b)
 {
     return memcmp(a, b, sizeof(struct row_key)) == 0;
 }
@@ -54,7 +54,7 @@ static struct shelf *open_shelf(struct books *books, enum table table)
 {
     struct shelf *shelf = &books->shelves[table];
     if (shelf->slots == NULL)
-        *shelf = (struct shelf){g_hash_table_new(key_hash, key_matches), g_ptr_array_new(),
+        *shelf = (struct shelf){g_hash_table_new(row_key_hash, row_key_matches), g_ptr_array_new(),
                                 g_ptr_array_new(), g_ptr_array_new()};
     return shelf;
 }

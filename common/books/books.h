@@ -33,6 +33,10 @@ void books_restart(struct books *books);
 /* Whether some row has been asked for and not loaded. */
 bool books_want_rows(const struct books *books);
 
+/* For hash tables whose keys point at a row's key. */
+unsigned row_key_hash(const void *pointer);
+int row_key_matches(const void *a, const void *b);
+
 /* What the store sees of one key. */
 struct slot {
     struct row_key key;

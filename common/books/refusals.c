@@ -3,6 +3,7 @@
 #include "api/fields.h"
 #include "api/path.h"
 #include "api/render.h"
+#include "base/text.h"
 
 static const char *request_path(struct decision *decision, const struct operation *operation)
 {
@@ -16,12 +17,50 @@ static const char *request_path(struct decision *decision, const struct operatio
     return arena_text(decision->arena, path);
 }
 
-static const char *request_json(struct decision *decision)
+static struct style style_of(const struct decision *decision)
 {
-    g_autoptr(GString) json = g_string_new("{");
-    render_fields(json, command_body(decision->command),
-                  (struct style){(int)decision->station->currency_digits, ABSENT_OMITTED});
+    return (struct style){(int)decision->station->currency_digits, ABSENT_OMITTED};
+}
+
+static void render_outcome(GString *json, const struct decision *decision, const char *name,
+                           const struct outcome *outcome)
+{
+    const ProtobufCMessage *answer = arena_unpack(
+        decision->arena,
+        outcome->code != NULL ? &sanad__refusal__descriptor
+                              : operation_of_kind(decision->command->body_case)->answer,
+        outcome->answer);
+    render_name(json, name);
+    g_string_append_c(json, '{');
+    render_name(json, "outcome");
+    render_plain(json, outcome->code != NULL ? problem_info(problem_named(outcome->code))->code
+                                             : "applied");
+    if (answer != NULL)
+        render_fields(json, answer, style_of(decision));
+    g_string_append_c(json, '}');
+}
+
+/* The object is left open. */
+static GString *begin_request(const struct decision *decision)
+{
+    GString *json = g_string_new("{");
+    render_fields(json, command_body(decision->command), style_of(decision));
+    return json;
+}
+
+static const char *end_request(struct decision *decision, GString *json)
+{
     return arena_text(decision->arena, g_string_append_c(json, '}')->str);
+}
+
+static struct refusal *add_item(struct decision *decision, struct id id, const char *operation,
+                                enum problem problem)
+{
+    return ADD(decision, refusal, .id = id, .first_id = id, .arrived_at = decision->arrived_at,
+               .member_id = decision->member_id, .operation = operation,
+               .code = problem_info(problem)->code,
+               .path = request_path(decision, operation_of_kind(decision->command->body_case)),
+               .cash = NONE, .voucher_number = NONE, .resolved_at = NONE);
 }
 
 /* Keeps what a manager needs to post the payment later, and ties it to any earlier refusal of the
@@ -47,13 +86,31 @@ static void keep_payment(struct decision *decision, struct refusal *refusal)
 void file_refusal(struct decision *decision, enum problem problem)
 {
     const struct operation *operation = operation_of_kind(decision->command->body_case);
-    struct refusal *refusal =
-        ADD(decision, refusal, .id = decision->key, .first_id = decision->key,
-            .event = announce(decision, EVENT_OPERATION_REFUSED, decision->key, NO_ID),
-            .arrived_at = decision->arrived_at, .member_id = decision->member_id,
-            .operation = operation->name, .code = problem_info(problem)->code,
-            .path = request_path(decision, operation), .request = request_json(decision),
-            .cash = NONE, .voucher_number = NONE, .resolved_at = NONE);
+    g_autoptr(GString) request = begin_request(decision);
+    struct refusal *refusal = add_item(decision, decision->key, operation->name, problem);
+    refusal->event = announce(decision, EVENT_OPERATION_REFUSED, decision->key, NO_ID);
+    refusal->request = end_request(decision, request);
     if (operation->kind == SANAD__COMMAND__BODY_TAKE_PAYMENT)
         keep_payment(decision, refusal);
+}
+
+struct id difference_id(struct id key)
+{
+    return text_digest("recovery", id_text(key).text);
+}
+
+void file_difference(struct decision *decision, const struct outcome *told,
+                     const struct outcome *now)
+{
+    struct id id = difference_id(decision->key);
+    if (PEEK(decision, refusal, id) != NULL)
+        return;
+    g_autoptr(GString) request = begin_request(decision);
+    render_name(request, "key");
+    render_plain(request, id_text(decision->key).text);
+    render_outcome(request, decision, "told", told);
+    render_outcome(request, decision, "now", now);
+    struct refusal *item = add_item(decision, id, "recovery.review", RECOVERED_DIFFERENTLY);
+    item->event = announce(decision, EVENT_OPERATION_REFUSED, id, NO_ID);
+    item->request = end_request(decision, request);
 }

@@ -1,6 +1,12 @@
 /* Refused cash is still cash: every stored refusal goes to the station's review queue. */
 #pragma once
 
+#include "api/outcome.h"
 #include "books/decision.h"
 
 void file_refusal(struct decision *decision, enum problem problem);
+/* So does a command that a recovery could not end as its sender was `told`. Once for each key. */
+void file_difference(struct decision *decision, const struct outcome *told,
+                     const struct outcome *now);
+/* The id of that item. */
+struct id difference_id(struct id key);

@@ -26,7 +26,7 @@ struct station {
     int64_t currency_digits;
     const char *timezone;
     enum billing_cycle cycle;
-    int64_t last_event, last_entry, last_invoice;
+    int64_t last_event, last_entry, last_invoice, last_turn;
     struct id last_tariff_id;
     int64_t closed_until;
 };

@@ -23,7 +23,8 @@
 static const struct column station_columns[] = {
     KEY, TEXT(name), TEXT(currency),
     INT(currency_digits), TEXT(timezone), LABEL(cycle, billing_cycle),
-    INT(last_event), INT(last_entry), INT(last_invoice), ID(last_tariff_id), TIME(closed_until)};
+    INT(last_event), INT(last_entry), INT(last_invoice), INT(last_turn), ID(last_tariff_id),
+    TIME(closed_until)};
 #undef ROW
 
 #define ROW struct member

@@ -1,18 +1,20 @@
 #include "kafka/topics.h"
 
-#define A_DAY "86400000"
+#include <stddef.h>
+
 #define A_WEEK "604800000"
 #define THIRTY_DAYS "2592000000"
 #define FOR_EVER "-1"
 
-/* A command's delivery gives up well inside a request's wait, and a relay's inside its lease. */
+/* A command's delivery gives up well inside a request's wait, and a relay's inside its lease.
+ * `sanad recover` needs the replies for as long as the commands. */
 const struct topic_info topics[TOPIC_COUNT] = {
-    [TOPIC_BILLING] = {"sanad.commands.billing", true, THIRTY_DAYS, "3000"},
-    [TOPIC_PAYMENT] = {"sanad.commands.payment", true, THIRTY_DAYS, "3000"},
-    [TOPIC_NOTICES] = {"sanad.provider.notices", true, THIRTY_DAYS, "3000"},
-    [TOPIC_REPLIES] = {"sanad.replies", false, A_DAY, "5000"},
-    [TOPIC_SMS] = {"sanad.notifications.sms", true, A_WEEK, "5000"},
-    [TOPIC_SMS_STATUS] = {"sanad.notifications.sms.status", true, A_WEEK, "5000"},
-    [TOPIC_EVENTS] = {"sanad.events", true, A_WEEK, "5000"},
-    [TOPIC_DEAD_LETTERS] = {"sanad.dead-letters", true, FOR_EVER, "5000"},
+    [TOPIC_BILLING] = {"sanad.commands.billing", true, THIRTY_DAYS, "3000", "sanad-billing"},
+    [TOPIC_PAYMENT] = {"sanad.commands.payment", true, THIRTY_DAYS, "3000", "sanad-payment"},
+    [TOPIC_NOTICES] = {"sanad.provider.notices", true, THIRTY_DAYS, "3000", "sanad-webhook"},
+    [TOPIC_REPLIES] = {"sanad.replies", false, THIRTY_DAYS, "5000", NULL},
+    [TOPIC_SMS] = {"sanad.notifications.sms", true, A_WEEK, "5000", NULL},
+    [TOPIC_SMS_STATUS] = {"sanad.notifications.sms.status", true, A_WEEK, "5000", NULL},
+    [TOPIC_EVENTS] = {"sanad.events", true, A_WEEK, "5000", NULL},
+    [TOPIC_DEAD_LETTERS] = {"sanad.dead-letters", true, FOR_EVER, "5000", NULL},
 };

@@ -27,6 +27,7 @@ struct topic_info {
     bool durable; /* an acknowledged record must survive the loss of power or of a broker */
     const char *retention_ms;
     const char *delivery_timeout_ms;
+    const char *workers; /* of a command topic: their consumer group */
 };
 
 extern const struct topic_info topics[TOPIC_COUNT];

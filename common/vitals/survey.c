@@ -16,10 +16,6 @@ enum {
     FEWEST_ORDERS = 20
 };
 
-static const char *const groups[COMMAND_TOPICS] = {[TOPIC_BILLING] = "sanad-billing",
-                                                   [TOPIC_PAYMENT] = "sanad-payment",
-                                                   [TOPIC_NOTICES] = "sanad-webhook"};
-
 struct survey {
     struct observer *queues[COMMAND_TOPICS], *dead_letters;
     double differences;
@@ -30,7 +26,7 @@ struct survey *survey_new(void)
 {
     struct survey *survey = g_new0(struct survey, 1);
     for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
-        survey->queues[topic] = observer_new(topic, groups[topic], KAFKA_PATIENCE);
+        survey->queues[topic] = observer_new(topic, topics[topic].workers, KAFKA_PATIENCE);
     survey->dead_letters = observer_new(TOPIC_DEAD_LETTERS, NULL, KAFKA_PATIENCE);
     return survey;
 }

@@ -117,8 +117,7 @@ static void drop_record(struct backlog *backlog, struct record *record)
 
 static bool runs_alone(const struct backlog *backlog, const struct queued_task *queued)
 {
-    const struct handler *handler = &backlog->handlers[queued->task.command->body_case];
-    return handler->alone || handler->bulk != NULL;
+    return handler_runs_alone(&backlog->handlers[queued->task.command->body_case]);
 }
 
 /* A station that was locked is both tried again with the others and queued for on its own. */

@@ -3,7 +3,7 @@
 
 #include "books/statements.h"
 #include "worker/handler.h"
-#include "worker/task.h"
+#include "worker/witnesses.h"
 
 #include <stdatomic.h>
 
@@ -31,6 +31,7 @@ struct batch {
     struct task *const *tasks;
     size_t count;
     enum locking locking;
+    struct hearing *hearing;       /* NULL for an operator, who may have to act on rewound books */
     atomic_int *failures_in_a_row; /* shared by a worker's batches; halt once it passes the most */
 
     struct db_fault fault; /* the last one, if a run has HITCH_PASSING or HITCH_BUG */

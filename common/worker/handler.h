@@ -14,3 +14,8 @@ struct handler {
      * Such a command runs alone too, with a long timeout. */
     void (*bulk)(struct db *db, int64_t station, const Sanad__Command *command);
 };
+
+static inline bool handler_runs_alone(const struct handler *handler)
+{
+    return handler->alone || handler->bulk != NULL;
+}

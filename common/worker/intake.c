@@ -1,6 +1,7 @@
 #include "worker/intake.h"
 
 #include "base/log.h"
+#include "base/times.h"
 #include "kafka/client.h"
 #include "service/bell.h"
 
@@ -14,9 +15,13 @@ enum {
     LONGEST_TURN = 2048
 };
 
+#define COMMIT_PERIOD SECOND
+#define ASKING_TIMEOUT_MS 1000
+
 struct assigned {
     int32_t partition;
     rd_kafka_queue_t *queue;
+    int64_t finished_until, committed_until; /* offsets; 0 until there is one */
 };
 
 struct intake {
@@ -28,21 +33,70 @@ struct intake {
     struct bell *bell;
     GArray *assigned;
     struct backlog *backlog;
-    bool joined;
+    bool joined, has_inherited;
+    int64_t committed_at;
 };
 
-static void store_offsets(struct intake *intake)
+static struct assigned *assigned_at(const struct intake *intake, unsigned place)
+{
+    return &g_array_index(intake->assigned, struct assigned, place);
+}
+
+/* A commit that fails is made again a period later. Until then it means a harmless redelivery. */
+static void note_commit(G_GNUC_UNUSED rd_kafka_t *consumer, rd_kafka_resp_err_t error,
+                        rd_kafka_topic_partition_list_t *offsets, void *pointer)
+{
+    const struct intake *intake = pointer;
+    for (unsigned i = 0; error == RD_KAFKA_RESP_ERR_NO_ERROR && i < intake->assigned->len; i++) {
+        struct assigned *assigned = assigned_at(intake, i);
+        const rd_kafka_topic_partition_t *committed =
+            rd_kafka_topic_partition_list_find(offsets, intake->topic, assigned->partition);
+        if (committed != NULL && committed->err == RD_KAFKA_RESP_ERR_NO_ERROR)
+            assigned->committed_until = committed->offset;
+    }
+}
+
+/* By hand, because librdkafka 2.0 drops the metadata of an offset that is only stored. */
+static void commit_offsets(struct intake *intake)
 {
     rd_kafka_topic_partition_list_t *offsets = rd_kafka_topic_partition_list_new(0);
     for (unsigned i = 0; i < intake->assigned->len; i++) {
-        int32_t partition = g_array_index(intake->assigned, struct assigned, i).partition;
-        int64_t next = backlog_advance(intake->backlog, partition);
-        if (next >= 0)
-            rd_kafka_topic_partition_list_add(offsets, intake->topic, partition)->offset = next;
+        struct assigned *assigned = assigned_at(intake, i);
+        int64_t moved_to = backlog_advance(intake->backlog, assigned->partition);
+        assigned->finished_until = MAX(assigned->finished_until, moved_to);
+        if (assigned->finished_until <= assigned->committed_until)
+            continue;
+        rd_kafka_topic_partition_t *offset =
+            rd_kafka_topic_partition_list_add(offsets, intake->topic, assigned->partition);
+        offset->offset = assigned->finished_until;
+        offset->metadata = witnesses_text(intake->owner.witnesses); /* which the list frees */
+        offset->metadata_size = strlen(offset->metadata);
     }
-    if (offsets->cnt > 0) /* an offset that is not stored only means a harmless redelivery */
-        rd_kafka_offsets_store(intake->consumer, offsets);
+    if (offsets->cnt > 0)
+        rd_kafka_commit_queue(intake->consumer, offsets, intake->events, note_commit, intake);
     rd_kafka_topic_partition_list_destroy(offsets);
+    intake->committed_at = g_get_monotonic_time();
+}
+
+/* Nothing is read until it is known what the partitions' last owners committed. */
+static bool inherit_witnesses(struct intake *intake)
+{
+    rd_kafka_topic_partition_list_t *offsets = rd_kafka_topic_partition_list_new(0);
+    for (unsigned i = 0; i < intake->assigned->len; i++)
+        rd_kafka_topic_partition_list_add(offsets, intake->topic,
+                                          assigned_at(intake, i)->partition);
+    intake->has_inherited =
+        offsets->cnt == 0 || rd_kafka_committed(intake->consumer, offsets, ASKING_TIMEOUT_MS) ==
+                                 RD_KAFKA_RESP_ERR_NO_ERROR;
+    for (int i = 0; i < offsets->cnt; i++) {
+        const rd_kafka_topic_partition_t *offset = &offsets->elems[i];
+        g_autofree char *text = g_strndup(offset->metadata, offset->metadata_size);
+        intake->has_inherited &= offset->err == RD_KAFKA_RESP_ERR_NO_ERROR;
+        if (text != NULL)
+            witnesses_inherit(intake->owner.witnesses, text);
+    }
+    rd_kafka_topic_partition_list_destroy(offsets);
+    return intake->has_inherited;
 }
 
 static void close_queue(void *pointer)
@@ -57,7 +111,8 @@ static void open_queues(struct intake *intake, const rd_kafka_topic_partition_li
     for (int i = 0; i < partitions->cnt; i++) {
         int32_t partition = partitions->elems[i].partition;
         struct assigned assigned = {
-            partition, rd_kafka_queue_get_partition(intake->consumer, intake->topic, partition)};
+            .partition = partition,
+            .queue = rd_kafka_queue_get_partition(intake->consumer, intake->topic, partition)};
         rd_kafka_queue_forward(assigned.queue, NULL);
         bell_watch(intake->bell, assigned.queue);
         g_array_append_val(intake->assigned, assigned);
@@ -70,7 +125,7 @@ static void rebalance(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
                       rd_kafka_topic_partition_list_t *partitions, void *pointer)
 {
     struct intake *intake = pointer;
-    store_offsets(intake);
+    commit_offsets(intake);
     g_array_set_size(intake->assigned, 0);
     backlog_unref(intake->backlog);
     intake->backlog = backlog_new(intake->handlers);
@@ -80,6 +135,7 @@ static void rebalance(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
         open_queues(intake, partitions);
     rd_kafka_assign(consumer, assigning ? partitions : NULL);
     intake->joined |= assigning;
+    intake->has_inherited = false;
     g_autofree char *count = g_strdup_printf("%d", partitions->cnt);
     log_info(assigning ? "partitions assigned" : "partitions revoked", "count", count);
 }
@@ -103,7 +159,7 @@ struct intake *intake_new(enum topic topic, const struct handler *handlers,
 
 void intake_free(struct intake *intake)
 {
-    store_offsets(intake);
+    commit_offsets(intake);
     g_array_set_size(intake->assigned, 0);
     bell_watch(NULL, intake->events);
     rd_kafka_queue_destroy(intake->events);
@@ -163,9 +219,12 @@ void intake_poll(struct intake *intake)
 {
     for (rd_kafka_message_t *error; (error = rd_kafka_consumer_poll(intake->consumer, 0)) != NULL;)
         take_message(intake, error);
-    store_offsets(intake);
+    if (!intake->has_inherited && !inherit_witnesses(intake))
+        return;
+    if (g_get_monotonic_time() - intake->committed_at >= COMMIT_PERIOD)
+        commit_offsets(intake);
     for (unsigned i = 0; i < intake->assigned->len; i++)
-        read_partition(intake, &g_array_index(intake->assigned, struct assigned, i));
+        read_partition(intake, assigned_at(intake, i));
 }
 
 struct backlog *intake_backlog(const struct intake *intake)

@@ -12,14 +12,15 @@ struct intake_owner {
     void (*arrived)(void *context); /* there may be something to read */
     void (*broken)(void *context, struct record *record);
     void *context;
+    GArray *witnesses; /* committed with the offsets, and added to from the last owner's */
 };
 
 struct intake *intake_new(enum topic topic, const struct handler *handlers,
                           struct intake_owner owner);
-/* Commits the offsets stored, and leaves the group. */
+/* Commits its offsets, and leaves the group. */
 void intake_free(struct intake *intake);
 
-/* Serves rebalances, stores the offsets of finished records, and moves new ones to the backlog. */
+/* Serves rebalances, commits the offsets of finished records, and moves new ones to the backlog. */
 void intake_poll(struct intake *intake);
 
 /* A rebalance replaces it with an empty one. */

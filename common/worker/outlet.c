@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "kafka/client.h"
 #include "service/metrics.h"
+#include "worker/reply.h"
 
 /* These keep a record below LARGEST_RECORD_BYTES. */
 enum {
@@ -52,22 +53,6 @@ static const Sanad__Commands *envelope_of(const struct task *task)
     return ((const struct queued_task *)task)->record->commands;
 }
 
-static Sanad__Reply *make_reply(struct arena *arena, const struct task *task)
-{
-    Sanad__Reply *reply = ARENA_ARRAY(arena, Sanad__Reply, 1);
-    sanad__reply__init(reply);
-    reply->station = envelope_of(task)->station;
-    reply->key = task->command->key;
-    reply->member_id = task->command->member_id;
-    reply->fingerprint = task->command->fingerprint;
-    reply->status = task->outcome.status;
-    reply->code = (char *)task->outcome.code;
-    reply->has_answer = task->outcome.stored;
-    reply->answer = task->outcome.answer;
-    reply->has_replayed = reply->replayed = task->outcome.replayed;
-    return reply;
-}
-
 /* Sends one record to the ingress of the first task, and leaves only the tasks not in it. */
 static void reply_to_first(struct outlet *outlet, struct arena *arena, GPtrArray *tasks)
 {
@@ -80,25 +65,24 @@ static void reply_to_first(struct outlet *outlet, struct arena *arena, GPtrArray
         const Sanad__Commands *envelope = envelope_of(tasks->pdata[i]);
         if (envelope->sender == first->sender &&
             envelope->reply_partition == first->reply_partition && replies.n_replies < MOST_REPLIES)
-            replies.replies[replies.n_replies++] = make_reply(arena, tasks->pdata[i]);
+            replies.replies[replies.n_replies++] = reply_of(arena, tasks->pdata[i]);
         else
             tasks->pdata[left++] = tasks->pdata[i];
     }
     g_ptr_array_set_size(tasks, left);
-    producer_send(outlet->producer,
-                  (struct destination){TOPIC_REPLIES, NULL, first->reply_partition}, &replies.base,
-                  NULL);
+    int32_t partition = first->has_reply_partition ? first->reply_partition : RD_KAFKA_PARTITION_UA;
+    producer_send(outlet->producer, (struct destination){TOPIC_REPLIES, NULL, partition},
+                  &replies.base, NULL);
 }
 
 void outlet_reply(struct outlet *outlet, const struct batch *batch)
 {
-    g_autoptr(GPtrArray) awaited = g_ptr_array_sized_new((unsigned)batch->count);
+    g_autoptr(GPtrArray) untold = g_ptr_array_sized_new((unsigned)batch->count);
     for (size_t i = 0; i < batch->count; i++)
-        if (batch->tasks[i]->outcome.status != 0 &&
-            envelope_of(batch->tasks[i])->has_reply_partition)
-            g_ptr_array_add(awaited, batch->tasks[i]);
-    while (awaited->len > 0)
-        reply_to_first(outlet, batch->arena, awaited);
+        if (batch->tasks[i]->outcome.status != 0)
+            g_ptr_array_add(untold, batch->tasks[i]);
+    while (untold->len > 0)
+        reply_to_first(outlet, batch->arena, untold);
 }
 
 void outlet_bury(struct outlet *outlet, struct record *record)

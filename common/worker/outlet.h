@@ -10,8 +10,8 @@ struct outlet *outlet_new(enum topic source);
 /* Gives what is unsent a moment to leave. */
 void outlet_free(struct outlet *outlet);
 
-/* Tells each waiting ingress the outcomes of a batch from the backlog. A reply that is lost only
- * costs a resend. Safe on any thread. */
+/* Publishes the outcomes of a batch from the backlog, each to the ingress that waits for it, if any
+ * does. A reply that is lost costs a resend, or a guess in a recovery. Safe on any thread. */
 void outlet_reply(struct outlet *outlet, const struct batch *batch);
 
 /* Keeps a broken record unfinished, and so its offset uncommitted, until its dead letter is

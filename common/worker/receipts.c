@@ -57,6 +57,7 @@ static struct outcome keep_receipt(struct decision *decision, const struct opera
         file_refusal(decision, problem);
         give_answer(decision, &decision->refusal.base);
     }
+    decision->station->last_turn++;
     return outcome_in(
         ADD(decision, receipt, .id = decision->key, .member_id = decision->member_id,
             .operation = operation->name, .fingerprint = decision->command->fingerprint,
@@ -65,11 +66,41 @@ static struct outcome keep_receipt(struct decision *decision, const struct opera
         false);
 }
 
+/* Whoever heard of a refusal has acted on it, so a recovery repeats it word for word. */
+static enum problem repeat_refusal(struct decision *decision, const struct outcome *told)
+{
+    const Sanad__Refusal *refusal =
+        arena_unpack(decision->arena, &sanad__refusal__descriptor, told->answer);
+    if (refusal != NULL)
+        decision->refusal = *refusal;
+    enum problem problem = problem_named(told->code);
+    return problem != PROBLEM_NONE ? problem : COMMAND_FAILED;
+}
+
+static struct outcome decide_afresh(struct decision *decision, const struct handler *handlers,
+                                    const struct task *task, enum problem problem)
+{
+    const struct operation *operation = operation_of_kind(task->command->body_case);
+    if (task->told != NULL && task->told->code != NULL)
+        problem = repeat_refusal(decision, task->told);
+    if (problem == PROBLEM_NONE && !task->by_operator && !operation_is_internal(operation))
+        problem = admit(decision, operation);
+    if (problem == PROBLEM_NONE)
+        problem = handlers[operation->kind].decide(decision);
+    if (problem != PROBLEM_NONE) {
+        books_undo(decision->books);
+        decision->station = find_station(decision->books, task->run);
+    }
+    /* An operator sees a refusal at once, and nothing will send that command again. */
+    bool unkept =
+        problem != PROBLEM_NONE && (task->by_operator || books_want_rows(decision->books));
+    return unkept ? outcome_unstored(problem) : keep_receipt(decision, operation, problem);
+}
+
 void task_decide(struct books *books, const struct handler *handlers, struct task *task,
                  enum problem verdict)
 {
     const Sanad__Command *command = task->command;
-    const struct operation *operation = operation_of_kind(command->body_case);
     books_mark(books);
     struct decision decision = {.books = books,
                                 .arena = books_arena(books),
@@ -85,24 +116,13 @@ void task_decide(struct books *books, const struct handler *handlers, struct tas
         return;
     }
     const struct receipt *receipt = PEEK(&decision, receipt, decision.key);
-    if (receipt != NULL) {
-        task->outcome = is_same_request(receipt, &decision, operation)
-                            ? outcome_in(receipt, true)
-                            : outcome_unstored(IDEMPOTENCY_KEY_REUSED);
-        return;
-    }
-
-    enum problem problem = verdict;
-    if (problem == PROBLEM_NONE && !task->by_operator && !operation_is_internal(operation))
-        problem = admit(&decision, operation);
-    if (problem == PROBLEM_NONE)
-        problem = handlers[operation->kind].decide(&decision);
-    if (problem != PROBLEM_NONE) {
-        books_undo(books);
-        decision.station = find_station(books, task->run);
-    }
-    /* An operator sees a refusal at once, and nothing will send that command again. */
-    bool unkept = problem != PROBLEM_NONE && (task->by_operator || books_want_rows(books));
-    task->outcome =
-        unkept ? outcome_unstored(problem) : keep_receipt(&decision, operation, problem);
+    if (receipt == NULL)
+        task->outcome = decide_afresh(&decision, handlers, task, verdict);
+    else if (is_same_request(receipt, &decision, operation_of_kind(command->body_case)))
+        task->outcome = outcome_in(receipt, true);
+    else
+        task->outcome = outcome_unstored(IDEMPOTENCY_KEY_REUSED);
+    task->turn = decision.station->last_turn;
+    if (task_went_otherwise(task))
+        file_difference(&decision, task->told, &task->outcome);
 }

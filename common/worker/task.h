@@ -11,6 +11,7 @@ enum hitch {
     HITCH_LOCKED,     /* another writer has the station */
     HITCH_PASSING,    /* the database failed, perhaps after committing; decide again later */
     HITCH_BUG,        /* one of our own invariants broke: hold the station and alert */
+    HITCH_REWOUND,    /* the database has lost commits, and awaits `sanad recover` */
     HITCH_NO_STATION, /* the database has no such station */
 };
 
@@ -25,5 +26,12 @@ struct task {
     const Sanad__Command *command;
     bool by_operator; /* from the command line, with no member or device */
     struct run *run;
+    const struct outcome *told; /* in a recovery: how it ended before its commit was lost */
     struct outcome outcome;
+    int64_t turn; /* of a new outcome: its receipt's place among the station's */
 };
+
+static inline bool task_went_otherwise(const struct task *task)
+{
+    return task->told != NULL && !outcomes_agree(task->told, &task->outcome);
+}

@@ -61,22 +61,36 @@ static bool await_station(const struct transaction *transaction)
     return false;
 }
 
-static size_t queue_try_stations(const struct transaction *transaction)
+static bool try_stations(const struct transaction *transaction)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     struct db_array stations = db_array_in(buffer, DB_INT8);
     for (size_t i = 0; i < transaction->count; i++)
         if (starts_run(transaction, i))
             db_array_add_int(&stations, transaction->tasks[i]->run->station);
-    return DB_QUEUE(transaction->db, SQL_TRY_STATIONS, db_array_param(&stations));
-}
-
-static void note_stations_missed(const struct transaction *transaction, const PGresult *won)
-{
+    size_t won = DB_QUEUE(transaction->db, SQL_TRY_STATIONS, db_array_param(&stations));
+    if (!db_exchange(transaction->db, EXCHANGE_TIMEOUT))
+        return false;
     int row = 0;
     for (size_t i = 0; i < transaction->count; i++)
-        if (starts_run(transaction, i) && !db_bool(won, row++, 0))
+        if (starts_run(transaction, i) && !db_bool(db_result(transaction->db, won), row++, 0))
             transaction->tasks[i]->run->hitch = HITCH_LOCKED;
+    return true;
+}
+
+/* It has a round trip of its own, so that nothing is loaded for a station that was missed. */
+static bool lock(const struct transaction *transaction)
+{
+    struct hearing *hearing = transaction->batch->hearing;
+    db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
+    size_t verdict = hearing == NULL ? 0 : hearing_queue(hearing, transaction->db);
+    if (!(transaction->batch->locking == LOCK_IF_FREE ? try_stations : await_station)(transaction))
+        return false;
+    if (hearing != NULL)
+        hearing_take(hearing, db_result(transaction->db, verdict));
+    for (size_t i = 0; hearing != NULL && hearing->rewound && i < transaction->count; i++)
+        transaction->tasks[i]->run->hitch = HITCH_REWOUND;
+    return true;
 }
 
 static bool load_wanted(const struct transaction *transaction)
@@ -88,36 +102,20 @@ static bool load_wanted(const struct transaction *transaction)
     return true;
 }
 
-/* The locks and the first load share a round trip. What is read of a station that was missed is
- * never used. */
-static bool lock_and_load(const struct transaction *transaction)
+static bool decide(const struct transaction *transaction, enum problem verdict)
 {
-    db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
     for (size_t i = 0; i < transaction->count; i++)
         if (is_live(transaction->tasks[i]))
             task_prefetch(transaction->books, transaction->batch->handlers, transaction->tasks[i]);
-    if (transaction->batch->locking != LOCK_IF_FREE)
-        return await_station(transaction) && load_wanted(transaction);
-
-    size_t won = queue_try_stations(transaction);
-    if (!load_wanted(transaction))
-        return false;
-    note_stations_missed(transaction, db_result(transaction->db, won));
-    return true;
-}
-
-static bool decide(const struct transaction *transaction, enum problem verdict)
-{
-    for (;;) {
+    while (books_want_rows(transaction->books)) {
+        if (!load_wanted(transaction))
+            return false;
         for (size_t i = 0; i < transaction->count; i++)
             if (is_live(transaction->tasks[i]))
                 task_decide(transaction->books, transaction->batch->handlers, transaction->tasks[i],
                             verdict);
-        if (!books_want_rows(transaction->books))
-            return true;
-        if (!load_wanted(transaction))
-            return false;
     }
+    return true;
 }
 
 static bool write_and_commit(const struct transaction *transaction)
@@ -140,8 +138,7 @@ bool transaction_try(struct db *db, const struct batch *batch, struct task *cons
 {
     g_autoptr(Books) books = books_new(batch->arena);
     const struct transaction transaction = {db, batch, tasks, count, books};
-    if (lock_and_load(&transaction) && decide(&transaction, verdict) &&
-        write_and_commit(&transaction))
+    if (lock(&transaction) && decide(&transaction, verdict) && write_and_commit(&transaction))
         return true;
     for (size_t i = 0; i < count; i++)
         tasks[i]->outcome = (struct outcome){0};

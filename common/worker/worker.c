@@ -10,7 +10,7 @@
 #include "worker/outlet.h"
 
 #define TICK (100 * MILLISECOND)
-/* An idle worker asks PostgreSQL this often whether it is there. */
+/* An idle worker asks PostgreSQL this often whether it is there, with all its commits. */
 #define PROBE_PERIOD SECOND
 
 /* Under any other role, row-level security would make every station look as if it did not exist. */
@@ -33,7 +33,8 @@ struct worker {
     size_t batch_size, writers;
     size_t shared_in_hand; /* commands in the shared jobs that are out */
     atomic_int failures_in_a_row;
-    bool halted, database_is_up;
+    GArray *witnesses;
+    bool halted, rewound, database_is_up;
     int64_t database_heard_at, outage_logged_at;
 };
 
@@ -42,20 +43,29 @@ struct shift {
     struct errand errand;
     struct worker *worker;
     struct job *job;
+    struct hearing hearing; /* with its own copy of the witnesses */
     bool failed;
     struct db_fault fault;
 };
+
+static void probe(struct shift *shift, struct db *db)
+{
+    size_t verdict = hearing_queue(&shift->hearing, db);
+    shift->failed = !db_exchange(db, 2 * SECOND);
+    shift->fault = *db_fault(db);
+    if (!shift->failed)
+        hearing_take(&shift->hearing, db_result(db, verdict));
+}
 
 static void work_shift(struct errand *errand, struct db *db)
 {
     struct shift *shift = (struct shift *)errand;
     if (shift->job == NULL) {
-        db_queue(db, "SELECT", NULL, 0);
-        shift->failed = !db_exchange(db, 2 * SECOND);
-        shift->fault = *db_fault(db);
+        probe(shift, db);
         return;
     }
     struct batch *batch = &shift->job->batch;
+    batch->hearing = &shift->hearing;
     batch_apply(db, batch);
     outlet_reply(shift->worker->outlet, batch);
     shift->fault = batch->fault;
@@ -86,6 +96,19 @@ static void note_database(struct worker *worker, const struct shift *shift, int6
     worker->database_heard_at = now;
 }
 
+static void note_hearing(struct worker *worker, const struct hearing *hearing)
+{
+    if (hearing->epoch == 0 || hearing->rewound == worker->rewound) /* 0 if it was not held */
+        return;
+    worker->rewound = hearing->rewound;
+    metric_set(METRIC_database_rewound, worker->rewound);
+    if (worker->rewound)
+        log_error("the database is older than what has been committed to it, as after a restore; "
+                  "this worker has stopped until `sanad recover` is run");
+    else
+        log_info("the database is recovered, and this worker goes on");
+}
+
 static void bury(void *pointer, struct record *record)
 {
     outlet_bury(((struct worker *)pointer)->outlet, record);
@@ -97,11 +120,15 @@ static void end_shift(struct errand *errand)
     struct worker *worker = shift->worker;
     int64_t now = g_get_monotonic_time();
     note_database(worker, shift, now);
+    note_hearing(worker, &shift->hearing);
     if (shift->job != NULL) {
+        const struct batch *batch = &shift->job->batch;
+        witnesses_learn(worker->witnesses, &shift->hearing, batch->tasks, batch->count);
         if (shift->job->kind == JOB_SHARED)
-            worker->shared_in_hand -= shift->job->batch.count;
+            worker->shared_in_hand -= batch->count;
         backlog_return(shift->job, now, bury, worker);
     }
+    g_free((void *)shift->hearing.witnesses);
     timer_after(worker->wake, 0);
 }
 
@@ -109,11 +136,16 @@ static void start_shift(struct worker *worker, enum job_kind kind, struct job *j
 {
     struct shift *shift = g_new(struct shift, 1);
     *shift = (struct shift){.errand = {work_shift, end_shift}, .worker = worker, .job = job};
+    shift->hearing.count = worker->witnesses->len;
+    shift->hearing.witnesses =
+        g_memdup2(worker->witnesses->data, worker->witnesses->len * sizeof(struct witness));
     lane_submit(worker->lanes[kind], &shift->errand);
 }
 
 static bool start_job(struct worker *worker, enum job_kind kind, int64_t now)
 {
+    if (worker->rewound)
+        return false;
     struct job *job = backlog_take(intake_backlog(worker->intake), kind, worker->batch_size, now);
     if (job == NULL)
         return false;
@@ -177,8 +209,8 @@ static void report(const struct worker *worker, const struct backlog_summary *su
     metric_set(METRIC_stations_held, (int64_t)summary->held);
     metric_set(METRIC_oldest_command_seconds,
                MAX(g_get_real_time() - summary->oldest_arrival, 0) / SECOND);
-    part_set_ready(worker->part,
-                   intake_has_joined(worker->intake) && worker->database_is_up && !worker->halted);
+    part_set_ready(worker->part, intake_has_joined(worker->intake) && worker->database_is_up &&
+                                     !worker->halted && !worker->rewound);
 }
 
 static void step(void *pointer)
@@ -206,11 +238,13 @@ struct worker *worker_new(enum topic topic, const struct handler *handlers)
     *worker = (struct worker){.part = service_add_part(step, worker),
                               .outlet = outlet_new(topic),
                               .wake = timer_new(step, worker),
+                              .witnesses = witnesses_new(),
                               .batch_size = (size_t)setting_number(SETTING_BATCH_SIZE),
                               .writers = (size_t)setting_number(SETTING_WRITERS)};
     for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
         worker->lanes[kind] = lane_new(threads_for(worker, kind), DB_SETTINGS);
-    worker->intake = intake_new(topic, handlers, (struct intake_owner){step, bury, worker});
+    worker->intake =
+        intake_new(topic, handlers, (struct intake_owner){step, bury, worker, worker->witnesses});
     timer_after(worker->wake, 0);
     return worker;
 }
@@ -222,5 +256,6 @@ void worker_free(struct worker *worker)
     outlet_free(worker->outlet);
     intake_free(worker->intake);
     timer_free(worker->wake);
+    g_array_unref(worker->witnesses);
     g_free(worker);
 }

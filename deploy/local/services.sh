@@ -50,6 +50,13 @@ service_answers() {
         "http://127.0.0.1:$(port_of "$1")$2"
 }
 
+awaits_recovery() {
+    [[ " ${SERVICES[*]} " == *" $1 "* ]] &&
+        curl --silent --noproxy '*' --max-time 2 "http://127.0.0.1:$(port_of "$1")/metrics" |
+        grep -x 'sanad_database_rewound 1' >/dev/null &&
+        say "$1 has found the database older than its commits, and waits for: sanad recover"
+}
+
 migrate() {
     create_database
     (

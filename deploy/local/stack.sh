@@ -127,7 +127,7 @@ has_come_up() {
             return
         fi
     done
-    is_ready "$name"
+    is_ready "$name" || awaits_recovery "$name"
 }
 
 # Starts those of the processes that are not running, all at once, and waits for them all.

@@ -54,6 +54,7 @@ CREATE TABLE stations (
     last_event      bigint NOT NULL DEFAULT 0,
     last_entry      bigint NOT NULL DEFAULT 0,
     last_invoice    bigint NOT NULL DEFAULT 0,
+    last_turn       bigint NOT NULL DEFAULT 0, -- counts its receipts, for `sanad recover`
     last_tariff_id  uuid,
     closed_until    timestamptz,
     created_at      timestamptz NOT NULL DEFAULT now()
@@ -281,7 +282,8 @@ CREATE TABLE periods (
 );
 
 -- The review queue: every stored refusal, under its key, and whatever about a provider payment needs
--- a manager, as the operation 'provider.review'. Refusals of one voucher, entered again with
+-- a manager, as the operation 'provider.review'; an outcome that a recovery changed is a
+-- 'recovery.review'. Refusals of one voucher, entered again with
 -- `replaces`, share `first_id`. That first one heads their chain and says whether the voucher is in
 -- the books; until it is, its cash counts once.
 CREATE TABLE refusals (
@@ -358,6 +360,11 @@ CREATE VIEW sms WITH (security_invoker) AS
 SELECT station, type AS template, number AS event, amount, balance, subject_id AS source_id,
        subscriber_id, recipient
 FROM events WHERE recipient IS NOT NULL;
+
+-- One row. `needed` holds the services back from when a worker finds commits missing until
+-- `sanad recover` has replayed them. That begins a new `epoch`, which is a time in microseconds.
+CREATE TABLE recovery AS
+SELECT false AS needed, (extract(epoch FROM now()) * 1000000)::bigint AS epoch;
 
 -- How far each relay ('sms', 'events') has published each station's log.
 CREATE TABLE relay_cursors (

@@ -57,7 +57,7 @@ BEGIN
         IF to_regrole(name) IS NULL THEN
             EXECUTE format('CREATE ROLE %I LOGIN', name);
         END IF;
-        EXECUTE format('GRANT SELECT ON schema_migrations, stations TO %I', name);
+        EXECUTE format('GRANT SELECT ON schema_migrations, recovery, stations TO %I', name);
     END LOOP;
 END $$;
 
@@ -65,8 +65,9 @@ GRANT SELECT, INSERT ON ledger, receipts, events, tariffs, reversals, handovers,
     members, devices, subscribers, meters, cycles, invoices, payments, adjustments, refusals
     TO sanad_worker;
 GRANT UPDATE ON members, subscribers, meters, cycles TO sanad_worker;
-GRANT UPDATE (last_event, last_entry, last_invoice, last_tariff_id, closed_until) ON stations
-    TO sanad_worker;
+GRANT UPDATE (last_event, last_entry, last_invoice, last_turn, last_tariff_id, closed_until)
+    ON stations TO sanad_worker;
+GRANT UPDATE (needed) ON recovery TO sanad_worker;
 GRANT UPDATE (state, revoked_at) ON devices TO sanad_worker;
 GRANT UPDATE (reversal_id) ON invoices, payments, adjustments TO sanad_worker;
 GRANT UPDATE (latest_id, payment_id, resolution, resolution_id, resolved_by, resolved_at, reason)
@@ -123,12 +124,19 @@ CALL keep_stations_apart('{stations, members, devices, receipts, subscribers, ta
     invoices, payments, adjustments, reversals, handovers, periods, refusals, ledger}');
 CREATE POLICY relays ON stations FOR SELECT TO sanad_sms, sanad_webhook USING (true);
 
--- The one read across stations: whose token this is.
+CREATE FUNCTION refuse_until_recovered() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE cannot_connect_now USING MESSAGE = 'the database has lost commits: run `sanad recover`';
+END $$;
+
+-- The one read across stations: whose token this is. A database that has lost commits may lack a
+-- device and shows wrong balances, so the ingress takes it as down.
 CREATE FUNCTION authenticate(token_hashes bytea[])
 RETURNS TABLE (token_hash bytea, station integer, station_id uuid, currency_digits smallint,
                timezone text, member_id uuid, role member_role, device_id uuid, state device_state)
 LANGUAGE sql STABLE SECURITY DEFINER
 BEGIN ATOMIC
+    SELECT refuse_until_recovered() FROM recovery WHERE needed AND cardinality(token_hashes) > 0;
     SELECT d.token_hash, s.station, s.id, s.currency_digits, s.timezone, m.id, m.role, d.id, d.state
     FROM devices d
     JOIN members m ON m.station = d.station AND m.id = d.member_id

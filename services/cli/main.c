@@ -78,6 +78,8 @@ static const struct command {
      "Give the command topics more partitions, once nothing is queued"},
     {"reseal", NULL, NULL, "", "station dry-run", run_reseal,
      "Seal the stored credentials again, under the first of SANAD_SECRET_KEYS"},
+    {"recover", NULL, NULL, "", "dry-run json", run_recover,
+     "After a restore or a failover, replay the lost commands from Kafka"},
     {"station", "create", NULL, "name currency timezone country", "cycle manager json",
      run_station_create, "Make a station, with its first manager and their token"},
     {"station", "list", NULL, "", "json", run_station_list, "List the stations"},

@@ -4,9 +4,15 @@
 #include "api/request.h"
 #include "base/digest.h"
 #include "base/log.h"
+#include "base/settings.h"
+#include "base/times.h"
 #include "books/members.h"
+#include "cli.sql.h"
+#include "cli/journal.h"
 #include "worker/constraints.h"
 #include "worker/transaction.h"
+
+#define JOURNAL_PATIENCE (2 * SECOND)
 
 /* Each try waits for the station for a fifth of a second. */
 enum {
@@ -78,6 +84,21 @@ static void apply(struct orders *orders)
         give_up(orders);
 }
 
+static void journal(const struct orders *orders)
+{
+    const char *cause = "SANAD_KAFKA_BROKERS is not set";
+    if (setting_text(SETTING_KAFKA_BROKERS) != NULL) {
+        struct journal *journal = journal_new();
+        journal_add(journal, (struct task **)orders->tasks->pdata, orders->tasks->len,
+                    orders->founding);
+        cause = journal_close(journal, JOURNAL_PATIENCE);
+    }
+    if (cause != NULL)
+        log_warning("this is stored, but not in Kafka: after a restore from an earlier backup, "
+                    "`sanad recover` could not repeat it",
+                    "cause", cause);
+}
+
 static json_t *answer_of(struct arena *arena, const struct task *task)
 {
     g_autoptr(GString) text = g_string_new("{");
@@ -93,6 +114,7 @@ json_t *orders_run(struct orders *orders, const struct options *options)
     const PGresult *station = find_stations(orders->db, options);
     orders->run = (struct run){db_int(station, 0, 0), db_id(station, 0, 1), HITCH_NONE};
     apply(orders);
+    journal(orders);
     for (unsigned i = 0; i < orders->tasks->len; i++) {
         const struct task *task = orders->tasks->pdata[i];
         if (task->outcome.code != NULL)
@@ -103,6 +125,15 @@ json_t *orders_run(struct orders *orders, const struct options *options)
     arena_unref(orders->arena);
     db_free(orders->db);
     return answer;
+}
+
+void found_station(struct db *db, struct id id, const Sanad__Founding *founding, int64_t number)
+{
+    DB_QUEUE(db, SQL_CREATE_STATION, db_id_param(id), db_text_param(founding->name),
+             db_text_param(founding->currency), db_int_param(founding->currency_digits),
+             db_text_param(founding->timezone), db_text_param(founding->country),
+             db_text_param(founding->cycle), db_int_param(number));
+    exchange_or_exit(db);
 }
 
 struct token token_new(void)

@@ -1,5 +1,6 @@
 /* An operator's commands. They go through the workers' own rules, lock and receipts, but straight
- * to PostgreSQL, so that a station can be opened, and a lost phone shut out, without Kafka. */
+ * to PostgreSQL, so that a station can be opened, and a lost phone shut out, without Kafka.
+ * They are journalled afterwards, if Kafka is there. */
 #pragma once
 
 #include "base/arena.h"
@@ -11,6 +12,7 @@ struct orders {
     struct arena *arena;
     struct run run;
     GPtrArray *tasks;
+    const Sanad__Founding *founding; /* if they open their station */
 };
 
 struct orders orders_new(void);
@@ -21,6 +23,9 @@ struct id orders_add(struct orders *orders, Sanad__Command__BodyCase kind, struc
  * That transaction may have been begun already. Gives the last one's answer, for print_object.
  * Exits if one is refused. */
 json_t *orders_run(struct orders *orders, const struct options *options);
+
+/* It gets `number` if that is free; 0 asks for the next. */
+void found_station(struct db *db, struct id id, const Sanad__Founding *founding, int64_t number);
 
 struct token {
     char text[80];

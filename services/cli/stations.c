@@ -37,15 +37,18 @@ static void insert_station(struct orders *orders, const struct options *options,
         log_fatal("that is not an ISO 3166 country, like YE", "--country", options->country);
     if (label_value(&billing_cycle_labels, cycle) == 0)
         log_fatal("the cycle must be month, 15-days or 10-days", "--cycle", cycle);
-    const char *name = checked_name(orders->arena, options->name);
-    const char *zone = known_zone(orders, options->timezone);
+    Sanad__Founding founding = SANAD__FOUNDING__INIT;
+    founding.name = (char *)checked_name(orders->arena, options->name);
+    founding.currency = arena_text(orders->arena, currency);
+    founding.currency_digits = currency_digits(currency);
+    founding.timezone = (char *)known_zone(orders, options->timezone);
+    founding.country = arena_text(orders->arena, country);
+    founding.cycle = (char *)cycle;
+    orders->founding = arena_copy(orders->arena, &founding, sizeof founding);
 
     /* Left open, so that the station is committed together with its first manager. */
     db_queue(orders->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
-    DB_QUEUE(orders->db, SQL_CREATE_STATION, db_id_param(id), db_text_param(name),
-             db_text_param(currency), db_int_param(currency_digits(currency)), db_text_param(zone),
-             db_text_param(country), db_text_param(cycle));
-    exchange_or_exit(orders->db);
+    found_station(orders->db, id, &founding, 0);
 }
 
 int run_station_create(const struct options *options)

@@ -27,6 +27,12 @@ void cache_free(struct cache *cache)
     g_free(cache);
 }
 
+void cache_clear(struct cache *cache)
+{
+    g_hash_table_remove_all(cache->outcomes);
+    cache->oldest = cache->newest = NULL;
+}
+
 void cache_keep(struct cache *cache, const struct identity *identity, const struct outcome *outcome)
 {
     if (g_hash_table_contains(cache->outcomes, identity))

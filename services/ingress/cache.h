@@ -9,6 +9,7 @@ struct cache;
 
 struct cache *cache_new(size_t most);
 void cache_free(struct cache *cache);
+void cache_clear(struct cache *cache);
 
 /* Copies the outcome, and forgets the oldest if it is full. */
 void cache_keep(struct cache *cache, const struct identity *identity,

@@ -5,6 +5,7 @@
 #include "ingress/cache.h"
 #include "ingress/shipping.h"
 #include "service/service.h"
+#include "worker/reply.h"
 
 /* Past this, the reply may be lost, and a new copy of the request gets a record of its own. */
 #define SHARE_FOR (2 * SECOND)
@@ -100,13 +101,11 @@ static void take_report(void *pointer, const struct identity *identity, bool ack
         note_queued(link->data);
 }
 
-static void take_reply(void *pointer, const Sanad__Reply *reply)
+static void take_reply(struct courier *courier, const Sanad__Reply *reply)
 {
-    struct courier *courier = pointer;
     struct identity identity =
         identity_of(reply->station, reply->key, reply->member_id, reply->fingerprint);
-    struct outcome outcome = {reply->status, reply->code, reply->answer, reply->has_answer,
-                              reply->replayed};
+    struct outcome outcome = reply_outcome(reply);
     if (outcome.stored)
         cache_keep(courier->cache, &identity, &outcome);
     struct flight *flight = g_hash_table_lookup(courier->flights, &identity);
@@ -114,11 +113,21 @@ static void take_reply(void *pointer, const Sanad__Reply *reply)
         land(courier, flight, outcome);
 }
 
+static void take_replies(void *pointer, const Sanad__Replies *record)
+{
+    struct courier *courier = pointer;
+    if (record->forget)
+        cache_clear(courier->cache);
+    else
+        for (size_t i = 0; i < record->n_replies; i++)
+            take_reply(courier, record->replies[i]);
+}
+
 static void poll_kafka(void *pointer)
 {
     struct courier *courier = pointer;
     shipping_poll(courier->shipping);
-    replies_poll(courier->replies, take_reply, courier);
+    replies_poll(courier->replies, take_replies, courier);
     shipping_hurry(courier->shipping, courier->parcels_out);
     part_set_ready(courier->part,
                    replies_address(courier->replies, &(Sanad__Commands)SANAD__COMMANDS__INIT));

@@ -116,8 +116,8 @@ bool replies_address(const struct replies *replies, Sanad__Commands *commands)
     return commands->reply_partition >= 0;
 }
 
-void replies_poll(struct replies *replies, void (*take)(void *context, const Sanad__Reply *reply),
-                  void *context)
+void replies_poll(struct replies *replies,
+                  void (*take)(void *context, const Sanad__Replies *record), void *context)
 {
     rd_kafka_poll(replies->consumer, 0);
     for (rd_kafka_message_t *message;
@@ -129,8 +129,7 @@ void replies_poll(struct replies *replies, void (*take)(void *context, const San
                 : arena_unpack(arena, &sanad__replies__descriptor,
                                (ProtobufCBinaryData){message->len, message->payload});
         rd_kafka_message_destroy(message);
-        for (size_t i = 0;
-             record != NULL && record->sender == replies->sender && i < record->n_replies; i++)
-            take(context, record->replies[i]);
+        if (record != NULL && (record->sender == replies->sender || record->forget))
+            take(context, record);
     }
 }

@@ -17,5 +17,5 @@ void replies_free(struct replies *replies);
  * a reply could be missed. */
 bool replies_address(const struct replies *replies, Sanad__Commands *commands);
 
-void replies_poll(struct replies *replies, void (*take)(void *context, const Sanad__Reply *reply),
-                  void *context);
+void replies_poll(struct replies *replies,
+                  void (*take)(void *context, const Sanad__Replies *record), void *context);

@@ -81,7 +81,7 @@ static void each_role_has_only_what_it_needs(void **state G_GNUC_UNUSED)
                         "bad_phones relay_cursors sms_states");
     assert_string_equal(
         tables_where("sms", "SELECT"),
-        "bad_phones events invoices message_settings relay_cursors schema_migrations sms"
+        "bad_phones events invoices message_settings recovery relay_cursors schema_migrations sms"
         " sms_preferences sms_states sms_templates stations subscribers");
     /* It posts the providers' notices to the books, under the workers' limits. */
     assert_sql("t", "SELECT pg_has_role('sanad_webhook', 'sanad_worker', 'USAGE')");

@@ -102,6 +102,7 @@ void(assert_sql)(const char *expected, const char *query, ...)
 void sql_unguarded(const char *statement, ...)
 {
     FORMATTED(whole, statement);
+    sql("UPDATE recovery SET epoch = epoch + 1"); /* or a worker might miss a receipt, and stop */
     sql("SET LOCAL session_replication_role = replica; %s", whole);
 }
 

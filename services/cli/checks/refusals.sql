@@ -4,7 +4,7 @@ WITH refused AS (
     SELECT id, code FROM receipts WHERE station = $1 AND code IS NOT NULL
 ), queue AS (
     SELECT id, code, payment_id FROM refusals
-    WHERE station = $1 AND operation <> 'provider.review'
+    WHERE station = $1 AND operation NOT IN ('provider.review', 'recovery.review')
 ), settled AS (
     SELECT id AS first_id, payment_id FROM queue WHERE payment_id IS NOT NULL
 )

@@ -1,0 +1,255 @@
+#include "cli/losses.h"
+
+#include "base/log.h"
+#include "base/times.h"
+#include "billing/rules.h"
+#include "books/refusals.h"
+#include "books/store.h"
+#include "cli/topic_reader.h"
+#include "payment/rules.h"
+#include "webhook/notices.h"
+#include "worker/record.h"
+#include "worker/reply.h"
+
+#define PATIENCE (30 * SECOND)
+
+enum {
+    KEYS_AT_ONCE = 2048
+};
+
+static const struct handler *const handlers_of[COMMAND_TOPICS] = {
+    [TOPIC_BILLING] = billing_handlers,
+    [TOPIC_PAYMENT] = payment_handlers,
+    [TOPIC_NOTICES] = notice_handlers};
+
+/* A reply or a command, until its key has been looked up. */
+struct sighting {
+    struct row_key key;
+    int64_t at;
+    const Sanad__Reply *reply;
+    const Sanad__Command *command;
+    struct id station_id;
+    bool by_operator, newer;
+    bool finished; /* its worker will not read it again */
+};
+
+struct search {
+    struct db *db;
+    struct losses *losses;
+    GArray *sightings;
+    GPtrArray *arenas; /* that the sightings point into */
+    int64_t commands_read;
+};
+
+void gather_handlers(struct handler handlers[OPERATION_KINDS])
+{
+    for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
+        for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
+            if (handlers_of[topic][kind].decide != NULL)
+                handlers[kind] = handlers_of[topic][kind];
+}
+
+static void *keep(struct losses *losses, const ProtobufCMessage *message)
+{
+    g_autoptr(Arena) scratch = arena_new(0);
+    return arena_unpack(losses->arena, message->descriptor, arena_pack(scratch, message));
+}
+
+static struct loss *loss_of(struct losses *losses, struct row_key key)
+{
+    struct loss *loss = g_hash_table_lookup(losses->by_key, &key);
+    if (loss == NULL) {
+        loss = arena_copy(losses->arena, &(struct loss){.key = key}, sizeof *loss);
+        g_hash_table_add(losses->by_key, loss);
+    }
+    return loss;
+}
+
+/* Whether the database has its receipt: as the reply gives it, or with the difference in review. */
+static bool is_accounted_for(struct books *books, const struct sighting *sighting)
+{
+    const struct receipt *receipt = books_peek(books, TABLE_receipt, sighting->key);
+    if (receipt == NULL || sighting->reply == NULL)
+        return receipt != NULL;
+    struct outcome told = reply_outcome(sighting->reply);
+    if (outcomes_agree(&told, &(struct outcome){.code = receipt->code, .answer = receipt->answer}))
+        return true;
+    struct row_key difference = {sighting->key.station, difference_id(sighting->key.id)};
+    return books_peek(books, TABLE_refusal, difference) != NULL;
+}
+
+static void weigh_reply(struct losses *losses, const struct sighting *sighting)
+{
+    struct loss *loss = loss_of(losses, sighting->key);
+    if (loss->reply == NULL || sighting->at < loss->replied_at) {
+        loss->reply = keep(losses, &sighting->reply->base);
+        loss->replied_at = sighting->at;
+    }
+    if (sighting->reply->has_turn && sighting->at >= loss->turn_given_at) {
+        loss->turn = sighting->reply->turn;
+        loss->turn_given_at = sighting->at;
+    }
+}
+
+static bool answers(const Sanad__Reply *reply, const Sanad__Command *command)
+{
+    return id_equal(id_of(reply->member_id), id_of(command->member_id)) &&
+           reply->fingerprint.len == command->fingerprint.len &&
+           memcmp(reply->fingerprint.data, command->fingerprint.data, reply->fingerprint.len) == 0;
+}
+
+/* Of the commands under one key, the receipt went to the first that matches the reply. */
+static void weigh_command(struct search *search, const struct sighting *sighting,
+                          bool accounted_for)
+{
+    struct loss *loss = g_hash_table_lookup(search->losses->by_key, &sighting->key);
+    if (loss == NULL && (accounted_for || !sighting->finished))
+        return;
+    loss = loss_of(search->losses, sighting->key);
+    if ((loss->reply != NULL && !answers(loss->reply, sighting->command)) ||
+        (loss->command != NULL && loss->sent_at <= sighting->at))
+        return;
+    if (sighting->newer)
+        log_fatal("a lost command is newer than this program: recover with the workers' release",
+                  "key", id_text(sighting->key.id).text);
+    loss->command = keep(search->losses, &sighting->command->base);
+    loss->station_id = sighting->station_id;
+    loss->by_operator = sighting->by_operator;
+    loss->sent_at = sighting->at;
+    loss->place = search->commands_read++;
+}
+
+static void load_for_sightings(const struct search *search, struct books *books)
+{
+    for (;;) {
+        for (unsigned i = 0; i < search->sightings->len; i++)
+            is_accounted_for(books, &g_array_index(search->sightings, struct sighting, i));
+        if (!books_want_rows(books))
+            return;
+        struct load load = store_queue_load(search->db, books);
+        exchange_or_exit(search->db);
+        store_take_load(search->db, &load, books);
+    }
+}
+
+static void look_up_sightings(struct search *search)
+{
+    g_autoptr(Arena) arena = arena_new(KEYS_AT_ONCE * sizeof(struct receipt));
+    g_autoptr(Books) books = books_new(arena);
+    load_for_sightings(search, books);
+    for (unsigned i = 0; i < search->sightings->len; i++) {
+        const struct sighting *sighting = &g_array_index(search->sightings, struct sighting, i);
+        bool accounted_for = is_accounted_for(books, sighting);
+        if (sighting->command != NULL)
+            weigh_command(search, sighting, accounted_for);
+        else if (!accounted_for)
+            weigh_reply(search->losses, sighting);
+    }
+    g_array_set_size(search->sightings, 0);
+    g_ptr_array_set_size(search->arenas, 0);
+}
+
+/* Takes the arena of the record whose sightings have just been added. */
+static void end_record(struct search *search, struct arena *arena)
+{
+    g_ptr_array_add(search->arenas, arena);
+    if (MAX(search->sightings->len, search->arenas->len) >= KEYS_AT_ONCE)
+        look_up_sightings(search);
+}
+
+static void sight_command(struct search *search, const Sanad__Commands *envelope,
+                          struct sighting sighting)
+{
+    sighting.key = (struct row_key){envelope->station, id_of(sighting.command->key)};
+    sighting.station_id = id_of(envelope->station_id);
+    g_array_append_val(search->sightings, sighting);
+}
+
+static void sight_replies(struct search *search, const Sanad__Replies *record, int64_t at)
+{
+    for (size_t i = 0; i < record->n_replies; i++) {
+        const Sanad__Reply *reply = record->replies[i];
+        struct sighting sighting = {{reply->station, id_of(reply->key)}, at, .reply = reply};
+        if (reply->has_answer)
+            g_array_append_val(search->sightings, sighting);
+    }
+    const Sanad__Commands *orders = record->orders;
+    for (size_t i = 0; orders != NULL && i < orders->n_commands; i++)
+        sight_command(
+            search, orders,
+            (struct sighting){.at = at, .command = orders->commands[i], .by_operator = true});
+    if (orders != NULL && record->founding != NULL) {
+        struct id id = id_of(orders->station_id);
+        g_hash_table_insert(search->losses->foundings,
+                            arena_copy(search->losses->arena, &id, sizeof id),
+                            keep(search->losses, &record->founding->base));
+    }
+}
+
+static void read_replies(struct search *search)
+{
+    g_autoptr(TopicReader) reader = topic_reader_new(TOPIC_REPLIES);
+    search->losses->reply_partitions = topic_reader_partitions(reader);
+    for (const struct topic_record *read; (read = topic_reader_next(reader)) != NULL;) {
+        struct arena *arena = arena_new(3 * read->value.len);
+        const Sanad__Replies *record =
+            arena_unpack(arena, &sanad__replies__descriptor, read->value);
+        if (record != NULL)
+            sight_replies(search, record, read->timestamp);
+        end_record(search, arena);
+    }
+    look_up_sightings(search);
+}
+
+static GArray *unfinished_spans(enum topic topic)
+{
+    g_autoptr(GError) error = NULL;
+    struct observer *observer = observer_new(topic, topics[topic].workers, PATIENCE);
+    GArray *spans = observer_unfinished(observer, &error);
+    if (spans == NULL)
+        log_fatal("cannot read a group's offsets", "group", topics[topic].workers, "cause",
+                  error->message);
+    observer_free(observer);
+    return spans;
+}
+
+static void read_commands(struct search *search, enum topic topic)
+{
+    g_autoptr(TopicReader) reader = topic_reader_new(topic);
+    g_autoptr(GArray) unfinished = unfinished_spans(topic);
+    for (const struct topic_record *read; (read = topic_reader_next(reader)) != NULL;) {
+        struct record *record =
+            record_decode(handlers_of[topic], read->partition, read->offset, read->value);
+        bool finished =
+            read->offset < g_array_index(unfinished, struct span, read->partition).first;
+        for (size_t i = 0; i < record->task_count; i++)
+            sight_command(search, record->commands,
+                          (struct sighting){.at = read->timestamp,
+                                            .command = record->tasks[i].task.command,
+                                            .newer = record->tasks[i].newer,
+                                            .finished = finished});
+        end_record(search, record->arena);
+    }
+    look_up_sightings(search);
+}
+
+struct losses losses_find(struct db *db)
+{
+    struct losses losses = {.arena = arena_new(65536),
+                            .by_key = g_hash_table_new(row_key_hash, row_key_matches),
+                            .foundings = g_hash_table_new(id_hash, id_matches)};
+    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+    g_autoptr(GPtrArray) arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref);
+    struct search search = {db, &losses, sightings, arenas, 0};
+    read_replies(&search);
+    for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
+        read_commands(&search, topic);
+    return losses;
+}
+
+void losses_clear(struct losses *losses)
+{
+    g_hash_table_unref(losses->by_key);
+    g_hash_table_unref(losses->foundings);
+    arena_unref(losses->arena);
+}

@@ -1,0 +1,20 @@
+/* Finds what the database has lost, by looking up every key that Kafka retains. It changes nothing,
+ * and is right on a running system too. Memory grows with the losses alone. */
+#pragma once
+
+#include "cli/cli.h"
+#include "cli/loss.h"
+#include "worker/handler.h"
+
+struct losses {
+    struct arena *arena;
+    GHashTable *by_key;    /* struct loss */
+    GHashTable *foundings; /* a station's id -> its Sanad__Founding */
+    int32_t reply_partitions;
+};
+
+struct losses losses_find(struct db *db);
+void losses_clear(struct losses *losses);
+
+/* Every worker's rules in one table. */
+void gather_handlers(struct handler handlers[OPERATION_KINDS]);

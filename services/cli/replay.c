@@ -1,0 +1,149 @@
+#include "cli/replay.h"
+
+#include "base/log.h"
+#include "cli.sql.h"
+#include "cli/operator.h"
+#include "worker/batch.h"
+#include "worker/reply.h"
+
+enum {
+    MOST_IN_BATCH = 1024,
+    BYTES_PER_TASK = 2048
+};
+
+static void replay_free(void *pointer)
+{
+    struct replay *replay = pointer;
+    g_ptr_array_unref(replay->losses);
+    g_free(replay);
+}
+
+static GPtrArray *group_by_station(const struct losses *losses)
+{
+    GPtrArray *replays = g_ptr_array_new_with_free_func(replay_free);
+    g_autoptr(GHashTable) by_id = g_hash_table_new(id_hash, id_matches);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, losses->by_key);
+    for (void *key = NULL; g_hash_table_iter_next(&each, &key, NULL);) {
+        struct loss *loss = key;
+        struct replay *replay = g_hash_table_lookup(by_id, &loss->station_id);
+        if (replay == NULL) {
+            replay = g_new(struct replay, 1);
+            *replay = (struct replay){.run = {loss->key.station, loss->station_id, HITCH_NONE},
+                                      .founding =
+                                          g_hash_table_lookup(losses->foundings, &loss->station_id),
+                                      .losses = g_ptr_array_new()};
+            g_hash_table_insert(by_id, &replay->run.station_id, replay);
+            g_ptr_array_add(replays, replay);
+        }
+        g_ptr_array_add(replay->losses, loss);
+    }
+    return replays;
+}
+
+/* Gives its last turn. It may have another number than Kafka's, if that was given away since. */
+static int64_t find_station(struct db *db, struct replay *replay)
+{
+    size_t found = DB_QUEUE(db, SQL_STATION_TURN, db_id_param(replay->run.station_id));
+    exchange_or_exit(db);
+    replay->exists = PQntuples(db_result(db, found)) > 0;
+    if (!replay->exists)
+        return 0;
+    replay->run.station = db_int(db_result(db, found), 0, 0);
+    return db_int(db_result(db, found), 0, 1);
+}
+
+static void plan(struct db *db, struct replay *replay)
+{
+    int64_t last_turn = find_station(db, replay);
+    bool is_real = replay->exists || replay->founding != NULL;
+    for (unsigned i = replay->losses->len; i-- > 0;) {
+        const struct loss *loss = replay->losses->pdata[i];
+        bool was_dead_letter =
+            loss->reply == NULL && !(is_real && loss->key.station == replay->run.station);
+        if (was_dead_letter || !is_real)
+            g_ptr_array_remove_index_fast(replay->losses, i);
+        replay->tally.beyond_recovery += !was_dead_letter && !is_real;
+        replay->tally.refusals += is_real && loss->reply != NULL && loss->reply->code != NULL;
+    }
+    replay->tally.commands = replay->losses->len;
+    replay->tally.beyond_recovery += sort_by_commit(replay->losses, last_turn);
+}
+
+static int by_number(const void *left, const void *right)
+{
+    return (int)((*(struct replay *const *)left)->run.station -
+                 (*(struct replay *const *)right)->run.station);
+}
+
+GPtrArray *replays_plan(struct db *db, const struct losses *losses)
+{
+    GPtrArray *replays = group_by_station(losses);
+    for (unsigned i = replays->len; i-- > 0;) {
+        struct replay *replay = replays->pdata[i];
+        plan(db, replay);
+        if (replay->tally.commands + replay->tally.beyond_recovery == 0)
+            g_ptr_array_remove_index_fast(replays, i);
+    }
+    g_ptr_array_sort(replays, by_number);
+    return replays;
+}
+
+static size_t batch_length(const struct handler *handlers, struct loss *const *losses, size_t left)
+{
+    size_t count = 0;
+    while (count < MIN(left, MOST_IN_BATCH) &&
+           !handler_runs_alone(&handlers[losses[count]->command->body_case]))
+        count++;
+    return MAX(count, 1);
+}
+
+static struct task *task_of(struct arena *arena, struct run *run, const struct loss *loss)
+{
+    struct task task = {.command = loss->command, .by_operator = loss->by_operator, .run = run};
+    if (loss->reply != NULL) {
+        struct outcome told = reply_outcome(loss->reply);
+        task.told = arena_copy(arena, &told, sizeof told);
+    }
+    return arena_copy(arena, &task, sizeof task);
+}
+
+static void apply(struct db *db, struct batch *batch, struct run *run, struct journal *journal)
+{
+    do {
+        run->hitch = HITCH_NONE;
+        batch_apply(db, batch);
+        journal_add(journal, batch->tasks, batch->count, NULL);
+    } while (run->hitch == HITCH_LOCKED);
+    if (run->hitch != HITCH_NONE)
+        log_fatal("the recovery is unfinished: mend the cause and run it again", "station",
+                  id_text(run->station_id).text, "cause", batch->fault.message);
+}
+
+void replay_run(struct db *db, struct replay *replay, struct journal *journal)
+{
+    if (!replay->exists && replay->founding != NULL) {
+        found_station(db, replay->run.station_id, replay->founding, replay->run.station);
+        find_station(db, replay);
+    }
+    struct handler handlers[OPERATION_KINDS] = {0};
+    gather_handlers(handlers);
+    struct loss *const *losses = (struct loss *const *)replay->losses->pdata;
+    for (size_t done = 0, count = 0; done < replay->losses->len; done += count) {
+        count = batch_length(handlers, losses + done, replay->losses->len - done);
+        g_autoptr(Arena) arena = arena_new(count * BYTES_PER_TASK);
+        struct task **tasks = ARENA_ARRAY(arena, struct task *, count);
+        for (size_t i = 0; i < count; i++)
+            tasks[i] = task_of(arena, &replay->run, losses[done + i]);
+        apply(db,
+              &(struct batch){.handlers = handlers,
+                              .arena = arena,
+                              .tasks = tasks,
+                              .count = count,
+                              .locking = LOCK_SOON,
+                              .failures_in_a_row = &(atomic_int){0}},
+              &replay->run, journal);
+        for (size_t i = 0; i < count; i++)
+            replay->tally.differences += task_went_otherwise(tasks[i]);
+    }
+}

@@ -1,0 +1,2 @@
+-- From here on no worker applies a command, and the ingress takes the database as down.
+UPDATE recovery SET needed = true

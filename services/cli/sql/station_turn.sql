@@ -1,0 +1,1 @@
+SELECT station, last_turn FROM stations WHERE id = $1

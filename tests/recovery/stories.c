@@ -1,0 +1,241 @@
+/* Real backups are restored under a working system, and `sanad recover` makes the books whole. */
+#include "kafka/client.h"
+#include "support/actions.h"
+#include "support/harness.h"
+
+#include "base/settings.h"
+
+static const char *const services[] = {"ingress", "billing", "payment", "sms", "webhook"};
+
+static void copy_the_files(void)
+{
+    run_ok("pg_basebackup --checkpoint=fast --dbname '%s' --pgdata '%s'", database_url("owner"),
+           stack_path("postgres/backup"));
+}
+
+/* With everything stopped, so that the workers have only their offsets to go by. */
+static void restore_the_files(void)
+{
+    const char *home = stack_path("postgres");
+    for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
+        stop(services[i]);
+    stop("postgres");
+    run_ok("chown --recursive --reference '%s' '%s/backup'", home, home);
+    run_ok("rm -r '%s/data'", home);
+    run_ok("mv '%s/backup' '%s/data'", home, home);
+    start("postgres");
+}
+
+static void dump(void)
+{
+    run_ok("pg_dump --format custom --file '%s' '%s'", stack_path("dump"), database_url("owner"));
+}
+
+/* Beside the live database, which it then replaces under the running services. */
+static void restore_the_dump(void)
+{
+    const char *url = database_url("owner");
+    run_ok("psql '%s' -c 'CREATE DATABASE restored'", url);
+    run_ok("pg_restore --exit-on-error --dbname '%s&dbname=restored' '%s'", url,
+           stack_path("dump"));
+    run_ok("psql '%s&dbname=postgres' -v ON_ERROR_STOP=1 -c 'DROP DATABASE sanad (FORCE)'"
+           " -c 'ALTER DATABASE restored RENAME TO sanad'",
+           url);
+}
+
+/* Every row of the books, but for when a station's row was written. */
+static const char *the_books(void)
+{
+    static const char *const tables[] = {
+        "stations", "members",  "devices",  "receipts", "subscribers",  "tariffs",
+        "meters",   "invoices", "payments", "refusals", "reversals",    "adjustments",
+        "periods",  "ledger",   "events",   "cycles",   "reminder_runs"};
+    const char *digests = "";
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        digests = text("%s\n%s %s", digests, tables[i],
+                       sql("SELECT count(*), md5(string_agg(row, '' ORDER BY row)) FROM %s t,"
+                           " LATERAL (SELECT (to_jsonb(t) - 'created_at')::text AS row) r",
+                           tables[i]));
+    return digests;
+}
+
+static json_t *recover(const char *options, int status)
+{
+    const struct output *output = run("sanad recover --json %s", options);
+    assert_that(output->status == status, "it exited with %d: %s%s", output->status, output->out,
+                output->err);
+    return keep(json_loads(output->out, 0, NULL), (GDestroyNotify)json_delete);
+}
+
+static void await_stopped(const char *worker)
+{
+    eventually(metric(worker, "sanad_database_rewound") == 1);
+    assert_contains(log_of(worker), "until `sanad recover` is run");
+    eventually(!is_ready(worker));
+}
+
+static void await_going_on(const struct station *station)
+{
+    eventually(is_ready("billing") && is_ready("payment"));
+    eventually(get(station->manager, "/v1/me")->status == 200);
+}
+
+/* Each step is right only in its place between the other topic's. */
+static void work_a_day(const struct station *station, const char *subscriber, const char *meter)
+{
+    for (int round = 1; round <= 5; round++) {
+        assert_problem(ask(cash_from(station, subscriber, 60)), 409, "PAYMENT_EXCEEDS_BALANCE");
+        const char *invoice = given_invoice(station, meter, round * 10);
+        assert_applied(ask(cash_on_invoice(station, subscriber, invoice, 100)));
+    }
+    const char *refused = ask(cash_from(station, subscriber, 7))->key;
+    assert_applied(resolve_item(station, refused, "post"));
+    assert_applied(void_bill(station, given_invoice(station, meter, 60)));
+    assert_applied(adjust_account(station, subscriber, "fee", 90));
+    assert_applied(post(station->manager, "/v1/sms/reminders", "{}"));
+    assert_applied(close_until(station, sql("SELECT time_text(now())")));
+}
+
+static void a_restored_backup_is_made_whole(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff(station, 10);
+    const char *ali = given_subscriber(station, 0);
+    const char *meter = given_meter(station, ali);
+    const char *cursor = field(get(station->collector, "/v1/changes"), "next_cursor");
+    copy_the_files();
+
+    work_a_day(station, ali, meter);
+    const struct station *newer = new_station();
+    struct request voucher = cash_from(newer, given_subscriber(newer, 500), 200);
+    const struct answer *receipt = assert_applied(ask(voucher));
+    const char *before = the_books();
+    int64_t receipts = sql_number("SELECT count(*) FROM receipts");
+    restore_the_files();
+    receipts -= sql_number("SELECT count(*) FROM receipts");
+
+    start("payment");
+    await_stopped("payment");
+    start("ingress");
+    assert_problem(ask(voucher), 503, "DATABASE_UNAVAILABLE"); /* and not as a stranger */
+    assert_string_equal(json_field(recover("--dry-run", 0), "commands"), text("%ld", receipts));
+    assert_false(has_receipt(station, receipt->key));
+
+    before_each_payment(station, "IF nextval('fault.attempts') = 3 THEN RAISE disk_full; END IF");
+    assert_contains(run("sanad recover")->err, "the recovery is unfinished");
+    assert_false(is_ready("payment"));
+    json_t *report = recover("", 0);
+    assert_string_equal(json_field(report, "differences"), "0");
+    assert_string_equal(the_books(), before);
+
+    start("billing sms webhook");
+    await_going_on(station);
+    assert_replay_of(ask_until_settled(voucher), receipt);
+    assert_problem(get(station->collector, "/v1/changes?cursor=%s", cursor), 410,
+                   "FEED_CURSOR_EXPIRED");
+    assert_string_equal(json_field(recover("", 0), "recovered"), "false");
+    assert_true(new_station()->number > newer->number);
+    run_ok("sanad verify");
+}
+
+/* Whose commands cannot be applied again, because nothing in Kafka tells of them. */
+static const struct member *unjournalled_collector(const struct station *station)
+{
+    const struct output *output =
+        run("env -u SANAD_KAFKA_BROKERS sanad member add --station %s --name Huda --role collector"
+            " --json",
+            station->id);
+    assert_contains(output->err, "`sanad recover` could not repeat it");
+    json_t *made = keep(json_loads(output->out, 0, NULL), (GDestroyNotify)json_delete);
+    struct member *member = keep_new(struct member, 1);
+    member->token = json_field(made, "token");
+    return member;
+}
+
+static void what_ends_differently_goes_to_review(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 1000);
+    dump();
+    struct request vanishing = cash_from(station, ali, 600);
+    vanishing.as = unjournalled_collector(station);
+    assert_applied(ask(vanishing));
+    struct request too_much = cash_from(station, ali, 500);
+    const struct answer *refusal = assert_problem(ask(too_much), 409, "PAYMENT_EXCEEDS_BALANCE");
+    struct request later = cash_from(station, ali, 100);
+    assert_field(assert_applied(ask(later)), "balance", "300.00");
+
+    restore_the_dump();
+    await_stopped("payment");
+    await_stopped("billing"); /* though none of its own commits is missing */
+    struct request meanwhile = cash_from(station, ali, 1);
+    enqueue(meanwhile);
+    json_t *report = recover("", 1);
+    assert_string_equal(json_field(report, "commands"), "3");
+    assert_string_equal(json_field(report, "refusals"), "1");
+    assert_string_equal(json_field(report, "differences"), "2");
+    assert_string_equal(json_field(report, "beyond_recovery"), "3");
+
+    await_going_on(station);
+    assert_replay_of(ask(too_much), refusal); /* though the balance would now cover it */
+    eventually(g_strcmp0(field(ask(later), "balance"), "900.00") == 0);
+    assert_field(assert_applied(ask_until_settled(meanwhile)), "balance", "899.00");
+    assert_sql("FORBIDDEN|60000", "SELECT code, cash FROM refusals WHERE id = '%s'", vanishing.key);
+    const char *item = sql("SELECT id FROM refusals WHERE request->>'key' = '%s'", later.key);
+    assert_shows(get(station->manager, "/v1/review/%s", item),
+                 "code=RECOVERED_DIFFERENTLY status=open request.told.balance=300.00"
+                 " request.now.balance=900.00 request.now.outcome=applied");
+    assert_applied(resolve_item(station, item, "dismiss"));
+    assert_string_equal(json_field(recover("", 0), "recovered"), "false");
+    assert_books_sound(station);
+
+    const char *before = the_books();
+    restore_the_dump();
+    await_stopped("payment");
+    recover("", 0);
+    assert_string_equal(the_books(), before);
+    await_going_on(station);
+}
+
+static void delete_the_replies(void)
+{
+    settings_load();
+    rd_kafka_t *kafka = kafka_open(RD_KAFKA_PRODUCER, kafka_config((const char *const[]){NULL}));
+    rd_kafka_topic_partition_list_t *ends = rd_kafka_topic_partition_list_new(0);
+    for (int32_t partition = 0; partition < 3; partition++)
+        rd_kafka_topic_partition_list_add(ends, "sanad.replies", partition)->offset =
+            RD_KAFKA_OFFSET_END;
+    rd_kafka_DeleteRecords_t *deletion = rd_kafka_DeleteRecords_new(ends);
+    rd_kafka_queue_t *answers = rd_kafka_queue_new(kafka);
+    rd_kafka_DeleteRecords(kafka, &deletion, 1, NULL, answers);
+    rd_kafka_event_t *answer = rd_kafka_queue_poll(answers, -1);
+    assert_int_equal(rd_kafka_event_error(answer), RD_KAFKA_RESP_ERR_NO_ERROR);
+    rd_kafka_event_destroy(answer);
+    rd_kafka_queue_destroy(answers);
+    rd_kafka_DeleteRecords_destroy(deletion);
+    rd_kafka_topic_partition_list_destroy(ends);
+    rd_kafka_destroy(kafka);
+}
+
+static void commands_whose_replies_are_lost_keep_their_places(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff(station, 10);
+    const char *ali = given_subscriber(station, 0);
+    const char *meter = given_meter(station, ali);
+    dump();
+    work_a_day(station, ali, meter);
+    delete_the_replies();
+    assert_applied(ask(cash_from(station, ali, 1)));
+    eventually(lag_of("billing") == 0 && lag_of("payment") == 0);
+    const char *before = the_books();
+
+    restore_the_dump();
+    await_stopped("billing");
+    recover("", 0);
+    assert_string_equal(the_books(), before);
+    await_going_on(station);
+}
+
+STORIES(STORY(a_restored_backup_is_made_whole), STORY(what_ends_differently_goes_to_review),
+        STORY(commands_whose_replies_are_lost_keep_their_places))
