@@ -10,6 +10,7 @@ struct observer {
     rd_kafka_t *kafka;
     rd_kafka_topic_t *topic;
     int patience_ms;
+    bool answered;
     char *trouble; /* what a broker's connection last met */
 
     bool fetching;
@@ -82,7 +83,8 @@ static bool count_partitions(struct observer *observer, int *count, GError **err
     const struct rd_kafka_metadata *metadata = NULL;
     rd_kafka_resp_err_t code = rd_kafka_metadata(observer->kafka, false, observer->topic, &metadata,
                                                  observer->patience_ms);
-    if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+    observer->answered = code == RD_KAFKA_RESP_ERR_NO_ERROR;
+    if (observer->answered) {
         code = metadata->topics[0].err;
         *count = metadata->topics[0].partition_cnt;
         rd_kafka_metadata_destroy(metadata);
@@ -139,7 +141,7 @@ GArray *observer_spans(struct observer *observer, GError **error)
 }
 
 /* Where nothing was committed the offset is negative, and the group would start at the first. */
-GArray *observer_unfinished(struct observer *observer, GError **error)
+GArray *observer_unfinished(struct observer *observer, bool *any_committed, GError **error)
 {
     g_autoptr(GArray) spans = observer_spans(observer, error);
     if (spans == NULL)
@@ -151,8 +153,15 @@ GArray *observer_unfinished(struct observer *observer, GError **error)
     for (unsigned i = 0; i < spans->len; i++) {
         struct span *span = &g_array_index(spans, struct span, i);
         span->first = CLAMP(committed->elems[i].offset, span->first, span->end);
+        if (any_committed != NULL && committed->elems[i].offset >= 0)
+            *any_committed = true;
     }
     return g_steal_pointer(&spans);
+}
+
+bool observer_was_answered(const struct observer *observer)
+{
+    return observer->answered;
 }
 
 void observer_start(struct observer *observer, struct span span)

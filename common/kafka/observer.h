@@ -27,9 +27,13 @@ struct observer *observer_new(enum topic topic, const char *group, int64_t patie
 void observer_free(struct observer *observer);
 
 /* Each gives a span for every partition, in their order, or NULL with an error: all that the topic
- * holds, and the part of it that lies beyond the group's committed offsets. */
+ * holds, and the part of it that lies beyond the group's committed offsets. If there are any, it
+ * sets `any_committed`, which may be NULL. */
 GArray *observer_spans(struct observer *observer, GError **error);
-GArray *observer_unfinished(struct observer *observer, GError **error);
+GArray *observer_unfinished(struct observer *observer, bool *any_committed, GError **error);
+
+/* Whether a broker answered the latest of those two, even if only to fail it. */
+bool observer_was_answered(const struct observer *observer);
 
 /* Turns to a span, in place of any earlier one. */
 void observer_start(struct observer *observer, struct span span);

@@ -12,6 +12,7 @@ enum service_kind {
     SERVICE_SMS = 1 << 4,
     SERVICE_GATEWAY = 1 << 5,
     SERVICE_WEBHOOKS = 1 << 6,
+    SERVICE_KEYHOLDER = SERVICE_INGRESS | SERVICE_PROVIDERS | SERVICE_WEBHOOKS,
 };
 
 /* clang-format off */
@@ -49,6 +50,7 @@ enum service_kind {
     X(PROVIDERS, provider_settled_by_query_total, "counter", "Unknown outcomes that a query settled") \
     X(PROVIDERS, provider_breakers_open, "gauge", "Accounts whose breaker is open") \
     X(PROVIDERS, provider_breakers_half_open, "gauge", "Accounts whose breaker allows a probe") \
+    X(KEYHOLDER, secrets_unopened_total, "counter", "Times that no key opened a stored credential") \
     X(RELAY, records_published_total, "counter", "Records that Kafka acknowledged") \
     X(RELAY, relay_failures_total, "counter", "Rounds that failed and will be repeated") \
     X(RELAY, relay_backlog_events, "gauge", "Events that the relay has yet to pass")

@@ -17,7 +17,7 @@ enum {
 };
 
 struct survey {
-    struct observer *queues[COMMAND_TOPICS], *dead_letters;
+    struct observer *queues[COMMAND_TOPICS], *gateway, *dead_letters;
     double differences;
     int64_t compare_at;
 };
@@ -27,6 +27,7 @@ struct survey *survey_new(void)
     struct survey *survey = g_new0(struct survey, 1);
     for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
         survey->queues[topic] = observer_new(topic, topics[topic].workers, KAFKA_PATIENCE);
+    survey->gateway = observer_new(TOPIC_SMS, "sanad-sms-gateway", KAFKA_PATIENCE);
     survey->dead_letters = observer_new(TOPIC_DEAD_LETTERS, NULL, KAFKA_PATIENCE);
     return survey;
 }
@@ -35,6 +36,7 @@ void survey_free(struct survey *survey)
 {
     for (size_t i = 0; i < COMMAND_TOPICS; i++)
         observer_free(survey->queues[i]);
+    observer_free(survey->gateway);
     observer_free(survey->dead_letters);
     g_free(survey);
 }
@@ -63,6 +65,7 @@ static void read_books(struct db *db, struct vitals *vitals)
     if (!exchange(db, vitals))
         return;
     const PGresult *row = db_result(db, place);
+    vitals->values[VITAL_RECOVERY_NEEDED] = number(row, "recovery_needed");
     vitals->values[VITAL_FAILED_COMMANDS] = number(row, "failed_commands");
     vitals->values[VITAL_SMS_SECONDS] = number(row, "sms_seconds");
     vitals->values[VITAL_EVENTS_SECONDS] = number(row, "events_seconds");
@@ -99,27 +102,41 @@ static bool began_at(struct observer *observer, struct span span, int64_t *insta
     return *error == NULL;
 }
 
-/* A worker commits only up to its oldest unfinished record, so that is the first of a span. */
-static bool read_queue(struct observer *queue, double *records, double *seconds, GError **error)
+/* A consumer commits only up to its oldest unfinished record, so that is the first of a span. */
+static double age_of(struct observer *queue, const GArray *spans, GError **error)
 {
-    g_autoptr(GArray) spans = observer_unfinished(queue, error);
-    if (spans == NULL)
-        return false;
     int64_t now = g_get_real_time();
     int64_t oldest = now;
-    int64_t count = 0;
     for (unsigned i = 0; i < spans->len; i++) {
-        struct span span = g_array_index(spans, struct span, i);
         int64_t began = 0;
-        if (!began_at(queue, span, &began, error))
-            return false;
+        if (!began_at(queue, g_array_index(spans, struct span, i), &began, error))
+            return NAN;
         oldest = MIN(oldest, began);
-        count += span.end - span.first;
     }
     int64_t whole_seconds = (now - oldest) / SECOND;
-    *records = (double)count;
-    *seconds = (double)whole_seconds;
-    return true;
+    return (double)whole_seconds;
+}
+
+static void read_queue(struct observer *queue, size_t topic, struct vitals *vitals, GError **error)
+{
+    g_autoptr(GArray) spans = observer_unfinished(queue, NULL, error);
+    if (spans == NULL)
+        return;
+    int64_t records = 0;
+    for (unsigned i = 0; i < spans->len; i++)
+        records +=
+            g_array_index(spans, struct span, i).end - g_array_index(spans, struct span, i).first;
+    vitals->values[VITAL_QUEUED + topic] = (double)records;
+    vitals->values[VITAL_QUEUED_SECONDS + topic] = age_of(queue, spans, error);
+}
+
+/* Where our gateway has never run, the messages are not waiting for it. */
+static void read_gateway(struct observer *queue, struct vitals *vitals, GError **error)
+{
+    bool in_use = false;
+    g_autoptr(GArray) spans = observer_unfinished(queue, &in_use, error);
+    if (spans != NULL)
+        vitals->values[VITAL_GATEWAY_SECONDS] = in_use ? age_of(queue, spans, error) : 0;
 }
 
 /* Kafka has the letters, and PostgreSQL which of them were dealt with. */
@@ -147,14 +164,29 @@ static void read_dead_letters(struct observer *letters, struct db *db, struct vi
     vitals->values[VITAL_DEAD_LETTERS] = (double)open;
 }
 
-/* It stops at the first failure, since each may take the whole of Kafka's patience. */
-static void read_topics(struct survey *survey, struct db *db, struct vitals *vitals, GError **error)
+/* Takes the error. One topic's fault must not hide the others, but if no broker answers at all,
+ * each would only take the whole of the patience. */
+static bool worth_going_on(const struct observer *observer, struct vitals *vitals, GError **error)
 {
-    for (size_t i = 0; i < COMMAND_TOPICS; i++)
-        if (!read_queue(survey->queues[i], &vitals->values[VITAL_QUEUED + i],
-                        &vitals->values[VITAL_QUEUED_SECONDS + i], error))
+    if (*error != NULL)
+        note_failure(vitals, DEPENDENCY_KAFKA, (*error)->message);
+    g_clear_error(error);
+    return observer_was_answered(observer);
+}
+
+static void read_topics(struct survey *survey, struct db *db, struct vitals *vitals)
+{
+    GError *error = NULL;
+    for (size_t topic = 0; topic < COMMAND_TOPICS; topic++) {
+        read_queue(survey->queues[topic], topic, vitals, &error);
+        if (!worth_going_on(survey->queues[topic], vitals, &error))
             return;
-    read_dead_letters(survey->dead_letters, db, vitals, error);
+    }
+    read_gateway(survey->gateway, vitals, &error);
+    if (!worth_going_on(survey->gateway, vitals, &error))
+        return;
+    read_dead_letters(survey->dead_letters, db, vitals, &error);
+    worth_going_on(survey->dead_letters, vitals, &error);
 }
 
 struct vitals survey_take(struct survey *survey, struct db *db)
@@ -165,10 +197,6 @@ struct vitals survey_take(struct survey *survey, struct db *db)
     read_books(db, &vitals);
     if (dependency_answered(&vitals, DEPENDENCY_POSTGRESQL))
         vitals.values[VITAL_DIFFERENCES] = count_differences(survey, db);
-
-    g_autoptr(GError) error = NULL;
-    read_topics(survey, db, &vitals, &error);
-    if (error != NULL)
-        note_failure(&vitals, DEPENDENCY_KAFKA, error->message);
+    read_topics(survey, db, &vitals);
     return vitals;
 }

@@ -32,11 +32,12 @@ RETURN (SELECT seconds_since(min(next.recorded_at))
         WHERE c.relay = of_relay AND c.position < s.last_event AND NOT relay_is_paused(c.relay, s));
 
 CREATE FUNCTION vitals()
-RETURNS TABLE (failed_commands bigint, sms_seconds bigint, events_seconds bigint, unknowns bigint,
-               unknown_seconds bigint, orders bigint, resends bigint)
+RETURNS TABLE (recovery_needed bigint, failed_commands bigint, sms_seconds bigint, events_seconds bigint,
+               unknowns bigint, unknown_seconds bigint, orders bigint, resends bigint)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = "$user", public, pg_temp
 BEGIN ATOMIC
-    SELECT (SELECT count(*) FROM refusals WHERE code = 'COMMAND_FAILED' AND resolution IS NULL),
+    SELECT (SELECT count(*) FROM recovery WHERE needed),
+           (SELECT count(*) FROM refusals WHERE code = 'COMMAND_FAILED' AND resolution IS NULL),
            outbox_seconds('sms'), outbox_seconds('events'), unknown.*, sent.*
     FROM (SELECT count(*), seconds_since(min(unknown_since))
           FROM provider_attempts WHERE state = 'outcome_unknown') unknown,

@@ -31,7 +31,8 @@ groups:
 
       - alert: SanadNoMonitor
         expr: |
-          group by (namespace) (sanad_ready) unless on (namespace) sanad_reachable
+          group by (namespace) (last_over_time(sanad_ready[1d]))
+            unless on (namespace) sanad_reachable
             or absent(sanad_ready)
         for: 5m
         labels: {severity: critical}
@@ -54,6 +55,13 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of the API's answers are server errors"
 
+      # Only a restart changes a process's keys, so any count at all matters.
+      - alert: SanadWrongKeys
+        expr: sanad_secrets_unopened_total > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.job }} at {{ $labels.instance }} cannot open a stored credential"
+
   - name: sanad-commands
     rules:
       - alert: SanadCommandsWaiting
@@ -69,11 +77,13 @@ groups:
         annotations:
           summary: "{{ $labels.job }} at {{ $labels.instance }} halted after a run of failed commands"
 
+      # The database's own mark outlasts the workers, which are stopped for a restore.
       - alert: SanadDatabaseRewound
-        expr: sanad_database_rewound == 1
+        expr: max by (namespace) (sanad_recovery_needed) > 0
+          or max by (namespace) (sanad_database_rewound) > 0
         labels: {severity: critical}
         annotations:
-          summary: "The database lacks what {{ $labels.job }} at {{ $labels.instance }} committed"
+          summary: The database lacks commits that were acknowledged
 
       # The gauge dips while a held station is being tried again.
       - alert: SanadStationHeld
@@ -101,12 +111,33 @@ groups:
         annotations:
           summary: "Open dead letters: {{ $value }}"
 
+  - name: sanad-messages
+    rules:
       - alert: SanadOutboxStalled
         expr: max by (namespace, relay) (sanad_outbox_oldest_seconds) > 300
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "The {{ $labels.relay }} relay is {{ $value | humanizeDuration }} behind"
+
+      - alert: SanadSmsWaiting
+        expr: max by (namespace) (sanad_gateway_oldest_seconds) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The SMS gateway is {{ $value | humanizeDuration }} behind"
+
+      # A few refusals are only bad numbers.
+      - alert: SanadSmsFailing
+        expr: |
+          sum by (namespace) (increase(sanad_gateway_retries_total[30m])
+                              + increase(sanad_gateway_failed_total[30m])
+                              + increase(sanad_gateway_unanswered_total[30m])
+                              - increase(sanad_gateway_sent_total[30m])) > 5
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Most tries at handing an SMS to Kannel fail
 
   - name: sanad-providers
     rules:
@@ -122,6 +153,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Each order is sent to its provider {{ $value | humanize }} times"
+
+      # A breaker opens again after each probe that fails, and is half open in between.
+      - alert: SanadProviderUnavailable
+        expr: max by (namespace) (max_over_time(sanad_provider_breakers_open[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Calls to a provider keep failing, so its payments wait or are refused
 
       - alert: SanadReconciliationDifferences
         expr: max by (namespace) (sanad_reconciliation_differences) > 0

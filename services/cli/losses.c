@@ -205,7 +205,7 @@ static GArray *unfinished_spans(enum topic topic)
 {
     g_autoptr(GError) error = NULL;
     struct observer *observer = observer_new(topic, topics[topic].workers, PATIENCE);
-    GArray *spans = observer_unfinished(observer, &error);
+    GArray *spans = observer_unfinished(observer, NULL, &error);
     if (spans == NULL)
         log_fatal("cannot read a group's offsets", "group", topics[topic].workers, "cause",
                   error->message);

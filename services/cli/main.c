@@ -75,7 +75,7 @@ static const struct command {
     {"dead-letters", NULL, NULL, "", "all json", run_dead_letters_list,
      "List the open dead letters, and why each died"},
     {"partitions", NULL, "COUNT", "", "dry-run", run_partitions,
-     "Give the command topics more partitions, once nothing is queued"},
+     "Give the topics more partitions, once no command is queued or can be"},
     {"reseal", NULL, NULL, "", "station dry-run", run_reseal,
      "Seal the stored credentials again, under the first of SANAD_SECRET_KEYS"},
     {"recover", NULL, NULL, "", "dry-run json", run_recover,

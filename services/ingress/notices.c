@@ -7,6 +7,7 @@
 #include "ingress.sql.h"
 #include "ingress/upload.h"
 #include "providers/stripe.h"
+#include "service/metrics.h"
 
 #include <event2/buffer.h>
 #include <event2/http.h>
@@ -42,6 +43,7 @@ static void find_account(struct errand *errand, struct db *db)
         notice->secrets[i] =
             secret_open(exchange->arena, exchange->caller.station_id, db_bytes(account, 0, 3 + i));
     notice->failed = notice->secrets[0] == NULL && !PQgetisnull(account, 0, 3);
+    metric_add(METRIC_secrets_unopened_total, notice->failed);
     if (notice->failed) /* the provider will send it again, perhaps after this is mended */
         notice->fault =
             db_fault_saying(DB_DEPLOYMENT, "SANAD_SECRET_KEYS does not open a notice secret");

@@ -234,6 +234,7 @@ static void dial(struct dialler *dialler, struct lease *lease)
     } else if (!lease->credentials_open) {
         log_error("SANAD_SECRET_KEYS does not open an account's credentials", "station",
                   id_text(lease->call.station_id).text);
+        metric_add(METRIC_secrets_unopened_total, 1);
         report_unasked(dialling, FOUND_NOT_SENT, "the credentials cannot be opened");
     } else if (time_left(lease) <= 0 ||
                (lease->call.step <= STEP_SUBMIT && g_get_real_time() > lease->start_by)) {

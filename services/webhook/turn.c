@@ -245,6 +245,7 @@ void turn_start(struct turn *turn, struct http_client *http, turn_ended_fn *ende
         log_error("none of SANAD_SECRET_KEYS opens a webhook's secret, so its events wait",
                   "station", turn->source.station_id.text, "webhook",
                   id_text(turn->webhook_id).text);
+        metric_add(METRIC_secrets_unopened_total, 1);
         turn->pause = G_TIME_SPAN_MINUTE;
     }
     go_on(turn);

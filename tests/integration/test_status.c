@@ -44,7 +44,6 @@ static void a_waiting_command_shows_with_no_worker_running(void **state G_GNUC_U
     assert_field(status, "connections.sanad-payment", NULL);
     assert_non_null(field(status, "connections.sanad-billing"));
     assert_int_equal(lag_of("payment"), 1);
-    assert_contains(run("sanad partitions 7 --dry-run")->err, "commands are still queued");
 
     start("payment");
     assert_string_equal(await_outcome(station, voucher.key), "201|");
@@ -52,15 +51,45 @@ static void a_waiting_command_shows_with_no_worker_running(void **state G_GNUC_U
     assert_true(fleet_figure("oldest_queued_seconds.payment") == 0);
 }
 
+static const struct output *try_partitions(void)
+{
+    return run("sanad partitions 50 --dry-run");
+}
+
 /* Only as a trial, since the other tests share these topics. */
-static void partitions_can_be_added_once_nothing_is_queued(void **state G_GNUC_UNUSED)
+static void partitions_are_added_only_while_nothing_can_be_overtaken(void **state G_GNUC_UNUSED)
 {
     needs_apache_kafka();
-    eventually(run("sanad partitions 7 --dry-run")->status == 0);
-
-    assert_contains(run_ok("sanad partitions 7 --dry-run"), "notices would have 7 partitions");
-    assert_contains(run_ok("sanad partitions 2"), "billing has 6 partitions already");
+    const struct station *station = new_station();
+    struct request voucher = cash_from(station, given_subscriber(station, 1000), 400);
     assert_contains(run("sanad partitions many")->err, "from 1 to 1024");
+    assert_contains(try_partitions()->err, "still running; program: sanad-ingress");
+    stop("payment");
+    enqueue(voucher);
+    stop("ingress");
+    eventually(strstr(try_partitions()->err,
+                      "queued: let the workers finish them; topic: sanad.commands.payment"));
+    start("payment");
+    await_outcome(station, voucher.key);
+    assert_contains(try_partitions()->err, "still running; program: sanad-payment");
+    stop("payment");
+
+    eventually(strstr(try_partitions()->out, "Would add partitions to sanad.commands.billing"));
+    assert_contains(run_ok("sanad partitions 1"), "already");
+}
+
+static void a_database_that_awaits_recovery_is_not_well(void **state G_GNUC_UNUSED)
+{
+    assert_false(alerts("SanadDatabaseRewound"));
+    sql_afterwards("UPDATE recovery SET needed = false");
+
+    sql("UPDATE recovery SET needed = true");
+
+    assert_true(alerts("SanadDatabaseRewound"));
+    sql("UPDATE recovery SET needed = false");
+    const struct station *station = new_station();
+    assert_applied(
+        ask_until_settled(prepare(station->manager, "/v1/subscribers", "{'name':'Ali'}")));
 }
 
 static void a_failed_command_counts_until_a_manager_resolves_it(void **state G_GNUC_UNUSED)
@@ -142,8 +171,9 @@ static void the_monitors_role_sees_totals_and_no_stations_rows(void **state G_GN
 }
 
 STORIES(STORY(a_waiting_command_shows_with_no_worker_running),
-        STORY(partitions_can_be_added_once_nothing_is_queued),
+        STORY(partitions_are_added_only_while_nothing_can_be_overtaken),
         STORY(a_failed_command_counts_until_a_manager_resolves_it),
         STORY(the_outbox_is_as_old_as_its_oldest_unpublished_event),
         STORY(with_one_dependency_down_the_others_figures_remain),
-        STORY(the_monitors_role_sees_totals_and_no_stations_rows))
+        STORY(the_monitors_role_sees_totals_and_no_stations_rows),
+        STORY(a_database_that_awaits_recovery_is_not_well))

@@ -183,6 +183,7 @@ static void a_key_that_reached_only_the_ingress_refuses_nothing(void **state G_G
     eventually(sql_finds(
         "SELECT FROM webhook_cursors WHERE webhook_id = '%s' AND paused_until > now()", webhook));
     assert_field(attempts_of(station, webhook), "items", "[]");
+    assert_true(metric("webhook", "sanad_secrets_unopened_total") >= 1);
 }
 
 static void given_attempts(const struct station *station, const char *webhook, int count,

@@ -36,7 +36,7 @@ tests:
   - name: one installation's monitor does not stand in for another's
     interval: 1m
     input_series:
-      - {series: 'sanad_ready{namespace="live",program="sanad-ingress"}', values: 1x20}
+      - {series: 'sanad_ready{namespace="live",program="sanad-ingress"}', values: 1x9 stale}
       - {series: 'sanad_ready{namespace="trial",program="sanad-ingress"}', values: 1x20}
       - {series: 'sanad_reachable{namespace="live",dependency="kafka"}', values: 1x9 stale}
       - {series: 'sanad_reachable{namespace="trial",dependency="kafka"}', values: 1x20}
@@ -99,12 +99,15 @@ tests:
           - exp_labels: {severity: critical, queue: payment}
             exp_annotations: {summary: A command on the payment queue has waited 5m 0s}
 
-  - name: a worker that stops is named at once
+  - name: what stops a worker shows at once, and a rewind outlasts the worker
     interval: 1m
     input_series:
       - {series: 'sanad_halted{job="sanad-payment",instance="a"}', values: 0 0 1}
       - {series: 'sanad_halted{job="sanad-payment",instance="b"}', values: 0 0 0}
-      - {series: 'sanad_database_rewound{job="sanad-billing",instance="c"}', values: 0 0 1}
+      - {series: 'sanad_database_rewound{job="sanad-billing",instance="c"}', values: 0 0 1 stale}
+      - {series: sanad_recovery_needed, values: 0 0 0 1}
+      - {series: 'sanad_secrets_unopened_total{job="sanad-payment",instance="a"}', values: _ _ 5}
+      - {series: 'sanad_secrets_unopened_total{job="sanad-payment",instance="b"}', values: 0 0 0}
     alert_rule_test:
       - {alertname: SanadWorkerHalted, eval_time: 1m}
       - {alertname: SanadDatabaseRewound, eval_time: 1m}
@@ -116,8 +119,16 @@ tests:
       - alertname: SanadDatabaseRewound
         eval_time: 2m
         exp_alerts:
-          - exp_labels: {severity: critical, job: sanad-billing, instance: c}
-            exp_annotations: {summary: The database lacks what sanad-billing at c committed}
+          - &rewound
+            exp_labels: {severity: critical}
+            exp_annotations: {summary: The database lacks commits that were acknowledged}
+      - {alertname: SanadDatabaseRewound, eval_time: 3m, exp_alerts: [*rewound]}
+      - {alertname: SanadWrongKeys, eval_time: 1m}
+      - alertname: SanadWrongKeys
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: sanad-payment, instance: a}
+            exp_annotations: {summary: sanad-payment at a cannot open a stored credential}
 
   - name: a hold during a rolling upgrade passes, and one that lasts survives a dip and a move
     interval: 1m
@@ -177,6 +188,41 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, relay: events}
             exp_annotations: {summary: The events relay is 12m 0s behind}
+
+  - name: a gateway that refuses a few numbers, then loses Kannel
+    interval: 1m
+    input_series:
+      - {series: sanad_gateway_sent_total, values: 0+10x39 390x60}
+      - {series: sanad_gateway_failed_total, values: 0+1x39 39x60}
+      - {series: sanad_gateway_retries_total, values: 0x39 20+20x60}
+      - {series: sanad_gateway_unanswered_total, values: 0x100}
+      - {series: sanad_gateway_oldest_seconds, values: 0 400 0x37 0+60x60}
+    alert_rule_test:
+      - {alertname: SanadSmsFailing, eval_time: 39m}
+      - {alertname: SanadSmsWaiting, eval_time: 6m}
+      - alertname: SanadSmsFailing
+        eval_time: 70m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: Most tries at handing an SMS to Kannel fail}
+      - alertname: SanadSmsWaiting
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: The SMS gateway is 20m 0s behind}
+
+  - name: a breaker that opens once, and one that keeps opening
+    interval: 1m
+    input_series:
+      - {series: sanad_provider_breakers_open, values: 1 0x18 1 0 0 1 0 0 1 0 0 1 0 0 1 0 0 1 0 0}
+    alert_rule_test:
+      - {alertname: SanadProviderUnavailable, eval_time: 18m}
+      - alertname: SanadProviderUnavailable
+        eval_time: 37m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Calls to a provider keep failing, so its payments wait or are refused
 
   - name: a provider in trouble
     interval: 1m

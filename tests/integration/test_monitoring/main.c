@@ -111,16 +111,33 @@ static void assert_exported(const char *file, const char *samples)
         matches(text("^(%s)[ {]", *name), samples);
 }
 
+/* With neither Kafka nor Kannel, so that it takes none of the other tests' messages. */
+static const struct extra *gateway_alone(void)
+{
+    const int closed_port = api_port() + 9;
+    const struct extra *gateway = spawn_extra(
+        "sms-gateway",
+        text("SANAD_KAFKA_BROKERS=127.0.0.1:%d SANAD_KANNEL_URL=http://127.0.0.1:%d/?from=Sanad"
+             " SANAD_REPORT_LISTEN=127.0.0.1:%d SANAD_REPORT_KEY=a-key-for-the-tests",
+             closed_port, closed_port, api_port() + 19));
+    eventually(admin_get(gateway->name, "/healthz")->status == 200);
+    return gateway;
+}
+
 static void every_metric_that_is_asked_for_is_exported(void **state G_GNUC_UNUSED)
 {
     given_subscriber(new_station(), 100);
-    const char *services[] = {"ingress", "billing", "payment",
-                              "sms",     "webhook", start_extra("monitor", "")->name};
+    const struct extra *gateway = gateway_alone();
+    const char *services[] = {"ingress",    "billing", "payment",
+                              "sms",        "webhook", start_extra("monitor", "")->name,
+                              gateway->name};
     const char *samples = "";
 
     for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
         samples = text("%s%s", samples, checked_metrics_of(services[i]));
 
+    crash(gateway->name); /* it would otherwise wait for Kafka's farewell */
+    exit_status_of(gateway);
     assert_exported(ALERTS, samples);
     assert_exported(DASHBOARD, samples);
     assert_contains(samples, "sanad_ready{program=\"sanad-ingress\"} 1\n");
