@@ -233,7 +233,7 @@ void producer_use(struct producer *producer, enum topic topic)
 {
     const struct topic_info *info = &topics[topic];
     rd_kafka_topic_conf_t *config = rd_kafka_default_topic_conf_dup(producer->kafka);
-    rd_kafka_topic_conf_set(config, "acks", info->durable ? "all" : "1", NULL, 0);
+    rd_kafka_topic_conf_set(config, "acks", "all", NULL, 0);
     rd_kafka_topic_conf_set(config, "message.timeout.ms", info->delivery_timeout_ms, NULL, 0);
     rd_kafka_topic_conf_set(config, "partitioner", "murmur2_random", NULL, 0); /* as Java's */
     producer->topics[topic] = rd_kafka_topic_new(producer->kafka, info->name, config);

@@ -55,7 +55,7 @@ static void answer_arguments(const char *name, int argc, char **argv)
     exit(asked ? 0 : 2);
 }
 
-static bool is_ready(void)
+bool service_is_ready(void)
 {
     return service.parts_ready == service.part_count && !service.draining;
 }
@@ -63,7 +63,8 @@ static bool is_ready(void)
 static void render_metrics(GString *out)
 {
     metrics_introduce(out, "ready", "gauge", "1 while /readyz says yes");
-    g_string_append_printf(out, "sanad_ready{program=\"%s\"} %d\n", g_get_prgname(), is_ready());
+    g_string_append_printf(out, "sanad_ready{program=\"%s\"} %d\n", g_get_prgname(),
+                           service_is_ready());
     metrics_render(out, service.kinds);
     if (service.render_more != NULL)
         service.render_more(service.render_context, out);
@@ -77,7 +78,7 @@ static void answer_admin(struct evhttp_request *request, G_GNUC_UNUSED void *unu
     if (g_strcmp0(path, "/metrics") == 0)
         render_metrics(body);
     else if (g_strcmp0(path, "/readyz") == 0)
-        status = is_ready() ? 200 : 503;
+        status = service_is_ready() ? 200 : 503;
     else if (g_strcmp0(path, "/healthz") != 0)
         status = 404;
     if (body->len == 0)

@@ -18,6 +18,7 @@ struct part;
  * part that has none to finish passes NULL. */
 struct part *service_add_part(void (*drain)(void *context), void *context);
 void part_set_ready(struct part *part, bool ready);
+bool service_is_ready(void);
 void part_drained(struct part *part);
 
 bool service_is_draining(void);

@@ -16,7 +16,9 @@ enum {
 };
 
 #define COMMIT_PERIOD SECOND
-#define ASKING_TIMEOUT_MS 1000
+/* Asking blocks the loop, so it takes only a part of the time. */
+#define ASKING_TIMEOUT_MS 500
+#define ASKING_PAUSE SECOND
 
 struct assigned {
     int32_t partition;
@@ -33,8 +35,8 @@ struct intake {
     struct bell *bell;
     GArray *assigned;
     struct backlog *backlog;
-    bool joined, has_inherited;
-    int64_t committed_at;
+    bool was_assigned, has_inherited, joined;
+    int64_t committed_at, ask_again_at;
 };
 
 static struct assigned *assigned_at(const struct intake *intake, unsigned place)
@@ -81,6 +83,8 @@ static void commit_offsets(struct intake *intake)
 /* Nothing is read until it is known what the partitions' last owners committed. */
 static bool inherit_witnesses(struct intake *intake)
 {
+    if (g_get_monotonic_time() < intake->ask_again_at)
+        return false;
     rd_kafka_topic_partition_list_t *offsets = rd_kafka_topic_partition_list_new(0);
     for (unsigned i = 0; i < intake->assigned->len; i++)
         rd_kafka_topic_partition_list_add(offsets, intake->topic,
@@ -96,6 +100,9 @@ static bool inherit_witnesses(struct intake *intake)
             witnesses_inherit(intake->owner.witnesses, text);
     }
     rd_kafka_topic_partition_list_destroy(offsets);
+    if (!intake->has_inherited)
+        intake->ask_again_at = g_get_monotonic_time() + ASKING_PAUSE;
+    intake->joined |= intake->has_inherited && intake->was_assigned;
     return intake->has_inherited;
 }
 
@@ -134,7 +141,7 @@ static void rebalance(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
     if (assigning)
         open_queues(intake, partitions);
     rd_kafka_assign(consumer, assigning ? partitions : NULL);
-    intake->joined |= assigning;
+    intake->was_assigned |= assigning;
     intake->has_inherited = false;
     g_autofree char *count = g_strdup_printf("%d", partitions->cnt);
     log_info(assigning ? "partitions assigned" : "partitions revoked", "count", count);

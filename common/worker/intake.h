@@ -25,5 +25,6 @@ void intake_poll(struct intake *intake);
 
 /* A rebalance replaces it with an empty one. */
 struct backlog *intake_backlog(const struct intake *intake);
-/* Whether the group has ever given this worker its share, which may be nothing. */
+/* Whether the group has ever given this worker its share, which may be nothing, and it has had
+ * the last owners' witnesses. */
 bool intake_has_joined(const struct intake *intake);

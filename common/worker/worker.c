@@ -34,6 +34,7 @@ struct worker {
     size_t shared_in_hand; /* commands in the shared jobs that are out */
     atomic_int failures_in_a_row;
     GArray *witnesses;
+    bool vouched; /* a hearing has been held since it joined its group */
     bool halted, rewound, database_is_up;
     int64_t database_heard_at, outage_logged_at;
 };
@@ -44,7 +45,7 @@ struct shift {
     struct worker *worker;
     struct job *job;
     struct hearing hearing; /* with its own copy of the witnesses */
-    bool failed;
+    bool since_joining, failed;
     struct db_fault fault;
 };
 
@@ -96,9 +97,12 @@ static void note_database(struct worker *worker, const struct shift *shift, int6
     worker->database_heard_at = now;
 }
 
-static void note_hearing(struct worker *worker, const struct hearing *hearing)
+static void note_hearing(struct worker *worker, const struct shift *shift)
 {
-    if (hearing->epoch == 0 || hearing->rewound == worker->rewound) /* 0 if it was not held */
+    const struct hearing *hearing = &shift->hearing;
+    bool was_held = hearing->epoch != 0;
+    worker->vouched |= was_held && shift->since_joining;
+    if (!was_held || hearing->rewound == worker->rewound)
         return;
     worker->rewound = hearing->rewound;
     metric_set(METRIC_database_rewound, worker->rewound);
@@ -120,7 +124,7 @@ static void end_shift(struct errand *errand)
     struct worker *worker = shift->worker;
     int64_t now = g_get_monotonic_time();
     note_database(worker, shift, now);
-    note_hearing(worker, &shift->hearing);
+    note_hearing(worker, shift);
     if (shift->job != NULL) {
         const struct batch *batch = &shift->job->batch;
         witnesses_learn(worker->witnesses, &shift->hearing, batch->tasks, batch->count);
@@ -136,6 +140,7 @@ static void start_shift(struct worker *worker, enum job_kind kind, struct job *j
 {
     struct shift *shift = g_new(struct shift, 1);
     *shift = (struct shift){.errand = {work_shift, end_shift}, .worker = worker, .job = job};
+    shift->since_joining = intake_has_joined(worker->intake);
     shift->hearing.count = worker->witnesses->len;
     shift->hearing.witnesses =
         g_memdup2(worker->witnesses->data, worker->witnesses->len * sizeof(struct witness));
@@ -180,7 +185,9 @@ static void hand_out_work(struct worker *worker, int64_t now)
             ;
     while (wants_shared_job(worker, now) && start_job(worker, JOB_SHARED, now))
         ;
-    if (lane_load(worker->lanes[JOB_SHARED]) == 0 && now - worker->database_heard_at > PROBE_PERIOD)
+    bool just_joined = !worker->vouched && intake_has_joined(worker->intake);
+    if (lane_load(worker->lanes[JOB_SHARED]) == 0 &&
+        now - worker->database_heard_at > (just_joined ? TICK : PROBE_PERIOD))
         start_shift(worker, JOB_SHARED, NULL);
 }
 
@@ -209,8 +216,8 @@ static void report(const struct worker *worker, const struct backlog_summary *su
     metric_set(METRIC_stations_held, (int64_t)summary->held);
     metric_set(METRIC_oldest_command_seconds,
                MAX(g_get_real_time() - summary->oldest_arrival, 0) / SECOND);
-    part_set_ready(worker->part, intake_has_joined(worker->intake) && worker->database_is_up &&
-                                     !worker->halted && !worker->rewound);
+    part_set_ready(worker->part, worker->vouched && worker->database_is_up && !worker->halted &&
+                                     !worker->rewound);
 }
 
 static void step(void *pointer)

@@ -20,6 +20,13 @@ void exchange_or_exit(struct db *db)
         log_fatal("PostgreSQL failed", "cause", db_fault(db)->message);
 }
 
+bool awaits_recovery(struct db *db)
+{
+    size_t needed = db_queue(db, SQL_RECOVERY_NEEDED, NULL, 0);
+    exchange_or_exit(db);
+    return db_bool(db_result(db, needed), 0, 0);
+}
+
 struct id id_option(const char *option, const char *text)
 {
     struct id id;

@@ -47,6 +47,8 @@ int run_trace(const struct options *options);
 
 struct db *open_database(const char *settings);
 void exchange_or_exit(struct db *db);
+/* Whether the database is known to have lost commits. */
+bool awaits_recovery(struct db *db);
 /* The value of an option that names something. */
 struct id id_option(const char *option, const char *text);
 /* Rows of (station, id, name): the one that --station names, or all if it is absent. */

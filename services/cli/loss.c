@@ -5,33 +5,48 @@ static int compare(int64_t a, int64_t b)
     return (a > b) - (a < b);
 }
 
-/* Those without a turn come last. */
 static int by_turn_then_sending(const void *left, const void *right)
 {
     const struct loss *a = *(const struct loss *const *)left;
     const struct loss *b = *(const struct loss *const *)right;
     if (a->turn != b->turn)
-        return compare(a->turn == 0 ? INT64_MAX : a->turn, b->turn == 0 ? INT64_MAX : b->turn);
+        return compare(a->turn, b->turn);
     return a->sent_at != b->sent_at ? compare(a->sent_at, b->sent_at) : compare(a->place, b->place);
+}
+
+/* Moves the first of them to `order`, if it was sent before `next` was answered. */
+static bool take_guess(GQueue *guesses, const struct loss *next, GPtrArray *order)
+{
+    const struct loss *first = g_queue_peek_head(guesses);
+    if (first == NULL || first->sent_at > next->turn_given_at)
+        return false;
+    g_ptr_array_add(order, g_queue_pop_head(guesses));
+    return true;
 }
 
 int64_t sort_by_commit(GPtrArray *losses, int64_t last_turn)
 {
     g_ptr_array_sort(losses, by_turn_then_sending);
-    g_autofree struct loss **sorted = g_memdup2(losses->pdata, losses->len * sizeof(void *));
-    unsigned known = 0;
-    while (known < losses->len && sorted[known]->turn != 0)
-        known++;
-
+    size_t count = 0;
+    g_autofree struct loss **sorted = (struct loss **)g_ptr_array_steal(losses, &count);
+    GQueue finished = G_QUEUE_INIT;
+    GQueue queued = G_QUEUE_INIT;
     int64_t empty = 0;
-    unsigned guess = known;
-    unsigned placed = 0;
-    for (unsigned i = 0; i < known; i++) {
-        for (; last_turn + 1 < sorted[i]->turn && guess < losses->len; last_turn++)
-            losses->pdata[placed++] = sorted[guess++];
-        empty += MAX(sorted[i]->turn - last_turn - 1, 0);
-        last_turn = MAX(last_turn, sorted[i]->turn);
-        losses->pdata[placed++] = sorted[i];
+    for (size_t i = 0; i < count; i++) {
+        struct loss *loss = sorted[i];
+        if (loss->turn == 0) {
+            g_queue_push_tail(loss->still_queued ? &queued : &finished, loss);
+            continue;
+        }
+        while (last_turn + 1 < loss->turn &&
+               (take_guess(&finished, loss, losses) || take_guess(&queued, loss, losses)))
+            last_turn++;
+        empty += MAX(loss->turn - last_turn - 1, 0);
+        last_turn = MAX(last_turn, loss->turn);
+        g_ptr_array_add(losses, loss);
     }
-    return empty; /* the guesses that are left are in their places already */
+    while (finished.length > 0)
+        g_ptr_array_add(losses, g_queue_pop_head(&finished));
+    g_queue_clear(&queued);
+    return empty;
 }

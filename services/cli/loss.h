@@ -15,10 +15,13 @@ struct loss {
     const Sanad__Command *command; /* NULL if Kafka no longer holds it */
     struct id station_id;
     bool by_operator;
+    bool still_queued;      /* and unanswered, so perhaps never applied */
+    int64_t source;         /* its record's topic and partition */
     int64_t sent_at, place; /* its record's time, and how many were read before it */
 };
 
 /* Sorts one station's losses into the order of their commits, which followed `last_turn`. Those
  * whose turn is unknown take the turns that nobody claims, in the order in which they were sent.
- * Gives how many turns stayed empty. Pure. */
+ * Any left over come last or, if still queued, are removed. Gives how many turns stayed empty.
+ * Pure. */
 int64_t sort_by_commit(GPtrArray *losses, int64_t last_turn);

@@ -25,7 +25,7 @@ static const struct handler *const handlers_of[COMMAND_TOPICS] = {
 /* A reply or a command, until its key has been looked up. */
 struct sighting {
     struct row_key key;
-    int64_t at;
+    int64_t at, source;
     const Sanad__Reply *reply;
     const Sanad__Command *command;
     struct id station_id;
@@ -65,14 +65,15 @@ static struct loss *loss_of(struct losses *losses, struct row_key key)
     return loss;
 }
 
-/* Whether the database has its receipt: as the reply gives it, or with the difference in review. */
+/* Whether the database has it as the reply says, or has the difference in review. */
 static bool is_accounted_for(struct books *books, const struct sighting *sighting)
 {
     const struct receipt *receipt = books_peek(books, TABLE_receipt, sighting->key);
-    if (receipt == NULL || sighting->reply == NULL)
+    if (sighting->reply == NULL || !books_slot(books, TABLE_receipt, sighting->key)->loaded)
         return receipt != NULL;
     struct outcome told = reply_outcome(sighting->reply);
-    if (outcomes_agree(&told, &(struct outcome){.code = receipt->code, .answer = receipt->answer}))
+    if (receipt != NULL &&
+        outcomes_agree(&told, &(struct outcome){.code = receipt->code, .answer = receipt->answer}))
         return true;
     struct row_key difference = {sighting->key.station, difference_id(sighting->key.id)};
     return books_peek(books, TABLE_refusal, difference) != NULL;
@@ -98,16 +99,23 @@ static bool answers(const Sanad__Reply *reply, const Sanad__Command *command)
            memcmp(reply->fingerprint.data, command->fingerprint.data, reply->fingerprint.len) == 0;
 }
 
+/* Producers' clocks differ, so within a partition only the offsets count. */
+static bool came_later(const struct sighting *sighting, const struct loss *loss)
+{
+    return loss->command != NULL &&
+           (sighting->source == loss->source || sighting->at >= loss->sent_at);
+}
+
 /* Of the commands under one key, the receipt went to the first that matches the reply. */
 static void weigh_command(struct search *search, const struct sighting *sighting,
                           bool accounted_for)
 {
     struct loss *loss = g_hash_table_lookup(search->losses->by_key, &sighting->key);
-    if (loss == NULL && (accounted_for || !sighting->finished))
+    if (loss == NULL && (accounted_for || sighting->by_operator || sighting->newer))
         return;
     loss = loss_of(search->losses, sighting->key);
     if ((loss->reply != NULL && !answers(loss->reply, sighting->command)) ||
-        (loss->command != NULL && loss->sent_at <= sighting->at))
+        came_later(sighting, loss))
         return;
     if (sighting->newer)
         log_fatal("a lost command is newer than this program: recover with the workers' release",
@@ -115,6 +123,8 @@ static void weigh_command(struct search *search, const struct sighting *sighting
     loss->command = keep(search->losses, &sighting->command->base);
     loss->station_id = sighting->station_id;
     loss->by_operator = sighting->by_operator;
+    loss->still_queued = loss->reply == NULL && !sighting->finished;
+    loss->source = sighting->source;
     loss->sent_at = sighting->at;
     loss->place = search->commands_read++;
 }
@@ -225,6 +235,7 @@ static void read_commands(struct search *search, enum topic topic)
         for (size_t i = 0; i < record->task_count; i++)
             sight_command(search, record->commands,
                           (struct sighting){.at = read->timestamp,
+                                            .source = (int64_t)topic << 32 | read->partition,
                                             .command = record->tasks[i].task.command,
                                             .newer = record->tasks[i].newer,
                                             .finished = finished});

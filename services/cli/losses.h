@@ -1,5 +1,6 @@
 /* Finds what the database has lost, by looking up every key that Kafka retains. It changes nothing,
- * and is right on a running system too. Memory grows with the losses alone. */
+ * and is right on a running system too. Memory grows with the losses and the commands that are
+ * still queued. */
 #pragma once
 
 #include "cli/cli.h"

@@ -9,13 +9,6 @@
 
 #define KAFKA_PATIENCE (30 * SECOND)
 
-static bool services_are_waiting(struct db *db)
-{
-    size_t needed = db_queue(db, SQL_RECOVERY_NEEDED, NULL, 0);
-    exchange_or_exit(db);
-    return db_bool(db_result(db, needed), 0, 0);
-}
-
 static void recover(struct db *db, const GPtrArray *replays, int32_t reply_partitions)
 {
     db_queue(db, SQL_BEGIN_RECOVERY, NULL, 0);
@@ -92,7 +85,7 @@ static void report_as_text(const GPtrArray *replays, const char *verdict)
 int run_recover(const struct options *options)
 {
     g_autoptr(Db) db = open_database(BATCH_DB_SETTINGS);
-    bool waiting = services_are_waiting(db);
+    bool waiting = awaits_recovery(db);
     struct losses losses = losses_find(db);
     g_autoptr(GPtrArray) replays = replays_plan(db, &losses);
     struct tally planned = total_of(replays);

@@ -18,25 +18,37 @@ static void replay_free(void *pointer)
     g_free(replay);
 }
 
+static struct replay *replay_of(GPtrArray *replays, GHashTable *by_id, const struct loss *loss)
+{
+    struct replay *replay = g_hash_table_lookup(by_id, &loss->station_id);
+    if (replay == NULL) {
+        replay = g_new(struct replay, 1);
+        *replay = (struct replay){.run = {loss->key.station, loss->station_id, HITCH_NONE},
+                                  .losses = g_ptr_array_new()};
+        g_hash_table_insert(by_id, &replay->run.station_id, replay);
+        g_ptr_array_add(replays, replay);
+    }
+    return replay;
+}
+
+/* A reply names its station only by number, so one without a command borrows the id of another. */
 static GPtrArray *group_by_station(const struct losses *losses)
 {
+    unsigned count = 0;
+    g_autofree struct loss **all =
+        (struct loss **)g_hash_table_get_keys_as_array(losses->by_key, &count);
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (unsigned i = 0; i < count; i++)
+        if (all[i]->command != NULL && all[i]->reply != NULL)
+            g_hash_table_insert(ids, &all[i]->key.station, &all[i]->station_id);
+
     GPtrArray *replays = g_ptr_array_new_with_free_func(replay_free);
     g_autoptr(GHashTable) by_id = g_hash_table_new(id_hash, id_matches);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, losses->by_key);
-    for (void *key = NULL; g_hash_table_iter_next(&each, &key, NULL);) {
-        struct loss *loss = key;
-        struct replay *replay = g_hash_table_lookup(by_id, &loss->station_id);
-        if (replay == NULL) {
-            replay = g_new(struct replay, 1);
-            *replay = (struct replay){.run = {loss->key.station, loss->station_id, HITCH_NONE},
-                                      .founding =
-                                          g_hash_table_lookup(losses->foundings, &loss->station_id),
-                                      .losses = g_ptr_array_new()};
-            g_hash_table_insert(by_id, &replay->run.station_id, replay);
-            g_ptr_array_add(replays, replay);
-        }
-        g_ptr_array_add(replay->losses, loss);
+    for (unsigned i = 0; i < count; i++) {
+        const struct id *id = g_hash_table_lookup(ids, &all[i]->key.station);
+        if (all[i]->command == NULL && id != NULL)
+            all[i]->station_id = *id;
+        g_ptr_array_add(replay_of(replays, by_id, all[i])->losses, all[i]);
     }
     return replays;
 }
@@ -53,27 +65,56 @@ static int64_t find_station(struct db *db, struct replay *replay)
     return db_int(db_result(db, found), 0, 1);
 }
 
+static bool is_real(const struct replay *replay)
+{
+    return replay->exists || replay->founding != NULL;
+}
+
+/* A record that named no real station was a dead letter, and never applied. */
+static bool may_have_been_applied(const struct replay *replay, const struct loss *loss)
+{
+    return loss->reply != NULL || replay->founding != NULL ||
+           (replay->exists && loss->key.station == replay->run.station);
+}
+
+static bool can_be_replayed(const struct replay *replay, const struct loss *loss)
+{
+    return is_real(replay) && loss->command != NULL;
+}
+
+/* Gives how many were dropped. */
+static int64_t keep_only(struct replay *replay,
+                         bool (*wanted)(const struct replay *, const struct loss *))
+{
+    GPtrArray *losses = replay->losses;
+    int kept = 0;
+    for (unsigned i = 0; i < losses->len; i++)
+        if (wanted(replay, losses->pdata[i]))
+            losses->pdata[kept++] = losses->pdata[i];
+    int64_t dropped = (int64_t)losses->len - kept;
+    g_ptr_array_set_size(losses, kept);
+    return dropped;
+}
+
 static void plan(struct db *db, struct replay *replay)
 {
     int64_t last_turn = find_station(db, replay);
-    bool is_real = replay->exists || replay->founding != NULL;
-    for (unsigned i = replay->losses->len; i-- > 0;) {
-        const struct loss *loss = replay->losses->pdata[i];
-        bool was_dead_letter =
-            loss->reply == NULL && !(is_real && loss->key.station == replay->run.station);
-        if (was_dead_letter || !is_real)
-            g_ptr_array_remove_index_fast(replay->losses, i);
-        replay->tally.beyond_recovery += !was_dead_letter && !is_real;
-        replay->tally.refusals += is_real && loss->reply != NULL && loss->reply->code != NULL;
-    }
+    keep_only(replay, may_have_been_applied);
+    int64_t empty_turns = sort_by_commit(replay->losses, last_turn);
+    replay->tally.beyond_recovery =
+        keep_only(replay, can_be_replayed) + (is_real(replay) ? empty_turns : 0);
     replay->tally.commands = replay->losses->len;
-    replay->tally.beyond_recovery += sort_by_commit(replay->losses, last_turn);
+    for (unsigned i = 0; i < replay->losses->len; i++) {
+        const struct loss *loss = replay->losses->pdata[i];
+        replay->tally.refusals += loss->reply != NULL && loss->reply->code != NULL;
+    }
 }
 
+/* Highest first, so that a station whose number was given away takes no other's. */
 static int by_number(const void *left, const void *right)
 {
-    return (int)((*(struct replay *const *)left)->run.station -
-                 (*(struct replay *const *)right)->run.station);
+    return (int)((*(struct replay *const *)right)->run.station -
+                 (*(struct replay *const *)left)->run.station);
 }
 
 GPtrArray *replays_plan(struct db *db, const struct losses *losses)
@@ -81,6 +122,7 @@ GPtrArray *replays_plan(struct db *db, const struct losses *losses)
     GPtrArray *replays = group_by_station(losses);
     for (unsigned i = replays->len; i-- > 0;) {
         struct replay *replay = replays->pdata[i];
+        replay->founding = g_hash_table_lookup(losses->foundings, &replay->run.station_id);
         plan(db, replay);
         if (replay->tally.commands + replay->tally.beyond_recovery == 0)
             g_ptr_array_remove_index_fast(replays, i);

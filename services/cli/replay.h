@@ -17,8 +17,8 @@ struct replay {
     struct tally tally;
 };
 
-/* Gives a struct replay for each station that has lost something. Those losses whose command Kafka
- * no longer holds have the nil station. */
+/* Gives a struct replay for each station that has lost something. Losses whose station
+ * cannot be told have the nil one. */
 GPtrArray *replays_plan(struct db *db, const struct losses *losses);
 /* Counts the differences. Exits if the database fails. */
 void replay_run(struct db *db, struct replay *replay, struct journal *journal);

@@ -56,6 +56,8 @@ int run_station_create(const struct options *options)
     struct orders orders = orders_new();
     struct new_member manager = orders_add_member(
         &orders, options->manager != NULL ? options->manager : "Manager", "manager");
+    if (awaits_recovery(orders.db)) /* it could take the number of a station that was lost */
+        log_fatal("the database has lost commits: run `sanad recover` first");
     struct id id = id_random();
     insert_station(&orders, options, id);
 

@@ -45,6 +45,20 @@ struct span *topic_reader_span(struct topic_reader *reader, int32_t partition)
     return &g_array_index(reader->spans, struct span, partition);
 }
 
+/* Its oldest records may have expired while the others were read. */
+static void start_next_partition(struct topic_reader *reader)
+{
+    struct span span = *topic_reader_span(reader, reader->started++);
+    if (span.first < span.end) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GArray) now = observer_spans(reader->observer, &error);
+        exit_on(error);
+        span.first =
+            CLAMP(g_array_index(now, struct span, span.partition).first, span.first, span.end);
+    }
+    observer_start(reader->observer, span);
+}
+
 const struct topic_record *topic_reader_next(struct topic_reader *reader)
 {
     for (;;) {
@@ -53,6 +67,6 @@ const struct topic_record *topic_reader_next(struct topic_reader *reader)
         exit_on(error);
         if (record != NULL || reader->started == topic_reader_partitions(reader))
             return record;
-        observer_start(reader->observer, *topic_reader_span(reader, reader->started++));
+        start_next_partition(reader);
     }
 }

@@ -157,7 +157,7 @@ void shipping_add(struct shipping *shipping, const struct consignment *consignme
 
 void shipping_hurry(struct shipping *shipping, size_t commands_out)
 {
-    if (shipping->gathered > 0 && shipping->gathered * 4 >= commands_out * 3)
+    if (shipping->gathered > 0 && shipping->gathered * 2 >= commands_out)
         timer_after(shipping->departure, 0);
 }
 

@@ -31,7 +31,7 @@ struct consignment {
 /* `busyness` is how many requests are waiting for an outcome. */
 void shipping_add(struct shipping *shipping, const struct consignment *consignment,
                   size_t busyness);
-/* Ends the gathering early if few of the `commands_out` are with the workers, who would soon idle.
- */
+/* Ends the gathering early once it holds as many of the `commands_out` as the workers do, so that
+ * they and the ingress are busy at the same time. */
 void shipping_hurry(struct shipping *shipping, size_t commands_out);
 void shipping_poll(struct shipping *shipping);

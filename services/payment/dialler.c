@@ -287,9 +287,10 @@ static void poll_for_calls(void *pointer)
         dialler->room[provider] = MOST_CALLS - dialler->calls_out[provider];
         calling |= dialler->calls_out[provider] > 0;
     }
-    if (!service_is_draining())
+    /* Until the worker is ready, these may be the books of an old backup. */
+    if (!service_is_draining() && service_is_ready())
         lane_submit(dialler->lane, &dialler->leasing);
-    else if (calling)
+    else if (calling || !service_is_draining())
         timer_after(dialler->next_poll, BUSY_POLL);
     else
         part_drained(dialler->part);

@@ -1,6 +1,10 @@
-add_executable(recovery_stories stories.c)
-target_link_libraries(recovery_stories PRIVATE sanad_test_support sanad_common)
-set_target_properties(recovery_stories PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB fakes ../integration/test_providers/fake*.c ../integration/test_providers/sale.c)
+add_executable(recovery_stories stories.c backups.c)
+add_executable(recovery_provider_stories provider_stories.c backups.c ${fakes})
+foreach(program recovery_stories recovery_provider_stories)
+  target_link_libraries(${program} PRIVATE sanad_test_support sanad_common)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
 add_test(NAME recovery COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run)
 set_tests_properties(recovery PROPERTIES LABELS integration TIMEOUT 600 SKIP_RETURN_CODE 77
                      ENVIRONMENT "SANAD_BUILD_DIR=${CMAKE_BINARY_DIR}")

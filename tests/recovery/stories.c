@@ -1,84 +1,8 @@
 /* Real backups are restored under a working system, and `sanad recover` makes the books whole. */
+#include "backups.h"
+#include "base/settings.h"
 #include "kafka/client.h"
 #include "support/actions.h"
-#include "support/harness.h"
-
-#include "base/settings.h"
-
-static const char *const services[] = {"ingress", "billing", "payment", "sms", "webhook"};
-
-static void copy_the_files(void)
-{
-    run_ok("pg_basebackup --checkpoint=fast --dbname '%s' --pgdata '%s'", database_url("owner"),
-           stack_path("postgres/backup"));
-}
-
-/* With everything stopped, so that the workers have only their offsets to go by. */
-static void restore_the_files(void)
-{
-    const char *home = stack_path("postgres");
-    for (size_t i = 0; i < G_N_ELEMENTS(services); i++)
-        stop(services[i]);
-    stop("postgres");
-    run_ok("chown --recursive --reference '%s' '%s/backup'", home, home);
-    run_ok("rm -r '%s/data'", home);
-    run_ok("mv '%s/backup' '%s/data'", home, home);
-    start("postgres");
-}
-
-static void dump(void)
-{
-    run_ok("pg_dump --format custom --file '%s' '%s'", stack_path("dump"), database_url("owner"));
-}
-
-/* Beside the live database, which it then replaces under the running services. */
-static void restore_the_dump(void)
-{
-    const char *url = database_url("owner");
-    run_ok("psql '%s' -c 'CREATE DATABASE restored'", url);
-    run_ok("pg_restore --exit-on-error --dbname '%s&dbname=restored' '%s'", url,
-           stack_path("dump"));
-    run_ok("psql '%s&dbname=postgres' -v ON_ERROR_STOP=1 -c 'DROP DATABASE sanad (FORCE)'"
-           " -c 'ALTER DATABASE restored RENAME TO sanad'",
-           url);
-}
-
-/* Every row of the books, but for when a station's row was written. */
-static const char *the_books(void)
-{
-    static const char *const tables[] = {
-        "stations", "members",  "devices",  "receipts", "subscribers",  "tariffs",
-        "meters",   "invoices", "payments", "refusals", "reversals",    "adjustments",
-        "periods",  "ledger",   "events",   "cycles",   "reminder_runs"};
-    const char *digests = "";
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        digests = text("%s\n%s %s", digests, tables[i],
-                       sql("SELECT count(*), md5(string_agg(row, '' ORDER BY row)) FROM %s t,"
-                           " LATERAL (SELECT (to_jsonb(t) - 'created_at')::text AS row) r",
-                           tables[i]));
-    return digests;
-}
-
-static json_t *recover(const char *options, int status)
-{
-    const struct output *output = run("sanad recover --json %s", options);
-    assert_that(output->status == status, "it exited with %d: %s%s", output->status, output->out,
-                output->err);
-    return keep(json_loads(output->out, 0, NULL), (GDestroyNotify)json_delete);
-}
-
-static void await_stopped(const char *worker)
-{
-    eventually(metric(worker, "sanad_database_rewound") == 1);
-    assert_contains(log_of(worker), "until `sanad recover` is run");
-    eventually(!is_ready(worker));
-}
-
-static void await_going_on(const struct station *station)
-{
-    eventually(is_ready("billing") && is_ready("payment"));
-    eventually(get(station->manager, "/v1/me")->status == 200);
-}
 
 /* Each step is right only in its place between the other topic's. */
 static void work_a_day(const struct station *station, const char *subscriber, const char *meter)
@@ -119,7 +43,10 @@ static void a_restored_backup_is_made_whole(void **state G_GNUC_UNUSED)
     start("ingress");
     assert_problem(ask(voucher), 503, "DATABASE_UNAVAILABLE"); /* and not as a stranger */
     assert_string_equal(json_field(recover("--dry-run", 0), "commands"), text("%ld", receipts));
-    assert_false(has_receipt(station, receipt->key));
+    assert_sql("f", "SELECT EXISTS (SELECT FROM invoices WHERE station = %d)", station->number);
+    assert_contains(
+        run("sanad station create --name N --currency YER --timezone UTC --country YE")->err,
+        "run `sanad recover` first");
 
     before_each_payment(station, "IF nextval('fault.attempts') = 3 THEN RAISE disk_full; END IF");
     assert_contains(run("sanad recover")->err, "the recovery is unfinished");

@@ -7,13 +7,18 @@
 
 #include <cmocka.h>
 
-/* Each loss is a letter, in the order of its sending; `turns` has a 0 for one with no reply. */
+/* Each loss is a letter, in the order of its sending; `turns` has a 0 for one with no reply, or
+ * a ? if it is also still queued. Each reply comes just after the next is sent. */
 static void assert_sorted(int64_t last_turn, const char *turns, const char *expected, int64_t empty)
 {
     struct loss losses[10];
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (int i = (int)strlen(turns) - 1; i >= 0; i--) {
-        losses[i] = (struct loss){.turn = turns[i] - '0', .sent_at = i / 2, .place = i};
+        losses[i] = (struct loss){.turn = turns[i] == '?' ? 0 : turns[i] - '0',
+                                  .still_queued = turns[i] == '?',
+                                  .sent_at = i,
+                                  .turn_given_at = i + 1,
+                                  .place = i};
         g_ptr_array_add(all, &losses[i]);
     }
     assert_int_equal(sort_by_commit(all, last_turn), empty);
@@ -27,7 +32,11 @@ static void losses_go_in_the_order_of_their_commits(void **state G_GNUC_UNUSED)
 {
     assert_sorted(0, "", "", 0);
     assert_sorted(2, "5346", "bcad", 0);
-    assert_sorted(2, "0630", "cadb", 0);
+    assert_sorted(2, "3060", "abdc", 0);
+    assert_sorted(2, "460", "acb", 1);
+    assert_sorted(2, "450", "abc", 1); /* sent too late for turn 3 */
+    assert_sorted(2, "?4?", "ab", 0);
+    assert_sorted(2, "?04", "bc", 0);
     assert_sorted(2, "0030", "cabd", 0);
     assert_sorted(0, "205", "bac", 2);
     assert_sorted(4, "3406", "abcd", 0); /* its turns 3 and 4 were given out again */
