@@ -20,24 +20,31 @@ class Container:
         env = {"PATH": os.environ["PATH"], **{key: moved.get(value, value) for key, value in env.items()}}
         assert not any("0.0.0.0" in value for value in env.values()), f"{name} has an undeclared port"
 
-        info, info_for_child = os.pipe()
-        sandbox = ["bwrap", "--die-with-parent", "--unshare-user", "--unshare-pid", "--as-pid-1",
-                   "--uid", str(user), "--gid", str(user), "--cap-drop", "ALL",
-                   "--info-fd", str(info_for_child), "--ro-bind", "/", "/", "--chdir", "/",
-                   "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run"]
+        self.sandbox = ["bwrap", "--die-with-parent", "--unshare-user", "--unshare-pid", "--as-pid-1",
+                        "--uid", str(user), "--gid", str(user), "--cap-drop", "ALL", "--ro-bind", "/", "/",
+                        "--chdir", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run"]
         for target, source in (mounts or {}).items():
-            sandbox += ["--ro-bind", source, target]
+            self.sandbox += ["--ro-bind", source, target]
+        self.sandbox += ["--remount-ro", "/run"]
+        self.env = env
         self.log = DIR / "log" / f"{name}.log"
+        self.start(command)
+
+    def start(self, command):
+        info, info_for_child = os.pipe()
         with self.log.open("a") as log:
-            self.process = subprocess.Popen([*sandbox, "--remount-ro", "/run", *command], env=env,
-                                            stdout=log, stderr=log, pass_fds=[info_for_child])
+            self.process = subprocess.Popen([*self.sandbox, "--info-fd", str(info_for_child), *command],
+                                            env=self.env, stdout=log, stderr=log, pass_fds=[info_for_child])
         os.close(info_for_child)
         with os.fdopen(info) as report:
             self.pid = json.load(report)["child-pid"]
 
-    def terminate(self):
+    def exec(self, *command):
+        return subprocess.check_output([*self.sandbox, *command], env=self.env, timeout=PATIENCE_S)
+
+    def terminate(self, gently=True):
         if self.process.poll() is None:
-            os.kill(self.pid, signal.SIGTERM)
+            os.kill(self.pid, signal.SIGTERM if gently else signal.SIGKILL)
 
     def wait(self):
         return self.process.wait(PATIENCE_S)

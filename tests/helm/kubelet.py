@@ -45,6 +45,7 @@ class Pod(Container):
     def __init__(self, pod):
         name, spec = pod["metadata"]["name"], pod["spec"]
         (self.spec,) = spec["containers"]
+        self.has_grace = spec["terminationGracePeriodSeconds"] > 1
         self.ports = {port["name"]: port["containerPort"] for port in self.spec.get("ports", [])}
         volumes = {volume["name"]: write_volume(DIR / "pods" / name / volume["name"], volume["secret"])
                    for volume in spec.get("volumes", [])}
@@ -80,8 +81,9 @@ class Kubelet(threading.Thread):
 
     def reconcile(self, wanted):
         for name in self.pods.keys() - wanted.keys():
-            self.pods[name].terminate()
-            self.ended.append(self.pods.pop(name))
+            pod = self.pods.pop(name)
+            pod.terminate(gently=pod.has_grace)
+            self.ended.append(pod)
         for name in wanted:
             if name not in self.pods:
                 self.pods[name] = Pod(wanted[name])

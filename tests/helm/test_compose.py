@@ -39,9 +39,10 @@ class Compose(unittest.TestCase):
         psql(superuser("postgres"), "CREATE DATABASE sanad;" + project["configs"]["roles"]["content"])
         self.addCleanup(world.drop_database)
 
-        self.assertEqual(self.start("migrate", programs.pop("migrate")).wait(), 0)
+        migrate = self.start("migrate", programs.pop("migrate"))
+        self.assertEqual(migrate.wait(), 0)
         running = {name: self.start(name, service) for name, service in programs.items()}
         for name, container in running.items():
             check = programs[name]["healthcheck"]["test"][-1].replace("127.0.0.1:9090", container.addresses[9090])
             eventually(lambda: answers(check))
-        world.take_a_payment("http://" + running["ingress"].addresses[8080])
+        world.take_a_payment("http://" + running["ingress"].addresses[8080], migrate)

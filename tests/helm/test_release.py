@@ -128,7 +128,11 @@ class Release(unittest.TestCase):
 
     def assert_a_payment_reaches_the_gateway(self):
         port = get("services")["sanad-ingress"]["spec"]["ports"][0]["targetPort"]
-        payment = world.take_a_payment("https://" + self.pods()["ingress"].address(port))
+        api = "https://" + self.pods()["ingress"].address(port)
+        run("kubectl", "create", "job", "sanad-admin", "--from", "cronjob/sanad-admin")
+        (admin,) = eventually(lambda: [pod for pod in list(self.node.pods.values()) if pod.spec["name"] == "admin"])
+        payment = world.take_a_payment(api, admin)
+        run("kubectl", "delete", "job", "sanad-admin", "--cascade=foreground")
         eventually(lambda: psql(superuser(), f"SELECT id FROM gateway_messages WHERE id LIKE '%{payment}%'"))
 
     def assert_kafka_triggers_name_working_groups(self):
@@ -162,8 +166,10 @@ class Release(unittest.TestCase):
 
         eventually(lambda: [budget["status"]["currentHealthy"] for budget in get("pdb").values()]
                    == [1] * len(PROGRAMS))
-        self.assertEqual([len(selected(policy["spec"]["podSelector"])) for policy in get("networkpolicies").values()],
-                         [1] * len(PROGRAMS))
+        policies = get("networkpolicies")
+        for name in PROGRAMS:
+            (pod,) = selected(policies[f"sanad-{name}"]["spec"]["podSelector"])
+            self.assertTrue(pod.startswith(f"pod/sanad-{name}-"), pod)
         monitor = get("podmonitors")["sanad-metrics"]["spec"]
         self.assertEqual(len(selected(monitor["selector"])), len(PROGRAMS))
         for pod in self.pods().values():

@@ -39,7 +39,7 @@ class Values(unittest.TestCase):
     def test_by_default_everything_is_encrypted_and_no_operator_is_needed(self):
         items = render()
         self.assertEqual({item["kind"] for item in items},
-                         {"Deployment", "Job", "NetworkPolicy", "PodDisruptionBudget", "Service"})
+                         {"CronJob", "Deployment", "Job", "NetworkPolicy", "PodDisruptionBudget", "Service"})
         env = env_of(items, "sanad-ingress")
         self.assertIn("sslmode=verify-full", env["SANAD_DATABASE_URL"])
         self.assertEqual(env["SANAD_KAFKA_CONFIG"], "security.protocol=ssl")
@@ -74,7 +74,7 @@ class Values(unittest.TestCase):
             with self.subTest(setting), self.assertRaisesRegex(AssertionError, re.escape(words)):
                 render(setting)
         with self.assertRaisesRegex(AssertionError, "name is too long"):
-            render(release="a" * 46)
+            render(release="a" * 41)
 
     def test_the_budget_of_connections_counts_a_spare_pod_and_keda(self):
         others = ("ingress", "billing", "payment", "webhook", "monitor")

@@ -75,11 +75,10 @@ def answers(url):
         return False
 
 
-def take_a_payment(api):
-    """At a new station. Returns the payment's id."""
-    station = run("sanad", "station", "create", "--name=Noor", "--currency=YER", "--country=YE",
-                  "--timezone=Asia/Aden", "--json",
-                  env={"SANAD_DATABASE_URL": superuser(), "SANAD_DATABASE_URL_FILE": ""})
+def take_a_payment(api, owners):
+    """At a station that it makes in the container `owners`. Returns the payment's id."""
+    station = owners.exec("sanad", "station", "create", "--name=Noor", "--currency=YER", "--country=YE",
+                          "--timezone=Asia/Aden", "--json")
 
     def post(path, **body):
         key = str(uuid.uuid4())

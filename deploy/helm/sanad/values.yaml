@@ -11,7 +11,7 @@ database:
   host: "" # in full, since KEDA connects from another namespace
   port: 5432
   name: sanad
-  owner: sanad # only the migration connects as the owner
+  owner: sanad # only the `sanad` command connects as the owner
   secret: sanad-database # each role's password, under `owner`, `ingress`, `worker` and so on
   sslMode: verify-full
   ca: {secret: "", key: ca.crt} # without one, the public authorities are trusted
@@ -79,8 +79,8 @@ services:
     replicas: 1
     resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 256Mi}}
 
-migration:
-  resources: {requests: {cpu: 100m, memory: 64Mi}, limits: {memory: 256Mi}}
+command: # the pods that run `sanad`: the migration's, and an operator's
+  resources: {requests: {cpu: 100m, memory: 64Mi}, limits: {memory: 1Gi}}
 
 pods:
   annotations: {}

@@ -57,7 +57,7 @@ ssl.key.location=/run/sanad/kafka/tls.key
 {{- define "sanad.programEnv" -}}
 {{- $values := .Values }}
 {{- $settings := dict }}
-{{- if eq .name "migrate" }}
+{{- if eq .facts.role "owner" }}
 {{- $_ := set $settings "SANAD_PARTITIONS" $values.kafka.partitions }}
 {{- else }}
 {{- $_ := set $settings "SANAD_ADMIN_LISTEN" (print $values.listenOn ":9090") }}

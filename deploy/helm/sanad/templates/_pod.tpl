@@ -1,4 +1,4 @@
-{{/* What the migration's pod and the services' have in common. */}}
+{{/* What every pod has in common. */}}
 
 {{/* The files that a unit reads: for each directory under /run/sanad, a Secret and its keys by path. */}}
 {{- define "sanad.files" -}}

@@ -5,8 +5,8 @@
 {{- if not $value }}{{ fail (print $name " is required") }}{{ end }}
 {{- end }}
 
-{{- if gt (len (include "sanad.prefix" .)) 51 }}
-{{- fail "the release's name is too long: a Service's name, which begins with it, may have 63 characters" }}
+{{- if gt (len (include "sanad.prefix" .)) 46 }}
+{{- fail "the release's name is too long: a CronJob's name, which begins with it, may have 52 characters" }}
 {{- end }}
 
 {{- with $values.kafka }}

@@ -4,7 +4,7 @@ podSelector:
   matchLabels: {{- include "sanad.selector" . | nindent 4 }}
 policyTypes: [Ingress, Egress]
 ingress:
-  {{- if and $peers.prometheus (ne .name "migrate") }}
+  {{- if and $peers.prometheus (ne .facts.role "owner") }}
   - ports: [{port: admin}]
     from: {{ toJson $peers.prometheus }}
   {{- end }}
