@@ -67,6 +67,7 @@ services:
     environment:
       <<: *settings
       SANAD_DATABASE_URL: user=sanad password=${OWNER_PASSWORD:?}
+      SANAD_SECRET_KEYS: ${SECRET_KEYS:?} # for `sanad reseal`
     depends_on:
       postgres: {condition: service_healthy}
       kafka: {condition: service_healthy}

@@ -62,7 +62,7 @@ class Pod(Container):
 
     def status(self):
         phase = {None: "Running", 0: "Succeeded"}.get(self.process.poll(), "Failed")
-        ready = phase == "Running" and "readinessProbe" in self.spec and self.passes("readinessProbe")
+        ready = phase == "Running" and ("readinessProbe" not in self.spec or self.passes("readinessProbe"))
         return {"phase": phase, "conditions": [{"type": "Ready", "status": str(ready)}]}
 
 

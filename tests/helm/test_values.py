@@ -8,7 +8,8 @@ import yaml
 
 from world import CHART, DIR, ROOT, run
 
-LEAST = ["--set", "image.repository=sanad,database.host=db.example.org,kafka.brokers={kafka:9093}"]
+LEAST = ["--set", "image.repository=sanad,database.host=db.example.org,database.connections=268",
+         "--set", "kafka.brokers={kafka:9093}"]
 
 
 def render(*settings, release="sanad"):
@@ -60,13 +61,17 @@ class Values(unittest.TestCase):
             "settings.SANAD_SECRET_KEYS=x": "SANAD_SECRET_KEYS",
             "services.billing.settings.SANAD_WRITERS=9": "SANAD_WRITERS",
             "services.biling.replicas=1": "biling",
-            "services.billing.replicas=0": "replicas",
+            "services.billing.replicas=-1": "replicas",
             "services.billing.replicas=7": "billing.replicas is 7, but kafka.partitions gives work to only 6",
             "autoscaling.enabled=true,kafka.partitions=3": "payment.maxReplicas is 4",
             "autoscaling.enabled=true,services.sms.replicas=4": "sms.maxReplicas is less than",
             "autoscaling.enabled=true,services.ingress.resources.requests=null": "resources.requests.cpu",
-            "autoscaling.enabled=true,services.ingress.maxReplicas=10": "database.connections is 200",
-            "writers=20": "database.connections is 200",
+            "autoscaling.enabled=true,services.ingress.maxReplicas=10": "database.connections is 268",
+            "writers=30": "database.connections is 268",
+            "database.connections=0": "database.connections is required",
+            "database.connections=127": "could open 128 connections",
+            "autoscaling.enabled=true,database.connections=267": "could open 268 connections",
+            "autoscaling.enabled=true,database.ca.secret=ca": "set autoscaling.databaseSslMode",
             "strimzi.enabled=true": "strimzi.cluster is required",
             "monitoring.podMonitor=true": "networkPolicy.prometheus",
             gateway: "networkPolicy.kannel",
@@ -76,10 +81,10 @@ class Values(unittest.TestCase):
         with self.assertRaisesRegex(AssertionError, "name is too long"):
             render(release="a" * 41)
 
-    def test_the_budget_of_connections_counts_a_spare_pod_and_keda(self):
+    def test_the_budget_of_connections_counts_draining_pods_and_keda(self):
         others = ("ingress", "billing", "payment", "webhook", "monitor")
         sms_alone = "".join(f"services.{name}.enabled=false," for name in others) + "autoscaling.enabled=true,database.connections="
-        needed = (3 + 1) * 2 + 2 + 2  # sanad-sms, KEDA and the sanad command
+        needed = (3 + 3) * 2 + 2 + 2  # sanad-sms, KEDA and the sanad command
         render(sms_alone + str(needed))
         with self.assertRaisesRegex(AssertionError, f"could open {needed} connections"):
             render(sms_alone + str(needed - 1))
@@ -106,6 +111,17 @@ class Values(unittest.TestCase):
         items = render("image.tag=new,services.ingress.imageTag=old")
         self.assertEqual([container_of(items, name)["image"] for name in ("sanad-ingress", "sanad-billing")],
                          ["sanad:old", "sanad:new"])
+
+    def test_a_stopped_service_keeps_its_address_and_loses_its_scaler(self):
+        items = render("autoscaling.enabled=true,services.ingress.replicas=0")
+        self.assertEqual(find(items, "Deployment", "sanad-ingress")["spec"]["replicas"], 0)
+        self.assertEqual({item["kind"] for item in items if item["metadata"]["name"] == "sanad-ingress"},
+                         {"Deployment", "NetworkPolicy", "PodDisruptionBudget", "Service"})
+
+    def test_the_operators_pod_has_the_workers_settings(self):
+        job = find(render("services.billing.settings.SANAD_BATCH_SIZE=9"), "CronJob", "sanad-admin")["spec"]
+        (container,) = job["jobTemplate"]["spec"]["template"]["spec"]["containers"]
+        self.assertIn({"name": "SANAD_BATCH_SIZE", "value": "9"}, container["env"])
 
     def test_only_the_api_is_open_and_only_two_services_reach_the_internet(self):
         policies = {item["metadata"]["name"]: item["spec"] for item in render() if item["kind"] == "NetworkPolicy"}

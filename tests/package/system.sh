@@ -56,5 +56,5 @@ check_on_a_new_system() {
     check "a minimal Debian can be made" make_system
     check "the package's dependencies are enough there" dependencies_are_enough
     check "sanad-local installs PostgreSQL and Java there, and the demo runs" demo_installs_its_stores
-    check "the units take a payment over TLS, and survive a crash and an upgrade" units_work
+    check "the units take a payment over TLS, and survive a crash, a failed migration and an upgrade" units_work
 }

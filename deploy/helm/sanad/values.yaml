@@ -15,11 +15,12 @@ database:
   secret: sanad-database # each role's password, under `owner`, `ingress`, `worker` and so on
   sslMode: verify-full
   ca: {secret: "", key: ca.crt} # without one, the public authorities are trusted
-  connections: 200 # how many Sanad may use; values that could need more are refused
+  connections: 0 # required: how many of max_connections Sanad may use
 
 kafka:
   brokers: [] # HOST:PORT
-  partitions: 6 # of each topic, and so the most replicas that a consumer can use
+  partitions: 6 # of each new topic, and the most pods that a consumer can use
+  replicas: 3 # of each new topic: 3, or the number of brokers if that is less
   tls:
     enabled: true
     ca: {secret: "", key: ca.crt} # without one, the public authorities are trusted
@@ -41,8 +42,8 @@ writers: 2 # SANAD_WRITERS
 listenOn: 0.0.0.0 # "[::]" where pods have only IPv6
 settings: {} # other SANAD_* settings, for every program
 
-# With autoscaling, `replicas` is the least. Each service also takes `settings` and an
-# `imageTag` of its own.
+# With autoscaling, `replicas` is the least; 0 stops the service either way. Each also takes
+# `settings` and an `imageTag` of its own.
 services:
   ingress:
     enabled: true
@@ -80,7 +81,11 @@ services:
     resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 256Mi}}
 
 command: # the pods that run `sanad`: the migration's, and an operator's
+  hours: 8 # that an operator's lasts
   resources: {requests: {cpu: 100m, memory: 64Mi}, limits: {memory: 1Gi}}
+
+deployments:
+  annotations: {} # such as for a controller that restarts them when a Secret changes
 
 pods:
   annotations: {}
@@ -112,7 +117,6 @@ strimzi: # a KafkaTopic for each topic
   enabled: false
   cluster: ""
   namespace: "" # by default, the release's
-  replicas: 3 # as `sanad migrate` chooses: 3, or the number of brokers if that is less
 
 monitoring:
   podMonitor: false # these two need the Prometheus Operator

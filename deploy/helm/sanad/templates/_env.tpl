@@ -59,6 +59,7 @@ ssl.key.location=/run/sanad/kafka/tls.key
 {{- $settings := dict }}
 {{- if eq .facts.role "owner" }}
 {{- $_ := set $settings "SANAD_PARTITIONS" $values.kafka.partitions }}
+{{- $_ := set $settings "SANAD_REPLICAS" $values.kafka.replicas }}
 {{- else }}
 {{- $_ := set $settings "SANAD_ADMIN_LISTEN" (print $values.listenOn ":9090") }}
 {{- end }}

@@ -14,7 +14,7 @@
 {{- range $name, $facts := .Files.Get "facts/programs.yaml" | fromYaml }}
 {{- $own := index $.Values.services $name }}
 {{- if $own.enabled }}
-{{- $scaled := and $.Values.autoscaling.enabled (gt (int $own.maxReplicas) (int $own.replicas)) }}
+{{- $scaled := and $.Values.autoscaling.enabled (gt (int $own.replicas) 0) (gt (int $own.maxReplicas) (int $own.replicas)) }}
 {{- $services = append $services (dict "name" $name "facts" $facts "own" $own "scaled" $scaled) }}
 {{- end }}
 {{- end }}

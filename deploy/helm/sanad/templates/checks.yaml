@@ -1,7 +1,7 @@
 {{/* Refuses values that are each allowed by the schema, but do not go together. */}}
 {{- $values := .Values }}
 
-{{- range $name, $value := dict "image.repository" $values.image.repository "database.host" $values.database.host "kafka.brokers" $values.kafka.brokers }}
+{{- range $name, $value := dict "image.repository" $values.image.repository "database.host" $values.database.host "database.connections" $values.database.connections "kafka.brokers" $values.kafka.brokers }}
 {{- if not $value }}{{ fail (print $name " is required") }}{{ end }}
 {{- end }}
 
@@ -17,6 +17,10 @@
 
 {{- if and $values.strimzi.enabled (not $values.strimzi.cluster) }}
 {{- fail "strimzi.cluster is required: the name of the Kafka resource" }}
+{{- end }}
+
+{{- if and $values.autoscaling.enabled $values.database.ca.secret (not $values.autoscaling.databaseSslMode) }}
+{{- fail "KEDA cannot be handed database.ca: set autoscaling.databaseSslMode to verify-full if KEDA's operator has that authority, or else to require" }}
 {{- end }}
 
 {{- with $values.networkPolicy }}
@@ -36,14 +40,15 @@
 {{- fail (printf "services.%s.maxReplicas is less than its replicas" .name) }}
 {{- end }}
 {{- if and .facts.topic (gt $most (int $values.kafka.partitions)) }}
-{{- fail (printf "services.%s.%s is %d, but kafka.partitions gives work to only %d" .name $field $most (int $values.kafka.partitions)) }}
+{{- fail (printf "services.%s.%s is %d, but kafka.partitions gives work to only %d; existing topics grow only as the runbook's \"Adding partitions\" says" .name $field $most (int $values.kafka.partitions)) }}
 {{- end }}
 {{- if and .scaled (not .facts.topic) (not (dig "requests" "cpu" "" .own.resources)) }}
 {{- fail (printf "services.%s scales on its CPU, and so needs resources.requests.cpu" .name) }}
 {{- end }}
 {{- $each := add .facts.connections (empty .facts.writes | ternary 0 $values.writers) }}
 {{- $kedas := .scaled | ternary (.facts.due | default dict | len | mul 2) 0 }}
-{{- $connections = add $connections (mul (add1 $most) $each) $kedas }}
+{{- /* In an upgrade, every old pod may still be draining when the last new one starts. */}}
+{{- $connections = add $connections (mul 2 $most $each) $kedas }}
 {{- end }}
 {{- if gt $connections (int $values.database.connections) }}
 {{- fail (printf "the services could open %d connections to PostgreSQL during an upgrade, but database.connections is %d: raise it, or lower the replicas or writers" $connections (int $values.database.connections)) }}

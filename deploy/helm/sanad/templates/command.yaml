@@ -15,9 +15,14 @@ spec:
       command: {{ toJson .command }}
 {{- end }}
 
-{{- $owner := merge (dict "own" .Values.command) (pick . "Values" "Release" "Chart") }}
+{{- /* `sanad recover` applies the workers' rules, and so needs their settings. */}}
+{{- $settings := dict }}
+{{- range $worker := pick .Values.services "billing" "payment" "webhook" }}
+{{- $settings = merge $settings ($worker.settings | default dict) }}
+{{- end }}
+{{- $owner := merge (dict "own" (dict "resources" .Values.command.resources "settings" $settings)) (pick . "Values" "Release" "Chart") }}
 {{- $migrate := merge (dict "name" "migrate" "command" (list "sanad" "migrate") "facts" (dict "role" "owner")) $owner }}
-{{- $admin := merge (dict "name" "admin" "command" (list "sleep" "3600") "facts" (dict "role" "owner" "seals" true)) $owner }}
+{{- $admin := merge (dict "name" "admin" "command" (list "sleep" (printf "%dh" (int .Values.command.hours))) "facts" (dict "role" "owner" "seals" true)) $owner }}
 ---
 apiVersion: batch/v1
 kind: Job
@@ -29,7 +34,7 @@ spec:
   backoffLimit: 2
   template: {{- include "sanad.ownersPod" $migrate | nindent 4 }}
 ---
-# Never runs by itself. It is for `kubectl create job --from`, which gives an hour of `kubectl exec`.
+# Never runs by itself. It is for `kubectl create job --from`, and then `kubectl exec`.
 apiVersion: batch/v1
 kind: CronJob
 metadata: {{- include "sanad.metadata" $admin | nindent 2 }}

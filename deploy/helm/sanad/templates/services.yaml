@@ -3,6 +3,9 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "sanad.metadata" . | nindent 2 }}
+  {{- with .Values.deployments.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
 spec:
   {{- if not .scaled }}
   replicas: {{ .own.replicas }}

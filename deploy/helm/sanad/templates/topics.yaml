@@ -11,14 +11,13 @@ metadata:
     strimzi.io/cluster: {{ quote $strimzi.cluster }}
   annotations:
     helm.sh/resource-policy: keep # Strimzi would delete the topic, with the commands that wait in it
-spec:
-  partitions: {{ $.Values.kafka.partitions }}
-  replicas: {{ $strimzi.replicas }}
+spec: # without partitions, which are safe to add only by `sanad partitions`
+  replicas: {{ $.Values.kafka.replicas }}
   config:
     retention.ms: {{ quote $topic.retention }}
     max.message.bytes: {{ quote $topic.largest }}
     unclean.leader.election.enable: "false"
-    {{- if and $topic.durable (ge (int $strimzi.replicas) 3) }}
+    {{- if and $topic.durable (ge (int $.Values.kafka.replicas) 3) }}
     min.insync.replicas: "2"
     {{- else if $topic.durable }}
     flush.messages: "1"

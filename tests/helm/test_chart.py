@@ -16,8 +16,9 @@ ROLES = {"owner", "scaler", *(facts["role"] for facts in PROGRAMS.values())}
 NEIGHBOURS = [{"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "neighbours"}}}]
 VALUES = {
     "image": {"repository": "registry.example.org/sanad", "pullSecrets": ["registry"]},
-    "database": {"host": "127.0.0.1", "port": PORTS["postgres"], "owner": "sanad_owner", "ca": {"secret": "ca"}},
-    "kafka": {"brokers": [f"127.0.0.1:{PORTS['kafka']}"], "partitions": 6,
+    "database": {"host": "127.0.0.1", "port": PORTS["postgres"], "owner": "sanad_owner", "connections": 300,
+                 "ca": {"secret": "ca"}},
+    "kafka": {"brokers": [f"127.0.0.1:{PORTS['kafka']}"], "partitions": 6, "replicas": 1,
               "tls": {"ca": {"secret": "ca"},
                       "client": {"secret": "kafka-user", "certificate": "user.crt", "key": "user.key"}},
               "properties": {"broker.address.family": "v4"}},
@@ -26,10 +27,11 @@ VALUES = {
     "services": {"sms-gateway": {"enabled": True}},
     "pods": {"annotations": {"example.org/team": "billing"}, "nodeSelector": {"kubernetes.io/os": "linux"},
              "tolerations": [{"key": "billing", "operator": "Exists"}]},
-    "autoscaling": {"enabled": True},
+    "deployments": {"annotations": {"example.org/reload": "true"}},
+    "autoscaling": {"enabled": True, "databaseSslMode": "verify-full"},
     "networkPolicy": {"prometheus": NEIGHBOURS, "kannel": NEIGHBOURS, "database": NEIGHBOURS,
                       "moreEgress": [{"to": [{"ipBlock": {"cidr": "10.1.0.0/16"}}]}]},
-    "strimzi": {"enabled": True, "cluster": "main", "replicas": 1},
+    "strimzi": {"enabled": True, "cluster": "main"},
     "monitoring": {"podMonitor": True, "alerts": True, "dashboard": True, "labels": {"release": "prometheus"}},
 }
 BY_PASSWORD = (f"kafka.brokers={{127.0.0.1:{PORTS['kafka_sasl']}}},kafka.tls.client.secret=,"
@@ -130,7 +132,8 @@ class Release(unittest.TestCase):
         port = get("services")["sanad-ingress"]["spec"]["ports"][0]["targetPort"]
         api = "https://" + self.pods()["ingress"].address(port)
         run("kubectl", "create", "job", "sanad-admin", "--from", "cronjob/sanad-admin")
-        (admin,) = eventually(lambda: [pod for pod in list(self.node.pods.values()) if pod.spec["name"] == "admin"])
+        run("kubectl", "wait", "job/sanad-admin", "--for", "jsonpath={.status.ready}=1", f"--timeout={PATIENCE_S}s")
+        (admin,) = [pod for pod in list(self.node.pods.values()) if pod.spec["name"] == "admin"]
         payment = world.take_a_payment(api, admin)
         run("kubectl", "delete", "job", "sanad-admin", "--cascade=foreground")
         eventually(lambda: psql(superuser(), f"SELECT id FROM gateway_messages WHERE id LIKE '%{payment}%'"))
@@ -194,7 +197,8 @@ class Release(unittest.TestCase):
         for name, topic in kafka.list_topics(timeout=30).topics.items():
             if name.startswith("sanad."):
                 (answer,) = kafka.describe_configs([ConfigResource("topic", name)]).values()
-                made[name] = {"partitions": len(topic.partitions), "replicas": len(topic.partitions[0].replicas),
+                self.assertEqual(len(topic.partitions), VALUES["kafka"]["partitions"])
+                made[name] = {"replicas": len(topic.partitions[0].replicas),
                               "config": {key: entry.value for key, entry in answer.result().items()
                                          if entry.source == ConfigSource.DYNAMIC_TOPIC_CONFIG.value}}
         self.assertEqual({name: topic["spec"] for name, topic in get("kafkatopics").items()}, made)
