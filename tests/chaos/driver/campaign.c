@@ -10,6 +10,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+enum {
+    SIGN_OF_LIFE = 50 /* final answers */
+};
+
 /* One fault of one service. Its thread owns the rest while it is `underway`. */
 struct card {
     struct blow blow;
@@ -61,7 +65,7 @@ static void await_going_on(enum service struck)
 {
     fleet_await_ready(struck);
     int64_t settled = tally.settled;
-    AWAIT(tally.settled > settled, "a phone had an answer again");
+    AWAIT(tally.settled > settled + SIGN_OF_LIFE, "the phones had answers again");
 }
 
 static void play(void *pointer, G_GNUC_UNUSED void *unused)

@@ -51,7 +51,7 @@ static struct phone {
 #define EACH(name) for (struct phone *name = phones; name < phones + G_N_ELEMENTS(phones); name++)
 
 static struct receiver *receiver;
-static bool selling;
+static bool everyone_works;
 static _Atomic int64_t demand;
 static atomic_bool evening;
 
@@ -149,17 +149,17 @@ static void collect(struct phone *phone)
 static void *work(void *pointer)
 {
     struct phone *phone = pointer;
-    if (phone->habit != SELLS)
+    if (phone->habit < UPLOADS_IN_BULK || (everyone_works && phone->habit == UPLOADS_IN_BULK))
         collect(phone);
-    while (selling && !evening)
+    while (everyone_works && !evening)
         make_a_sale(&phone->client, phone->branch->notice_paths);
     phone->resting = true;
     return NULL;
 }
 
-void town_wake(uint32_t seed, bool with_sales)
+void town_wake(uint32_t seed, bool everyone)
 {
-    selling = with_sales;
+    everyone_works = everyone;
     evening = false;
     g_autoptr(GRand) seeds = g_rand_new_with_seed(seed);
     EACH (phone) {

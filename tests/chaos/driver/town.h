@@ -9,8 +9,9 @@
 
 void town_found(void);
 
-/* Sets every phone to work, each on a thread of its own, with new subscribers. */
-void town_wake(uint32_t seed, bool with_sales);
+/* Sets the phones to work, each on a thread of its own, with new subscribers. Bulk uploads and
+ * providers' payments come only with `everyone`. */
+void town_wake(uint32_t seed, bool everyone);
 /* Some phones upload in bulk until there have been this many operations in all. */
 void town_demand(int64_t operations);
 /* From any thread: whether every station has had an outcome for a request that was begun after that
