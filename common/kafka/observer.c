@@ -181,6 +181,9 @@ const struct topic_record *observer_next(struct observer *observer, GError **err
     const rd_kafka_message_t *message = observer->message =
         rd_kafka_consume(observer->topic, unread->partition, observer->patience_ms);
     rd_kafka_resp_err_t code = message != NULL ? message->err : RD_KAFKA_RESP_ERR__TIMED_OUT;
+    /* A new leader may for a moment put the end before records that were acknowledged. */
+    if (code == RD_KAFKA_RESP_ERR__PARTITION_EOF && message->offset < unread->end)
+        return observer_next(observer, error);
     /* A span's last offsets need not be records: a transaction's marker takes one too. */
     if (code == RD_KAFKA_RESP_ERR__PARTITION_EOF || !succeeded(observer, code, error) ||
         message->offset >= unread->end)

@@ -168,7 +168,7 @@ static void after_closing(struct attempt *attempt, const struct call_report *rep
         plan(attempt, STEP_QUERY, after(report, pause));
 }
 
-enum attempt_turn attempt_advance(struct attempt *attempt, const struct call_report *report)
+static enum attempt_turn follow_report(struct attempt *attempt, const struct call_report *report)
 {
     bool taken = report->finding == FOUND_PENDING || report->finding == FOUND_STALLED;
     attempt->queries += was_made(report) && report->step == STEP_QUERY;
@@ -197,11 +197,27 @@ void attempt_watch(struct attempt *attempt, int64_t now)
          attempt->next_call_at == NONE ? now : MIN(attempt->next_call_at, now));
 }
 
+static bool needs_no_news(const struct attempt *attempt)
+{
+    return attempt->state == SUCCEEDED && attempt->next_call_at == NONE;
+}
+
+enum attempt_turn attempt_advance(struct attempt *attempt, const struct call_report *report)
+{
+    enum attempt_turn turn = follow_report(attempt, report);
+    /* A call that began before a prompt was due cannot stand for its query. */
+    bool owed =
+        attempt->prompted_at != NONE && attempt->prompted_at > report->now - report->duration;
+    if (owed && !needs_no_news(attempt))
+        attempt_watch(attempt, MAX(attempt->prompted_at, report->now));
+    return turn;
+}
+
 /* Nothing signs MoMo's callbacks, so a flood of them must not become a flood of queries. One that
  * comes too soon is put off, never dropped: it may be the one that tells of the payment. */
 void attempt_prompt(struct attempt *attempt, int64_t now)
 {
-    if (attempt->state == SUCCEEDED && attempt->next_call_at == NONE)
+    if (needs_no_news(attempt))
         return;
     if (attempt->prompted_at == NONE)
         attempt->prompted_at = now;

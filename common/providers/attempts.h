@@ -26,7 +26,7 @@ enum provider_step attempt_first_step(const struct attempt *attempt);
 struct call_report {
     enum provider_step step;
     enum finding finding; /* neither declined nor succeeded, which need no schedule */
-    int64_t now, retry_after;
+    int64_t now, duration, retry_after;
     bool never_resend;
     uint32_t luck; /* any number; it sets the jitter */
 };

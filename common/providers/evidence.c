@@ -32,6 +32,7 @@ static void schedule(struct decision *decision, const Sanad__Evidence *evidence,
     struct call_report report = {.step = label_value(&provider_step_labels, evidence->step),
                                  .finding = finding,
                                  .now = decision->arrived_at,
+                                 .duration = evidence->duration_ms * MILLISECOND,
                                  .retry_after = evidence->retry_after_ms * MILLISECOND,
                                  .never_resend = evidence->never_resend,
                                  .luck = id_hash(&decision->key)};

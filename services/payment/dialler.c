@@ -120,19 +120,6 @@ static void finish_call(struct dialling *dialling)
     send_report(dialling);
 }
 
-/* The operation's deadline bounds anything but a question. */
-static bool deadline_comes_first(const struct lease *lease)
-{
-    return lease->call.step <= STEP_SUBMIT &&
-           lease->send_by - g_get_real_time() < lease->ends_at - g_get_monotonic_time();
-}
-
-static int64_t time_left(const struct lease *lease)
-{
-    return deadline_comes_first(lease) ? lease->send_by - g_get_real_time()
-                                       : lease->ends_at - g_get_monotonic_time();
-}
-
 static void make_request(struct dialling *dialling);
 
 static void hear_response(void *pointer, const struct http_response *response)
@@ -143,8 +130,8 @@ static void hear_response(void *pointer, const struct http_response *response)
     struct report *report = &dialling->report;
     g_autoptr(json_t) body = json_loadb(response->body->str, response->body->len, 0, NULL);
     dialling->status = response->status;
-    dialling->cut_short = response->timed_out && deadline_comes_first(dialling->lease);
     report->duration += response->duration;
+    dialling->cut_short = response->timed_out && report->duration < dialling->lease->fair_time;
     report->retry_after = response->retry_after;
     metric_add(METRIC_provider_timeouts_total, response->timed_out);
     if (response->fate == HTTP_ANSWERED) {
@@ -164,6 +151,13 @@ static void hear_response(void *pointer, const struct http_response *response)
         finish_call(dialling);
 }
 
+/* What is left of the call's own time and, for anything but a question, of the operation's. */
+static int64_t time_left(const struct lease *lease)
+{
+    int64_t left = lease->ends_at - g_get_monotonic_time();
+    return lease->call.step <= STEP_SUBMIT ? MIN(left, lease->send_by - g_get_real_time()) : left;
+}
+
 static void make_request(struct dialling *dialling)
 {
     struct http_request request = dialling->adapter->ask(&dialling->lease->call);
@@ -174,7 +168,7 @@ static void make_request(struct dialling *dialling)
     }
     dialling->report.finding = FOUND_NOT_SENT;
     dialling->report.detail = "out of time";
-    dialling->cut_short = true;
+    dialling->cut_short = dialling->report.duration < dialling->lease->fair_time;
     finish_call(dialling);
 }
 

@@ -61,6 +61,7 @@ static struct lease *lease_in(const PGresult *rows, int row, int64_t asked_at)
 {
     const struct source *source = &(struct source){rows, row, arena_new(4096)};
     struct lease *lease = ARENA_ARRAY(source->arena, struct lease, 1);
+    int64_t timeout = GET(db_int, source, "timeout_seconds") * SECOND;
     *lease = (struct lease){
         .call = call_in(source),
         .station = (int32_t)GET(db_int, source, "station"),
@@ -73,8 +74,10 @@ static struct lease *lease_in(const PGresult *rows, int row, int64_t asked_at)
         .refuses_when_open =
             label_value(&when_open_labels, text(source, "when_open")) == WHEN_OPEN_REFUSE,
         .send_by = GET(db_time, source, "deadline"),
+        .fair_time =
+            MIN(timeout, GET(db_time, source, "deadline") - GET(db_time, source, "started_at")) / 2,
         .start_by = GET(db_time, source, "last_start"),
-        .ends_at = asked_at + GET(db_int, source, "timeout_seconds") * SECOND,
+        .ends_at = asked_at + timeout,
     };
     const struct credentials *credentials = &lease->call.credentials;
     lease->is_retry = lease->call.step <= STEP_SUBMIT && GET(db_bool, source, "resending");

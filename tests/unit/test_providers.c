@@ -34,7 +34,8 @@ static struct attempt any_attempt(GRand *dice)
                               .state = RECEIVED,
                               .deadline = g_rand_int_range(dice, 1, 3600) * SECOND,
                               .escalate_at = g_rand_int_range(dice, 1, 86400) * SECOND,
-                              .unknown_since = NONE};
+                              .unknown_since = NONE,
+                              .prompted_at = NONE};
     attempt.step = attempt_first_step(&attempt);
     return attempt;
 }
@@ -125,6 +126,26 @@ static void prompted_queries_are_five_seconds_apart_and_none_is_dropped(void **s
         }
     }
     assert_string_equal(queried_at->str, "0 5 10 15 31 ");
+}
+
+static void a_query_in_flight_does_not_swallow_a_later_prompt(void **state G_GNUC_UNUSED)
+{
+    struct attempt attempt = {.state = OUTCOME_UNKNOWN,
+                              .step = STEP_QUERY,
+                              .maybe_sent = true,
+                              .escalated = true,
+                              .next_call_at = 900 * SECOND,
+                              .prompted_at = NONE};
+    struct call_report pending = {STEP_QUERY, FOUND_PENDING, .now = 2 * SECOND,
+                                  .duration = 2 * SECOND};
+    attempt_prompt(&attempt, 0);
+    attempt_prompt(&attempt, SECOND);
+    attempt_advance(&attempt, &pending);
+    assert_int_equal(attempt.next_call_at, 5 * SECOND);
+
+    pending.now = 7 * SECOND;
+    attempt_advance(&attempt, &pending);
+    assert_true(attempt.next_call_at > 3600 * SECOND);
 }
 
 static void make_calls(struct breaker *breaker, int count, bool answered, int64_t now)
@@ -225,6 +246,7 @@ static void a_signature_holds_for_five_minutes(void **state G_GNUC_UNUSED)
 TESTS(RUN(only_these_transitions_are_allowed),
       RUN(an_order_that_may_have_been_sent_is_never_given_up),
       RUN(prompted_queries_are_five_seconds_apart_and_none_is_dropped),
+      RUN(a_query_in_flight_does_not_swallow_a_later_prompt),
       RUN(a_withdrawn_probe_makes_way_for_another),
       RUN(the_breaker_opens_and_lets_one_probe_through),
       RUN(retries_get_a_burst_of_twenty_then_two_a_second),

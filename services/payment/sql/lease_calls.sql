@@ -35,6 +35,7 @@ WITH RECURSIVE active AS ( -- one probe for each account with a call to come, an
 SELECT l.station, s.id AS station_id, s.currency, s.currency_digits, l.call, l.lost,
        a.id, a.provider, a.step, a.state, a.sends > 0 AS resending, a.deadline, a.refund_key IS NOT NULL AS refund,
        a.deadline - least((a.deadline - a.started_at) / 4, interval '5 seconds') AS last_start,
+       a.started_at,
        p.id AS payment_id, p.amount, p.payment_method, p.customer, p.payer_phone,
        charge.id AS charge_id, charge.provider_reference AS charge_reference,
        account.public_id, account.when_open, account.timeout_seconds, account.environment,

@@ -242,22 +242,34 @@ static void an_open_breaker_refuses_new_work_but_fails_no_unknown(void **state G
     assert_unposted(first, "outcome_unknown");
 }
 
-static void calls_that_a_deadline_cut_short_open_no_breaker(void **state G_GNUC_UNUSED)
+/* Six calls hang until their deadline of 4 s, having begun after `delay_ms` of it. */
+static bool hanging_opens_the_breaker(int delay_ms)
 {
-    const struct shop *shop = new_shop(",'deadline_seconds':2,'timeout_seconds':90");
-    struct sale *hurried[6];
-    for (size_t i = 0; i < G_N_ELEMENTS(hurried); i++) {
-        hurried[i] = sale_at(shop, STRIPE);
-        BEFALL(hurried[i]->payer, "prepare", .waits = true);
-        begin(hurried[i]);
+    const struct shop *shop = new_shop(",'deadline_seconds':4,'timeout_seconds':90");
+    struct sale *sales[6];
+    for (size_t i = 0; i < G_N_ELEMENTS(sales); i++) {
+        sales[i] = sale_at(shop, STRIPE);
+        sales[i]->id = sales[i]->request.key;
+        BEFALL(sales[i]->payer, "prepare", .waits = true);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(hurried); i++)
-        await_state(hurried[i], "failed");
+    PGconn *holder = hold_station(shop->station);
+    for (size_t i = 0; i < G_N_ELEMENTS(sales); i++)
+        enqueue(sales[i]->request);
+    g_usleep((gulong)delay_ms * 1000);
+    let_go(holder);
+    for (size_t i = 0; i < G_N_ELEMENTS(sales); i++)
+        await_state(sales[i], "failed");
 
     change_account(shop, STRIPE, ",'deadline_seconds':120");
     assert_ends(begin(sale_at(shop, STRIPE)), "succeeded", 1, 0);
-    assert_sql("closed", "SELECT DISTINCT breaker FROM provider_evidence WHERE station = %d",
-               shop->station->number);
+    return sql_finds("SELECT FROM provider_evidence WHERE station = %d AND breaker <> 'closed'",
+                     shop->station->number);
+}
+
+static void calls_that_a_deadline_cut_short_open_no_breaker(void **state G_GNUC_UNUSED)
+{
+    assert_false(hanging_opens_the_breaker(2100));
+    assert_true(hanging_opens_the_breaker(0));
 }
 
 static void the_fallback_follows_a_definitive_no_and_never_an_unknown(void **state G_GNUC_UNUSED)
