@@ -103,15 +103,47 @@ static char *without_national_prefix(struct phones *phones, const Phone__Region 
     return g_strconcat(start, after(match), NULL);
 }
 
+static bool is_of_kind(struct phones *phones, const char *national, const Phone__NumberKind *kind)
+{
+    return kind != NULL && starts_with(phones, national, kind->national_number_pattern, "$", NULL);
+}
+
+static bool is_of_another_kind(struct phones *phones, const char *national,
+                               const Phone__Region *region)
+{
+    const Phone__NumberKind *kinds[] = {
+        region->fixed_line,      region->toll_free, region->premium_rate, region->shared_cost,
+        region->personal_number, region->voip,      region->pager,        region->uan};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (is_of_kind(phones, national, kinds[i]))
+            return true;
+    return false;
+}
+
+static bool resembles(const char *national, const Phone__NumberKind *kind)
+{
+    const char *example = kind != NULL ? kind->example_number : NULL;
+    return example != NULL && *national == *example && strlen(national) == strlen(example);
+}
+
+/* The data is as old as the system, and Debian 12's lacks Yemen's 78. So a number that it does not
+ * know at all counts too, if it has a mobile's length and first digit. */
+static bool is_mobile(struct phones *phones, const GSList *regions, const char *national)
+{
+    for (const GSList *each = regions; each != NULL; each = each->next)
+        if (is_of_kind(phones, national, ((const Phone__Region *)each->data)->mobile))
+            return true;
+    for (const GSList *each = regions; each != NULL; each = each->next)
+        if (is_of_another_kind(phones, national, each->data))
+            return false;
+    return regions != NULL && resembles(national, ((const Phone__Region *)regions->data)->mobile);
+}
+
 static char *mobile_number(struct phones *phones, int code, const char *national)
 {
-    for (const GSList *each = phones->by_code[code]; each != NULL; each = each->next) {
-        const Phone__NumberKind *mobile = ((const Phone__Region *)each->data)->mobile;
-        if (mobile != NULL &&
-            starts_with(phones, national, mobile->national_number_pattern, "$", NULL))
-            return g_strdup_printf("+%d%s", code, national);
-    }
-    return NULL;
+    return is_mobile(phones, phones->by_code[code], national)
+               ? g_strdup_printf("+%d%s", code, national)
+               : NULL;
 }
 
 static char *read_national(struct phones *phones, const Phone__Region *region, const char *digits)

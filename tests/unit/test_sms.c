@@ -28,7 +28,10 @@ static void phones_become_e164_by_the_stations_country(void **state G_GNUC_UNUSE
         {"AQ", "+967771234567", "+967771234567"}, /* a country without numbers of its own */
         {"AQ", "771234567", "bad"},
         {"SA", "771234567", "bad"},
-        {"YE", "01 234 567", "bad"}, /* a fixed line */
+        {"YE", "0781234567", "+967781234567"}, /* newer than Debian 12's data */
+        {"YE", "681234567", "bad"},
+        {"GB", "070 1234 5678", "bad"}, /* like a mobile, but a personal number */
+        {"YE", "01 234 567", "bad"},    /* a fixed line */
         {"YE", "77123456", "bad"},
         {"YE", "7712345678", "bad"},
         {"YE", "+771234567", "bad"},
