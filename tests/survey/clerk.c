@@ -3,6 +3,7 @@
 #include "api/request.h"
 #include "base/times.h"
 #include "billing/rules.h"
+#include "books/statements.h"
 #include "books/store.h"
 #include "payment/rules.h"
 #include "support/database.h"
@@ -11,7 +12,7 @@
 #define TIMEOUT (600 * SECOND)
 
 struct clerk {
-    struct db *db;
+    struct db *db, *bulk_db; /* each planned as the workers' are */
     GRand *dice;
     struct run run;
     struct conventions conventions;
@@ -38,17 +39,23 @@ static void clerk_free(void *pointer)
     struct clerk *clerk = pointer;
     end_batch(clerk);
     db_free(clerk->db);
+    db_free(clerk->bulk_db);
     g_free(clerk);
+}
+
+static struct db *connect_with(const char *settings)
+{
+    return db_new((struct db_options){
+        .url = database_url("owner"), .application = "survey", .settings = settings});
 }
 
 struct clerk *clerk_new(const struct staff *staff, GRand *dice)
 {
     struct clerk *clerk = g_new(struct clerk, 1);
     *clerk = (struct clerk){
-        .db = db_new((struct db_options){
-            database_url("owner"), "survey",
-            "jit=off synchronous_commit=off work_mem=64MB plan_cache_mode=force_custom_plan",
-            false}),
+        .db = connect_with("synchronous_commit=off " STATEMENT_PLANNING),
+        .bulk_db = connect_with(
+            "synchronous_commit=off jit=off work_mem=64MB plan_cache_mode=force_custom_plan"),
         .dice = dice,
         .run = {staff->station, staff->station_id, HITCH_NONE},
         .conventions = {.currency_digits = 2, .zone = time_zone("Asia/Aden")}};
@@ -56,9 +63,9 @@ struct clerk *clerk_new(const struct staff *staff, GRand *dice)
     return keep(clerk, clerk_free);
 }
 
-static void exchange(struct clerk *clerk)
+static void exchange(struct db *db)
 {
-    assert_that(db_exchange(clerk->db, TIMEOUT), "%s", db_fault(clerk->db)->message);
+    assert_that(db_exchange(db, TIMEOUT), "%s", db_fault(db)->message);
 }
 
 const void *clerk_peek(struct clerk *clerk, enum table table, struct id id)
@@ -74,7 +81,7 @@ void clerk_want(struct clerk *clerk, enum table table, struct id id)
 void clerk_load(struct clerk *clerk)
 {
     struct load load = store_queue_load(clerk->db, clerk->books);
-    exchange(clerk);
+    exchange(clerk->db);
     store_take_load(clerk->db, &load, clerk->books);
 }
 
@@ -129,9 +136,11 @@ void clerk_save(struct clerk *clerk)
 {
     const struct handler *handler = &handlers_for(clerk->last->body_case)[clerk->last->body_case];
     store_queue_save(clerk->db, clerk->books);
-    if (handler->bulk != NULL)
-        handler->bulk(clerk->db, clerk->run.station, clerk->last);
-    exchange(clerk);
+    exchange(clerk->db);
+    if (handler->bulk != NULL) {
+        handler->bulk(clerk->bulk_db, clerk->run.station, clerk->last);
+        exchange(clerk->bulk_db);
+    }
     end_batch(clerk);
     begin_batch(clerk);
 }

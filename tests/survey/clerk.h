@@ -27,5 +27,5 @@ struct order {
 
 /* Returns its key. */
 struct id clerk_apply(struct clerk *clerk, struct order order);
-/* Ends the batch. A period close must be its last command. */
+/* Ends the batch. A period close or a reminder run must be its last command. */
 void clerk_save(struct clerk *clerk);

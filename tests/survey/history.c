@@ -1,5 +1,6 @@
 /* Collectors go round in 25 days, and read and collect at each door. Most subscribers pay in full,
- * some in part, and a few hardly ever. Every month but the last is closed. */
+ * some in part, and a few hardly ever. Debtors are then reminded. Every month but the last is
+ * closed. */
 #include "history.h"
 
 #include "base/times.h"
@@ -13,6 +14,7 @@
 
 enum {
     ROUND_DAYS = 25,
+    DOORS_A_BATCH = 1000,
     MONTHS_A_TARIFF = 6,
     MINOR_UNITS = 100
 };
@@ -218,8 +220,23 @@ static void begin_month(struct history *history, int month)
     if (month > 0)
         SEND(history, history->manager, CLOSE_PERIOD,
              .body = json_pack("{ss}", "until", time_text(start_of_month(month)).text));
-    for (int i = 0; month == 0 && i < history->door_count; i++)
-        connect_door(history, i);
+    clerk_save(history->clerk);
+}
+
+static void connect_doors(struct history *history)
+{
+    for (int first = 0; first < history->door_count; first += DOORS_A_BATCH) {
+        open_office(history, start_of_month(0));
+        for (int i = first; i < MIN(first + DOORS_A_BATCH, history->door_count); i++)
+            connect_door(history, i);
+        clerk_save(history->clerk);
+    }
+}
+
+static void remind_debtors(struct history *history, int month)
+{
+    open_office(history, start_of_month(month) + ROUND_DAYS * DAY);
+    SEND(history, history->manager, SEND_REMINDERS, .body = json_object());
     clerk_save(history->clerk);
 }
 
@@ -237,9 +254,11 @@ void write_history(const struct staff *staff, int subscribers)
     for (int i = 0; i < collectors; i++)
         history.collectors[i].sender = staff->collectors[i];
     history.clerk = clerk_new(staff, dice);
+    connect_doors(&history);
     for (int month = 0; month < MONTHS; month++) {
         begin_month(&history, month);
         for (int day = 0; day < ROUND_DAYS; day++)
             go_round(&history, month, day);
+        remind_debtors(&history, month);
     }
 }

@@ -17,7 +17,7 @@ static void time_account(const struct member *as, struct customer who)
     assert_field(timed_get("A subscriber's invoices", as, "/v1/invoices?subscriber_id=%s", who.id),
                  "items.0.id", who.invoice);
     assert_contains(timed_get("A subscriber's SMS", as, "/v1/sms?subscriber_id=%s", who.id)->body,
-                    who.payment);
+                    who.invoice);
 }
 
 static void assert_page(const struct answer *page, const char *path, const char *value)
@@ -33,13 +33,11 @@ void survey_reads(const struct site *site)
     REPEATEDLY ()
         time_account(manager, any_customer(site));
 
-    const char *middle =
-        sql("SELECT time_text('%s'::timestamptz + interval '1 year')", site->beginning);
     const char *collector = sql("SELECT member_id FROM payments WHERE station = %d AND id = '%s'",
                                 site->station.number, any_customer(site).payment);
     REPEATEDLY ()
         assert_int_equal(count_items(timed_get("A page of invoices, a year back", manager,
-                                               "/v1/invoices?until=%s", middle)),
+                                               "/v1/invoices?until=%s", site->middle)),
                          PAGE);
     REPEATEDLY ()
         assert_page(timed_get("A page of one collector's payments", manager,

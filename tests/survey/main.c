@@ -23,6 +23,7 @@ static int fill(void **state)
 static void at_each_size(void **state)
 {
     void (*const *part)(const struct site *site) = *state;
+    note_stage(NULL);
     for (enum size size = 0; size < SIZES; size++) {
         figures_at(size);
         const struct site *site = open_site(size);
@@ -30,6 +31,7 @@ static void at_each_size(void **state)
         (*part)(site);
         story_end(NULL);
     }
+    note_stage("Done");
 }
 
 #define PART(name)                                                             \

@@ -25,6 +25,7 @@ static void use_fakes(void)
         fake_start(fake, port);
         g_setenv(settings[fake], text("http://127.0.0.1:%d", port), TRUE);
     }
+    g_setenv("SANAD_PUBLIC_URL", PUBLIC_URL, TRUE);
     restart("payment");
 }
 

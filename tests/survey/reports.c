@@ -103,6 +103,11 @@ void survey_exports(const struct site *site)
                 invoices);
     time_export(site, "Export of a month's journal", text("journal %s", month),
                 ",invoice,revenues:", invoices);
+    time_export(site, "The same, of a year ago",
+                text("journal --from %s --until %s", site->middle, site->after_middle),
+                ",invoice,revenues:",
+                count_since(site, "invoices", "read_at", site->middle) -
+                    count_since(site, "invoices", "read_at", site->after_middle));
     time_export(site, "Export of two years' journal, for hledger", "journal --format hledger",
                 ") payment ", rows_in(&site->station, "payments"));
 }

@@ -11,15 +11,6 @@ enum {
     SUBSCRIBERS_A_COLLECTOR = 1000
 };
 
-static void note_stage(const char *done)
-{
-    static int64_t since;
-    int64_t now = g_get_monotonic_time();
-    if (done != NULL)
-        g_printerr("%s in %.0f s\n", done, (double)(now - since) / G_TIME_SPAN_SECOND);
-    since = now;
-}
-
 static PGconn *patient_session(void)
 {
     PGconn *session = session_as("owner");
@@ -137,6 +128,8 @@ const struct site *open_site(enum size size)
     site->dice = keep(g_rand_new_with_seed(test_seed()), (GDestroyNotify)g_rand_free);
 
     site->beginning = first_of_month(station, 0);
+    site->middle = first_of_month(station, MONTHS / 2);
+    site->after_middle = first_of_month(station, MONTHS / 2 + 1);
     site->last_month = first_of_month(station, MONTHS - 1);
     site->end = first_of_month(station, MONTHS);
     return site;

@@ -2,6 +2,15 @@
 
 #include <glib/gstdio.h>
 
+void note_stage(const char *done)
+{
+    static int64_t since;
+    int64_t now = g_get_monotonic_time();
+    if (done != NULL)
+        g_printerr("%s in %.0f s\n", done, (double)(now - since) / G_TIME_SPAN_SECOND);
+    since = now;
+}
+
 struct customer any_customer(const struct site *site)
 {
     const char *row = "";

@@ -11,8 +11,12 @@ struct site {
     int subscribers;
     /* The instants at which the history began, its last month began, and it ended. */
     const char *beginning, *last_month, *end;
+    const char *middle, *after_middle; /* the ends of its thirteenth month */
     GRand *dice;
 };
+
+/* Says on standard error how long it is since the last call; NULL only starts the clock. */
+void note_stage(const char *done);
 
 /* Makes the stations and their histories, unless an earlier run has. */
 void fill_stack(const int subscribers[SIZES]);

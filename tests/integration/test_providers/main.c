@@ -1,5 +1,5 @@
 /* Payments through providers, against the fakes of fake.h.
- * Usage: integration_providers [measure] [PATTERN] */
+ * Usage: integration_providers [PATTERN] */
 #include "sale.h"
 
 int port_of(enum fake fake)
@@ -23,8 +23,7 @@ void point_worker_at(int stripe_port)
 
 int main(int argc, char **argv)
 {
-    bool measuring = argc > 1 && g_str_equal(argv[1], "measure");
-    stories_begin(argv[1 + measuring]);
+    stories_begin(argc > 1 ? argv[1] : NULL);
     g_setenv("no_proxy", "127.0.0.1", TRUE);
     g_setenv("SANAD_PUBLIC_URL", PUBLIC_URL "/", TRUE);
     g_setenv("SANAD_BREAKER_OPEN_MS", "2000", TRUE);
@@ -32,9 +31,8 @@ int main(int argc, char **argv)
         fake_start(fake, port_of(fake));
     point_worker_at(port_of(STRIPE));
 
-    int failed = measuring ? run_measurements()
-                           : run_cuts() + run_retries() + run_notices() + run_decisions() +
-                                 run_statements() + run_outsiders();
+    int failed = run_cuts() + run_retries() + run_notices() + run_decisions() + run_statements() +
+                 run_outsiders();
 
     g_unsetenv("SANAD_PUBLIC_URL");
     g_unsetenv("SANAD_BREAKER_OPEN_MS");

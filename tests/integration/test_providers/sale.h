@@ -87,7 +87,6 @@ int run_notices(void);
 int run_decisions(void);
 int run_statements(void);
 int run_outsiders(void);
-int run_measurements(void);
 
 /* Restarts the payment worker with Stripe at this port on loopback. */
 void point_worker_at(int stripe_port);
