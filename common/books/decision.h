@@ -56,6 +56,7 @@ void release(struct decision *decision, enum table claims, struct id digest);
 /* Adds to the station's log, and returns the event's number. */
 int64_t announce(struct decision *decision, enum event_type type, struct id subject_id,
                  struct id subscriber_id);
-/* The same, and also texts the subscriber, if they have a phone, the amount and their balance. */
+/* The same, and also texts the subscriber, if they have a phone, the amount and their balance.
+ * Call it right after posting the entry: messages are found by their entries' order. */
 void announce_by_sms(struct decision *decision, enum event_type type, struct id subject_id,
                      const struct subscriber *subscriber, int64_t amount);

@@ -34,6 +34,10 @@ CREATE FUNCTION turnover_kinds() RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL 
     RETURN '{opening_balance, invoice, void, payment, reversal, discount, write_off, fee,
              adjustment_reversal, handover}'::text[];
 
+-- Those that may add to a debt, or take such an entry back. A debt is as old as these.
+CREATE FUNCTION charge_kinds() RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN '{opening_balance, invoice, void, fee, adjustment_reversal}'::text[];
+
 CREATE FUNCTION time_cursor(moment timestamptz) RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN extract(epoch FROM moment - timestamptz 'epoch') * 1000000;
 
@@ -108,12 +112,13 @@ BEGIN ATOMIC
     SELECT kind, debit, credit, member_id, provider, entries, amount FROM period_totals
     WHERE until > (SELECT starts_at FROM closed) AND until <= (SELECT until FROM closed)
     UNION ALL
-    SELECT e.* FROM closed,
+    SELECT each_kind::entry_kind, e.* FROM closed,
         LATERAL (VALUES (coalesce(since, '-infinity'), starts_at),
                         (until, coalesce(before, 'infinity'))) days (first, last),
-        LATERAL (SELECT kind, debit, credit, member_id, provider, count(*), sum(amount) FROM ledger
-                 WHERE kind = ANY (turnover_kinds()) AND effective_at >= first AND effective_at < last
-                 GROUP BY 1, 2, 3, 4, 5) e;
+        unnest(turnover_kinds()) each_kind, -- with `= ANY`, the planner may walk the whole index
+        LATERAL (SELECT debit, credit, member_id, provider, count(*), sum(amount) FROM ledger
+                 WHERE kind = each_kind COLLATE "C" AND effective_at >= first AND effective_at < last
+                 GROUP BY 1, 2, 3, 4) e;
 END;
 
 -- The turnover of a report's dates, and then all that has followed them.
@@ -242,8 +247,10 @@ RETURN (SELECT to_json(item) FROM (
            decimal_text(m.final_reading, 3) AS final_reading, m.replaced_by,
            m.last_invoice_id) item);
 
-CREATE FUNCTION tariff_json(t tariffs, digits integer) RETURNS json LANGUAGE sql STABLE
-RETURN (SELECT to_json(item) FROM (
+-- This and invoice_json return a set of one, so that a FROM takes them into the caller's plan. A
+-- plain function that is called inside another is planned again for every row.
+CREATE FUNCTION tariff_json(t tariffs, digits integer) RETURNS SETOF json LANGUAGE sql STABLE
+BEGIN ATOMIC SELECT to_json(item) FROM (
     SELECT t.id, t.subscriber_id,
            CASE WHEN t.limits = '{}' THEN decimal_text(t.prices[1], 6) END AS price_per_kwh,
            (SELECT array_agg(block) FROM (
@@ -252,7 +259,8 @@ RETURN (SELECT to_json(item) FROM (
                 WHERE t.limits <> '{}') block) AS blocks,
            money_text(t.fixed_fee, digits) AS fixed_fee,
            time_text(t.effective_from) AS effective_from,
-           time_text(t.effective_until) AS effective_until, t.member_id) item);
+           time_text(t.effective_until) AS effective_until, t.member_id) item;
+END;
 
 CREATE FUNCTION member_json(m members, digits integer) RETURNS json LANGUAGE sql STABLE
 RETURN (SELECT to_json(item) FROM (
@@ -302,8 +310,8 @@ RETURN (SELECT to_json(item) FROM (
 -- A document is shown through its entry, which holds its dates.
 
 -- What remains of an invoice comes from the live entries after it, so the oldest debt is paid first.
-CREATE FUNCTION invoice_json(e ledger, digits integer) RETURNS json LANGUAGE sql STABLE
-RETURN (SELECT to_json(item) FROM (
+CREATE FUNCTION invoice_json(e ledger, digits integer) RETURNS SETOF json LANGUAGE sql STABLE
+BEGIN ATOMIC SELECT to_json(item) FROM (
     SELECT i.id, i.number, i.subscriber_id, s.name AS subscriber_name, s.account_number, i.meter_id,
            decimal_text(i.previous_reading, 3) AS previous_reading,
            decimal_text(i.reading, 3) AS reading, decimal_text(i.consumption, 6) AS consumption,
@@ -316,7 +324,8 @@ RETURN (SELECT to_json(item) FROM (
                 ELSE 'partly_paid' END AS status,
            CASE WHEN i.reversal_id IS NULL THEN later.newest_invoice END AS carried_into,
            i.tariff_id,
-           (SELECT tariff_json(t, digits) FROM tariffs t WHERE t.id = i.tariff_id) AS tariff,
+           (SELECT shown FROM tariffs t, tariff_json(t, digits) shown WHERE t.id = i.tariff_id)
+               AS tariff,
            i.corrects, money_text(s.balance, digits) AS balance, time_text(i.read_at) AS read_at,
            time_text(e.occurred_at) AS occurred_at, time_text(e.effective_at) AS effective_at,
            i.member_id, reversal_json(i.reversal_id) AS void
@@ -332,7 +341,8 @@ RETURN (SELECT to_json(item) FROM (
                                         AND coalesce(reverses, 0) > e.number)) later,
         LATERAL (SELECT CASE WHEN i.reversal_id IS NULL THEN greatest(0, s.balance - later.charges)
                              ELSE 0 END AS remaining) due
-    WHERE i.id = e.document_id AND s.id = e.subscriber_id) item);
+    WHERE i.id = e.document_id AND s.id = e.subscriber_id) item;
+END;
 
 CREATE FUNCTION payment_json(e ledger, digits integer) RETURNS json LANGUAGE sql STABLE
 RETURN (SELECT to_json(item) FROM (

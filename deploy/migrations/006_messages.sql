@@ -143,7 +143,8 @@ RETURN coalesce(stored::text, (SELECT CASE WHEN m.event > position THEN 'queued'
 
 -- The messages that tell of these entries. An index would slow every payment, and none is needed:
 -- entries and events are numbered in the same order, so each is found by halving the log.
--- Arithmetic is not leakproof, so `middle` reaches the index only as a subquery's column.
+-- A probe jumps over a run of reminders. Arithmetic is not leakproof, so its `start` reaches the index
+-- only as a subquery's column.
 CREATE FUNCTION messages_about(entries ledger[]) RETURNS SETOF sms LANGUAGE sql STABLE
 BEGIN ATOMIC
     WITH RECURSIVE halving (entry, low, high, found) AS (
@@ -153,7 +154,9 @@ BEGIN ATOMIC
         SELECT h.entry, CASE WHEN probe.entry < h.entry THEN probe.number + 1 ELSE low END,
                CASE WHEN probe.entry < h.entry THEN high ELSE middle - 1 END,
                CASE WHEN probe.entry = h.entry THEN probe.number END
-        FROM (SELECT *, (low + high) / 2 AS middle FROM halving
+        FROM (SELECT *, coalesce((SELECT max(event + debtors) FROM reminder_runs
+                                  WHERE middle BETWEEN event AND event + debtors), middle) AS start
+              FROM halving, LATERAL (SELECT (low + high) / 2) half (middle)
               WHERE low <= high AND found IS NULL OFFSET 0) h
         LEFT JOIN LATERAL (
             SELECT number, CASE type
@@ -161,7 +164,7 @@ BEGIN ATOMIC
                 WHEN 'payment.received' THEN (SELECT entry FROM payments WHERE id = subject_id)
                 ELSE (SELECT entry FROM reversals WHERE document_id = subject_id) END AS entry
             FROM events
-            WHERE number BETWEEN middle AND high
+            WHERE number BETWEEN start AND high
               AND type IN ('invoice.issued', 'invoice.voided', 'payment.received', 'payment.reversed')
             ORDER BY number LIMIT 1) probe ON true
     )

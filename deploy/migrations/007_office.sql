@@ -47,8 +47,8 @@ GRANT sanad_ingress TO CURRENT_USER;
 
 CREATE INDEX refusals_by_first ON refusals (station, first_id);
 CREATE INDEX refusals_by_resolution ON refusals (station, resolution_id) WHERE resolution_id IS NOT NULL;
-CREATE INDEX refusals_of_providers ON refusals (station)
-    WHERE operation IN ('provider.notice', 'provider.review');
+CREATE INDEX refusals_of_our_own ON refusals (station)
+    WHERE operation IN ('provider.notice', 'provider.review', 'recovery.review');
 CREATE INDEX provider_evidence_by_key ON provider_evidence (station, key);
 
 -- What an operation made or acted on. A void, a refund, a notice and a refusal that was later
@@ -86,7 +86,7 @@ END;
 CREATE FUNCTION document_json(document uuid, digits integer) RETURNS json LANGUAGE sql STABLE
 RETURN coalesce(
     (SELECT provider_payment_json(p, digits) FROM provider_payments p WHERE id = document),
-    (SELECT CASE WHEN kind = 'invoice' THEN invoice_json(e, digits)
+    (SELECT CASE WHEN kind = 'invoice' THEN (SELECT invoice_json(e, digits))
                  WHEN kind = 'payment' THEN payment_json(e, digits)
                  WHEN kind = 'handover' THEN handover_json(e, digits)
                  ELSE adjustment_json(e, digits) END
@@ -149,8 +149,10 @@ RETURN coalesce((
         WHERE id = (SELECT coalesce((SELECT id FROM receipts WHERE id = of_id),
                                     (SELECT coalesce(refund_key, payment_id)
                                      FROM provider_attempts WHERE id = of_id),
-                                    (SELECT right(path, 36)::uuid FROM refusals
-                                     WHERE id = of_id AND operation = 'provider.review')))
+                                    (SELECT CASE operation
+                                            WHEN 'provider.review' THEN right(path, 36)
+                                            WHEN 'recovery.review' THEN request ->> 'key' END::uuid
+                                     FROM refusals WHERE id = of_id)))
           AND (sender IS NULL OR member_id = sender)
     ), attempts AS MATERIALIZED (
         SELECT a, id, provider_reference, started_at FROM provider_attempts a
@@ -168,6 +170,8 @@ RETURN coalesce((
                                   UNION SELECT key FROM evidence))
             UNION SELECT first_id FROM refusals WHERE resolution_id = (SELECT id FROM receipt)
             UNION SELECT replaces FROM payments WHERE id = (SELECT document FROM receipt)
+            UNION SELECT first_id FROM refusals
+            WHERE operation = 'recovery.review' AND request ->> 'key' = (SELECT id::text FROM receipt)
             UNION SELECT first_id FROM refusals
             WHERE operation IN ('provider.notice', 'provider.review') AND EXISTS (TABLE attempts)
               AND (path = (SELECT '/v1/provider-payments/' || document FROM receipt)

@@ -3,6 +3,7 @@
 #include "ingress/journal.h"
 
 #include "base/decimal.h"
+#include "base/times.h"
 #include "ingress.sql.h"
 #include "ingress/query.h"
 #include "sheets/spelling.h"
@@ -28,13 +29,14 @@ enum part {
 struct journal {
     struct query query;
     enum format format;
-    struct db_param from, until;
-    bool has_from;
+    int64_t from, until;
     enum part part;
     const char *currency;
-    int64_t after, last;     /* the entries still to come */
-    int64_t last_in_books;   /* when the export began */
-    int64_t last_subscriber; /* the event of the last whose balance has been read */
+    int64_t after, last; /* the entries still to come */
+    struct {
+        int64_t last_in_books, closed_at, after, last; /* as journal_span.sql found them */
+        int64_t last_subscriber; /* the event of the last that has been read */
+    } balances;
 };
 
 enum column {
@@ -153,16 +155,18 @@ static void append_rows(GString *out, const struct line *line)
 static void ask(struct query *query, struct db *db)
 {
     const struct journal *journal = (struct journal *)query;
+    struct db_param from = db_time_param(journal->from);
+    struct db_param until = db_time_param(journal->until);
     if (journal->part == HEADING)
-        DB_QUEUE(db, SQL_JOURNAL_SPAN, journal->from, journal->until);
+        DB_QUEUE(db, SQL_JOURNAL_SPAN, from, until);
     else if (journal->part == BALANCES)
-        DB_QUEUE(db, SQL_JOURNAL_BALANCES, journal->from, db_int_param(journal->after),
-                 db_int_param(journal->last_in_books), db_int_param(journal->last_subscriber),
-                 db_int_param(PAGE_ENTRIES));
+        DB_QUEUE(db, SQL_JOURNAL_BALANCES, from, db_time_param(journal->balances.closed_at),
+                 db_int_param(journal->balances.last_in_books),
+                 db_int_param(journal->balances.last_subscriber), db_int_param(PAGE_ENTRIES),
+                 db_int_param(journal->balances.after), db_int_param(journal->balances.last));
     else
         DB_QUEUE(db, SQL_JOURNAL, db_int_param(journal->after),
-                 db_int_param(MIN(journal->after + PAGE_ENTRIES, journal->last)), journal->from,
-                 journal->until);
+                 db_int_param(MIN(journal->after + PAGE_ENTRIES, journal->last)), from, until);
 }
 
 static void begin(struct journal *journal, const PGresult *span, GString *body)
@@ -171,8 +175,11 @@ static void begin(struct journal *journal, const PGresult *span, GString *body)
     journal->currency = arena_text(exchange->arena, db_text(span, 0, 0));
     journal->after = db_int(span, 0, 1);
     journal->last = db_int(span, 0, 2);
-    journal->last_in_books = db_int(span, 0, 3);
-    journal->part = journal->has_from ? BALANCES : ENTRIES;
+    journal->balances.last_in_books = db_int(span, 0, 3);
+    journal->balances.closed_at = db_time(span, 0, 4);
+    journal->balances.after = db_int(span, 0, 5);
+    journal->balances.last = db_int(span, 0, 6);
+    journal->part = journal->from > FIRST_INSTANT ? BALANCES : ENTRIES;
     if (journal->format == FORMAT_CSV) {
         sheet_write_row(g_string_append(body, BYTE_ORDER_MARK), headers, G_N_ELEMENTS(headers));
         return;
@@ -210,7 +217,7 @@ static void turn_page(struct journal *journal, const PGresult *rows)
     else if (last_number == 0)
         journal->part = ENTRIES;
     else
-        journal->last_subscriber = last_number;
+        journal->balances.last_subscriber = last_number;
 }
 
 static enum problem tell(struct query *query, const struct db *db, GString *body)
@@ -240,11 +247,10 @@ static bool take_parameter(void *pointer, const char *name, char *text, struct c
     struct value value;
     if (!exchange_read_parameter(journal->query.exchange, &term, text, &value, complaint))
         return false;
-    journal->has_from |= is_from;
     if (is_format)
         journal->format = label_value(&formats, value.text);
     else
-        *(is_from ? &journal->from : &journal->until) = db_time_param(value.number);
+        *(is_from ? &journal->from : &journal->until) = value.number;
     return true;
 }
 
@@ -254,14 +260,15 @@ void serve_journal(struct exchange *exchange)
     *journal =
         (struct journal){.query = {.exchange = exchange, .slow = true, .ask = ask, .tell = tell},
                          .format = FORMAT_CSV,
-                         .from = db_literal_param(DB_TIMESTAMPTZ, "-infinity"),
-                         .until = db_literal_param(DB_TIMESTAMPTZ, "infinity")};
+                         .from = FIRST_INSTANT,
+                         .until = LAST_INSTANT};
     struct complaint complaint = {.problem = FORBIDDEN};
     if (!exchange->caller.manager ||
         !exchange_take_parameters(exchange, take_parameter, journal, &complaint)) {
         exchange_complain(exchange, &complaint);
         return;
     }
+    journal->from = MIN(journal->from, journal->until);
     bool csv = journal->format == FORMAT_CSV;
     journal->query.download.file_name = csv ? "journal.csv" : "books.journal";
     journal->query.download.media_type = csv ? CSV_MEDIA_TYPE : "text/plain; charset=utf-8";

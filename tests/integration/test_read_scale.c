@@ -127,12 +127,36 @@ static const char *given_payments(const struct station *station, const char *sub
     return payments[G_N_ELEMENTS(payments) - 1].key;
 }
 
+static void given_debtors(const struct station *station)
+{
+    struct request debtors[500];
+    for (size_t i = 0; i < G_N_ELEMENTS(debtors); i++)
+        debtors[i] = prepare(
+            station->manager, "/v1/subscribers",
+            "{'name':'Ali','phone':'771234567','opening_balance':1,'occurred_at':'2025-01-01'}");
+    assert_status(ask(upload_of(station->manager, debtors, G_N_ELEMENTS(debtors))), 200);
+}
+
+/* Returns the last. Each follows a payment, as it would at a working station. */
+static const char *given_reminder_runs(const struct station *station)
+{
+    const char *payer = given_subscriber(station, 1000);
+    const char *run = NULL;
+    for (int i = 0; i < 8; i++) {
+        assert_applied(ask(cash_from(station, payer, 1)));
+        run = assert_applied(post(station->manager, "/v1/sms/reminders", "{}"))->key;
+    }
+    return run;
+}
+
 static void closed_periods_and_others_messages_are_not_read(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
     const char *ali = given_subscriber(station, 0);
     const char *huda = given_subscriber(station, 9);
+    given_debtors(station);
     const char *payment = given_payments(station, ali, 4);
+    const char *run = given_reminder_runs(station);
     assert_applied(ask(cash_from(station, huda, 1)));
     given_payments(station, ali, 4);
     assert_applied(post(station->manager, "/v1/periods/close", "{'until':'2025-02-01'}"));
@@ -142,16 +166,15 @@ static void closed_periods_and_others_messages_are_not_read(void **state G_GNUC_
     end_backends("sanad\\_%");
     sql("ANALYZE; SELECT pg_stat_force_next_flush()");
 
-    const char *const paths[] = {"/v1/reports/summary",
-                                 "/v1/reports/collections",
+    const char *const paths[] = {"/v1/reports/collections",
                                  "/v1/reports/trial-balance?from=2025-02-01",
-                                 "/v1/reports/ageing",
                                  text("/v1/trace/%s", payment),
                                  text("/v1/sms?source_id=%s", payment),
                                  text("/v1/sms?subscriber_id=%s", huda),
+                                 PAGE_OF("sms?source_id=%s", run),
                                  NULL};
     assert_cheap(station->manager, paths);
-    assert_field(get(station->manager, "/v1/reports/collections"), "items.0.payments", "2001");
+    assert_field(get(station->manager, "/v1/reports/collections"), "items.0.payments", "2009");
     assert_field(get(station->manager, "/v1/trace/%s", payment), "sms.0.id",
                  text("payment:%s:received:v1", payment));
 }

@@ -193,10 +193,11 @@ static void a_receipt_that_differs_from_its_effect_is_caught(void **state G_GNUC
         {"refusals", "payment_id = NULL", "payment_id IS NOT NULL", "which does not say so"});
 }
 
-static void a_doubled_message_is_caught(void **state G_GNUC_UNUSED)
+static void a_doubled_or_misplaced_message_is_caught(void **state G_GNUC_UNUSED)
 {
     ASSERT_CAUGHT(
-        {"events", "subject_id = md5('one')::uuid", "type = 'invoice.voided'", "2 messages tell"});
+        {"events", "subject_id = md5('one')::uuid", "type = 'invoice.voided'", "2 messages tell"},
+        {"events", "number = number + 1000", "type = 'invoice.voided'", "event 10.. tells of entry .* but follows"});
 }
 /* clang-format on */
 
@@ -204,4 +205,5 @@ STORIES(STORY(wrong_balances_are_caught), STORY(gaps_in_numbers_are_caught),
         STORY(a_disturbed_period_is_caught),
         STORY(a_document_that_differs_from_its_entry_is_caught),
         STORY(an_invoice_that_differs_from_its_meter_is_caught),
-        STORY(a_receipt_that_differs_from_its_effect_is_caught), STORY(a_doubled_message_is_caught))
+        STORY(a_receipt_that_differs_from_its_effect_is_caught),
+        STORY(a_doubled_or_misplaced_message_is_caught))

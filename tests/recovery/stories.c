@@ -112,6 +112,8 @@ static void what_ends_differently_goes_to_review(void **state G_GNUC_UNUSED)
     assert_shows(get(station->manager, "/v1/review/%s", item),
                  "code=RECOVERED_DIFFERENTLY status=open request.told.balance=300.00"
                  " request.now.balance=900.00 request.now.outcome=applied");
+    assert_shows(get(station->manager, "/v1/trace/%s", item),
+                 text("key=%s review.0.id=%s", later.key, item));
     assert_applied(resolve_item(station, item, "dismiss"));
     assert_string_equal(json_field(recover("", 0), "recovered"), "false");
     assert_books_sound(station);

@@ -17,7 +17,7 @@ WITH edges AS MATERIALIZED (
            CASE WHEN debit = 'revenue' THEN (SELECT occurred_at FROM ledger WHERE number = e.reverses)
                 ELSE occurred_at END
     FROM ledger e
-    WHERE kind IN ('opening_balance', 'invoice', 'fee', 'void', 'adjustment_reversal')
+    WHERE kind = ANY (charge_kinds())
       AND (debit = 'revenue' OR credit IN ('revenue', 'opening_equity'))
       AND effective_at >= (SELECT day_90 FROM edges)
       AND effective_at < (SELECT coalesce(:until, 'infinity'))

@@ -1,4 +1,4 @@
-SELECT invoice_json(e, :digits), time_cursor(effective_at), number
+SELECT (SELECT * FROM invoice_json(e, :digits)), time_cursor(effective_at), number
 FROM listed_entries('invoice', :subscriber_id, :member_id, :from, :until, :after, :after_tie) e
 WHERE (:number IS NULL OR number = (SELECT entry FROM invoices WHERE number = :number))
   AND (:meter_id IS NULL

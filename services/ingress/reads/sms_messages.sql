@@ -8,10 +8,6 @@ WITH owned AS (
     UNION ALL
     SELECT * FROM messages_about(ARRAY(SELECT traced_entries(NULL, :source_id)))
     WHERE :subscriber_id IS NULL
-    UNION ALL
-    SELECT * FROM sms
-    WHERE :subscriber_id IS NULL AND event > (SELECT event FROM reminder_runs WHERE id = :source_id)
-      AND event <= (SELECT event + debtors FROM reminder_runs WHERE id = :source_id)
 ), page AS MATERIALIZED (
     SELECT event FROM owned
     WHERE coalesce(:subscriber_id, :source_id) IS NOT NULL AND (:after IS NULL OR event < :after)
@@ -19,6 +15,14 @@ WITH owned AS (
       AND (:state IS NULL OR :state = (
           SELECT sms_state_text(m, (SELECT state FROM sms_states WHERE event = m.event))
           FROM sms m WHERE m.event = owned.event))
+    UNION ALL
+    (SELECT event FROM sms m
+     WHERE :subscriber_id IS NULL AND :source_id IS NOT NULL
+       AND event > (SELECT event FROM reminder_runs WHERE id = :source_id)
+       AND event < (SELECT least(event + debtors + 1, :after) FROM reminder_runs WHERE id = :source_id)
+       AND (:state IS NULL
+            OR :state = sms_state_text(m, (SELECT state FROM sms_states WHERE event = m.event)))
+     ORDER BY event DESC LIMIT :limit)
     UNION ALL
     (SELECT event FROM sms_states
      WHERE coalesce(:subscriber_id, :source_id) IS NULL AND (:after IS NULL OR event < :after)

@@ -59,7 +59,7 @@ WITH here AS (
                    array_agg(billed.cycle ORDER BY m.event)
                        FILTER (WHERE billed.cycle IS NOT NULL) AS cycles
             FROM meters m LEFT JOIN LATERAL (
-                SELECT i.number, invoice_json(e, places) AS invoice,
+                SELECT i.number, (SELECT * FROM invoice_json(e, places)) AS invoice,
                        (SELECT to_json(used) FROM (
                             SELECT m.id AS meter_id, time_text(e.effective_at) AS billed_at,
                                    decimal_text(consumption, 6) AS consumption, fee_charged

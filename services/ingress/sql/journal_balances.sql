@@ -1,6 +1,6 @@
--- The assets at $1, as rows of journal.sql, when the books ended at entry $3. No entry through $2 is
--- dated from $1. A page has $5 subscribers after event $4, each numbered by that event, and the first
--- page has the station's money too.
+-- The assets at $1, as rows of journal.sql, when the books ended at entry $3. A page has $5 subscribers
+-- after event $4, each numbered by that event, and the first page has the station's money too.
+-- A subscriber's balance starts from the close at $2, and its entries are after $6 and through $7.
 WITH flows AS (
     SELECT debit, credit, member_id, provider, amount FROM turnover(NULL, $1)
     UNION ALL
@@ -14,10 +14,12 @@ WITH flows AS (
     GROUP BY 2, 7, 8
     UNION ALL
     SELECT event, 'receivable',
-           balance - (SELECT coalesce(sum(change_in('receivable', debit, credit, amount)), 0)
-                      FROM (SELECT * FROM ledger WHERE subscriber_id = s.id AND number > (SELECT $2)
-                            OFFSET 0) later
-                      WHERE kind = ANY (turnover_kinds()) AND (effective_at >= $1 OR number > $3)),
+           (SELECT coalesce(sum(change_in('receivable', debit, credit, amount)), 0)
+            FROM (SELECT * FROM ledger
+                  WHERE subscriber_id = s.id AND number > (SELECT $6) AND number <= (SELECT $7)
+                  OFFSET 0) own
+            WHERE CASE kind WHEN 'opening' THEN effective_at = $2
+                            ELSE kind <> 'closing' AND effective_at >= $2 AND effective_at < $1 END),
            id, account_number, name, NULL, NULL
     FROM (SELECT * FROM subscribers WHERE event > $4 ORDER BY event LIMIT $5) s
     OFFSET 0
