@@ -1,15 +1,13 @@
 #include "ingress/connections.h"
 
-#include "base/decimal.h"
 #include "base/settings.h"
 #include "base/times.h"
-#include "ingress/answers.h"
 #include "ingress/bounds.h"
+#include "ingress/rebuffs.h"
 #include "ingress/room.h"
 #include "service/service.h"
 #include "service/timer.h"
 
-#include <event2/buffer.h>
 #include <event2/bufferevent_ssl.h>
 #include <openssl/ssl.h>
 #include <sys/resource.h>
@@ -30,10 +28,12 @@ enum {
     MOST_TURNED_AWAY = 128
 };
 
-/* Memory that no buffer shows: OpenSSL's during a handshake, and evhttp's for each half of taking a
- * header's line, which makes many short headers weigh ten times their size. */
+/* Memory that no buffer shows. OpenSSL holds some during a handshake, and a record until it is
+ * whole. evhttp takes a header's line in two pieces, and many short headers weigh ten times their
+ * size. */
 enum {
     HANDSHAKE_BYTES = 64 * 1024,
+    RECORD_BYTES = 20 * 1024,
     PIECE_BYTES = 48
 };
 
@@ -42,6 +42,7 @@ struct connection {
     struct connections *all;
     struct bufferevent *stream;
     struct evbuffer *input, *output;
+    SSL *session; /* NULL for clear text */
     struct evhttp_connection *http;
     struct evbuffer_cb_entry *input_watch, *output_watch;
     struct timer *check; /* for what must not be done from inside evhttp's own callbacks */
@@ -96,14 +97,20 @@ void connections_free(struct connections *connections)
     g_free(connections);
 }
 
+static size_t held_by_openssl(const struct connection *connection)
+{
+    if (connection->seat.phase == HANDSHAKING)
+        return HANDSHAKE_BYTES;
+    return connection->session != NULL && connection->seat.phase == RECEIVING ? RECORD_BYTES : 0;
+}
+
 /* One answer, however large, never fills the room alone. */
 static void weigh(struct connection *connection)
 {
     size_t unsent = MIN(evbuffer_get_length(connection->output), MOST_IN_TRANSIT / 4);
     room_weigh(&connection->all->room, &connection->seat,
-               connection->seat.phase == HANDSHAKING
-                   ? HANDSHAKE_BYTES
-                   : evbuffer_get_length(connection->input) + connection->parsed + unsent);
+               evbuffer_get_length(connection->input) + connection->parsed + unsent +
+                   held_by_openssl(connection));
 }
 
 static void enter(struct connection *connection, enum phase phase)
@@ -126,9 +133,8 @@ static void forget(G_GNUC_UNUSED struct evhttp_connection *http, void *pointer)
     metric_set(METRIC_connections, g_hash_table_size(all->by_http));
     evbuffer_remove_cb_entry(connection->input, connection->input_watch);
     evbuffer_remove_cb_entry(connection->output, connection->output_watch);
-    SSL *session = bufferevent_openssl_get_ssl(connection->stream);
-    if (session != NULL)
-        SSL_set_info_callback(session, NULL);
+    if (connection->session != NULL)
+        SSL_set_app_data(connection->session, NULL);
     bufferevent_decref(connection->stream);
     timer_free(connection->check);
     g_free(connection);
@@ -176,60 +182,51 @@ static void close_on_end(G_GNUC_UNUSED struct bufferevent *stream, short what, v
         hang_up(connection);
 }
 
-/* Takes the stream over from evhttp, answers, and lingers. The headers may never have been read, so
- * the answer is in English. */
+/* Takes the stream over from evhttp, answers, and lingers. */
 static void turn_away(struct connection *connection, enum problem problem)
 {
-    struct complaint complaint;
-    complain(&complaint, problem, NULL, decimal_fixed((int64_t)connection->largest_body, 0).text);
-    g_autoptr(GString) body = g_string_new(NULL);
-    struct verdict verdict = answer_complaint(body, &complaint, LANGUAGE_ENGLISH);
-    metrics_response(verdict.status, problem, 0);
-
     enter(connection, LINGERING);
     bufferevent_setcb(connection->stream, discard_input, end_output, close_on_end, connection);
     discard_input(connection->stream, connection);
-    evbuffer_add_printf(connection->output,
-                        "HTTP/1.1 %d %s\r\nContent-Type: application/problem+json\r\n"
-                        "Content-Length: %zu\r\nConnection: close\r\n%s\r\n%s",
-                        verdict.status, status_phrase(verdict.status), body->len,
-                        verdict_says_retry(verdict) ? "Retry-After: " RETRY_AFTER_S "\r\n" : "",
-                        body->str);
+    rebuff(connection->output, problem, connection->largest_body);
     bufferevent_enable(connection->stream, EV_READ | EV_WRITE);
 }
 
-/* evhttp has written something with no handler involved: "100 Continue", or an error page that has
- * not left yet, since nothing is written until the loop polls again. */
 static void replace_library_error(struct connection *connection)
 {
-    struct evbuffer *output = connection->output;
-    char start[sizeof "HTTP/1.1 200"] = "";
-    const char *status = start + strlen("HTTP/1.1 ");
-    evbuffer_unfreeze(output, true);
-    evbuffer_copyout(output, start, sizeof start - 1);
-    if (*status < '4')
-        return;
-    evbuffer_drain(output, evbuffer_get_length(output));
-    turn_away(connection, g_str_equal(status, "413")   ? BODY_TOO_LARGE
-                          : g_str_equal(status, "501") ? METHOD_NOT_IMPLEMENTED
-                                                       : HTTP_MALFORMED);
+    enum problem problem = withdraw_library_error(connection->output);
+    if (problem != PROBLEM_NONE)
+        turn_away(connection, problem);
 }
 
 static void note_handshake(const SSL *session, int where, G_GNUC_UNUSED int result)
 {
     struct connection *connection = SSL_get_app_data(session);
-    if (where == SSL_CB_HANDSHAKE_DONE && connection->seat.phase == HANDSHAKING)
+    if (connection != NULL && where == SSL_CB_HANDSHAKE_DONE &&
+        connection->seat.phase == HANDSHAKING)
         enter(connection, IDLE);
+}
+
+/* A request begins with its first record's header, long before any of it can be decrypted. */
+static void note_record(int writing, G_GNUC_UNUSED int version, int type,
+                        G_GNUC_UNUSED const void *bytes, G_GNUC_UNUSED size_t size, SSL *session,
+                        G_GNUC_UNUSED void *unused)
+{
+    struct connection *connection = SSL_get_app_data(session);
+    if (connection == NULL || writing || type != SSL3_RT_HEADER || connection->seat.phase != IDLE)
+        return;
+    enter(connection, RECEIVING);
+    free_memory_for(connection);
 }
 
 static void await_client(struct connection *connection)
 {
-    SSL *session = bufferevent_openssl_get_ssl(connection->stream);
-    if (session != NULL) {
-        SSL_set_app_data(session, connection);
-        SSL_set_info_callback(session, note_handshake);
+    if (connection->session != NULL) {
+        SSL_set_app_data(connection->session, connection);
+        SSL_set_info_callback(connection->session, note_handshake);
+        SSL_set_msg_callback(connection->session, note_record);
     }
-    enter(connection, session != NULL ? HANDSHAKING : IDLE);
+    enter(connection, connection->session != NULL ? HANDSHAKING : IDLE);
     free_memory_for(connection);
 }
 
@@ -349,6 +346,7 @@ void connections_watch(struct connections *connections, struct bufferevent *stre
     *connection = (struct connection){
         .all = connections,
         .stream = stream,
+        .session = bufferevent_openssl_get_ssl(stream),
         .input = input,
         .output = output,
         .input_watch = evbuffer_add_cb(input, on_input, connection),
@@ -380,7 +378,7 @@ static void end_response(G_GNUC_UNUSED struct evhttp_request *request, void *poi
     connection->sized = false;
     enter(connection, IDLE);
     size_t pipelined = evbuffer_get_length(connection->input);
-    if (pipelined > 0)
+    if (pipelined > 0 || (connection->session != NULL && SSL_has_pending(connection->session)))
         receive(connection, pipelined);
 }
 

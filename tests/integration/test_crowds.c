@@ -148,13 +148,18 @@ static void gather_over_tls(struct scene *scene, size_t count)
     }
 }
 
-static void idle_tls_connections_are_all_kept(void **state G_GNUC_UNUSED)
+static void tls_connections_are_kept_while_idle_but_not_in_mid_record(void **state G_GNUC_UNUSED)
 {
     struct scene *scene = new_scene(true, "SANAD_IDLE_TIMEOUT_S=600");
     gather_over_tls(scene, CROWD);
-
     assert_no_one_starves(scene);
     assert_int_equal(still_connected(scene), CROWD);
+
+    const char *most_of_a_record = text("\x17\x03\x03\x3f\xff%s", repeated("x", 16000));
+    for (size_t i = 0; i < CROWD; i++)
+        (void)send(scene->crowd[i], most_of_a_record, strlen(most_of_a_record), MSG_NOSIGNAL);
+
+    assert_no_one_starves(scene);
 }
 
 static void stalled_handshakes_starve_no_one(void **state G_GNUC_UNUSED)
@@ -224,7 +229,8 @@ static void an_unread_answer_is_given_up(void **state G_GNUC_UNUSED)
     eventually(metric(scene->ingress->name, "sanad_connections") == 0);
 }
 
-STORIES(STORY(idle_connections_are_all_kept), STORY(idle_tls_connections_are_all_kept),
+STORIES(STORY(idle_connections_are_all_kept),
+        STORY(tls_connections_are_kept_while_idle_but_not_in_mid_record),
         STORY(stalled_handshakes_starve_no_one), STORY(a_stalled_handshake_is_ended),
         STORY(unfinished_headers_starve_no_one), STORY(unfinished_bodies_starve_no_one),
         STORY(unread_answers_starve_no_one), STORY(an_unread_answer_is_given_up))
