@@ -10,6 +10,7 @@
 
 #include <event2/bufferevent_ssl.h>
 #include <openssl/ssl.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
@@ -28,14 +29,18 @@ enum {
     MOST_TURNED_AWAY = 128
 };
 
-/* Memory that no buffer shows. OpenSSL holds some during a handshake, and a record until it is
- * whole. evhttp takes a header's line in two pieces, and many short headers weigh ten times their
- * size. */
+/* Memory that no buffer shows. OpenSSL keeps its own for a record until that is whole. evhttp takes
+ * a header's line in two pieces, and many short headers weigh ten times their size. */
 enum {
-    HANDSHAKE_BYTES = 64 * 1024,
-    RECORD_BYTES = 20 * 1024,
+    RECORD_BYTES = 40 * 1024,
     PIECE_BYTES = 48
 };
+
+/* Each takes about 45 KiB, so further clients wait in the kernel's queue. Meanwhile those that are
+ * stalled make way: soon if they have not said hello, since that needs no round trip. */
+#define MOST_HANDSHAKES 1024
+#define CROWDED_HELLO (500 * MILLISECOND)
+#define CROWDED_HANDSHAKE (3 * SECOND)
 
 struct connection {
     struct seat seat; /* first, so that the room's seats lead back here */
@@ -58,6 +63,7 @@ struct connections {
     GHashTable *by_http;
     struct room room;
     size_t most;
+    size_t unseated; /* accepted, and not adopted yet */
     int64_t timeouts[PHASE_COUNT];
 };
 
@@ -97,20 +103,14 @@ void connections_free(struct connections *connections)
     g_free(connections);
 }
 
-static size_t held_by_openssl(const struct connection *connection)
-{
-    if (connection->seat.phase == HANDSHAKING)
-        return HANDSHAKE_BYTES;
-    return connection->session != NULL && connection->seat.phase == RECEIVING ? RECORD_BYTES : 0;
-}
-
 /* One answer, however large, never fills the room alone. */
 static void weigh(struct connection *connection)
 {
     size_t unsent = MIN(evbuffer_get_length(connection->output), MOST_IN_TRANSIT / 4);
+    bool in_record = connection->session != NULL && connection->seat.phase == RECEIVING;
     room_weigh(&connection->all->room, &connection->seat,
                evbuffer_get_length(connection->input) + connection->parsed + unsent +
-                   held_by_openssl(connection));
+                   (in_record ? RECORD_BYTES : 0));
 }
 
 static void enter(struct connection *connection, enum phase phase)
@@ -149,20 +149,26 @@ static bool is_over_budget(const struct connections *all)
 static void free_memory_for(const struct connection *connection)
 {
     const struct connections *all = connection->all;
-    for (struct seat *slowest;
-         is_over_budget(all) &&
-         (slowest = room_slowest(&all->room, IN_TRANSIT, &connection->seat)) != NULL;)
+    for (struct seat *slowest; is_over_budget(all) && (slowest = room_slowest_heavy(
+                                                           &all->room, IN_TRANSIT, MOST_IN_TRANSIT,
+                                                           &connection->seat)) != NULL;)
         hang_up(slowest);
 }
 
-static bool free_place_for(const struct connection *connection)
+static bool free_place_in(unsigned phases, int64_t grace, const struct connection *newcomer)
 {
-    struct seat *slowest =
-        room_slowest(&connection->all->room, UP_TO_THE_CLIENT, &connection->seat);
-    if (slowest == NULL || connection->seat.since - slowest->since < JUST_USED)
+    struct seat *slowest = room_slowest(&newcomer->all->room, phases, &newcomer->seat);
+    if (slowest == NULL || newcomer->seat.since - slowest->since < grace)
         return false;
     hang_up(slowest);
     return true;
+}
+
+/* Closing an idle connection costs its client least. */
+static bool free_place_for(const struct connection *newcomer)
+{
+    return free_place_in(1 << IDLE, SECOND, newcomer) ||
+           free_place_in(UP_TO_THE_CLIENT, JUST_USED, newcomer);
 }
 
 static void discard_input(struct bufferevent *stream, G_GNUC_UNUSED void *connection)
@@ -227,7 +233,6 @@ static void await_client(struct connection *connection)
         SSL_set_msg_callback(connection->session, note_record);
     }
     enter(connection, connection->session != NULL ? HANDSHAKING : IDLE);
-    free_memory_for(connection);
 }
 
 /* By now evhttp has made its connection, and passes it to the stream's callbacks. */
@@ -235,6 +240,7 @@ static void adopt(struct connection *connection)
 {
     struct connections *all = connection->all;
     void *http = NULL;
+    all->unseated--;
     bufferevent_getcb(connection->stream, NULL, NULL, NULL, &http);
     connection->http = http;
     if (http == NULL) {
@@ -353,6 +359,7 @@ void connections_watch(struct connections *connections, struct bufferevent *stre
         .output_watch = evbuffer_add_cb(output, on_output, connection),
         .check = timer_new(check, connection),
     };
+    connections->unseated++;
     bufferevent_incref(stream);
     allow_body(connection, LARGEST_UPLOAD);
     timer_after(connection->check, 0);
@@ -399,9 +406,30 @@ static int64_t timeout_of(const struct connections *connections, enum phase phas
     return MIN(timeout, phase == IDLE ? JUST_USED : DRAIN_GRACE);
 }
 
+bool connections_are_crowded(const struct connections *connections)
+{
+    return connections->unseated + connections->room.seats[HANDSHAKING].length >= MOST_HANDSHAKES;
+}
+
+static void end_stalled_handshakes(const struct connections *connections, int64_t now)
+{
+    for (const GList *link = connections->room.seats[HANDSHAKING].head; link != NULL;) {
+        struct connection *connection = link->data;
+        link = link->next;
+        int unread = 0; /* a hello that we have yet to read is our own delay */
+        ioctl(bufferevent_getfd(connection->stream), FIONREAD, &unread);
+        bool greeted = SSL_get_state(connection->session) != TLS_ST_BEFORE;
+        if (unread == 0 &&
+            now - connection->seat.since > (greeted ? CROWDED_HANDSHAKE : CROWDED_HELLO))
+            hang_up(&connection->seat);
+    }
+}
+
 size_t connections_sweep(struct connections *connections)
 {
     int64_t now = g_get_monotonic_time();
+    if (connections_are_crowded(connections))
+        end_stalled_handshakes(connections, now);
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         struct seat *slowest = NULL;
         while ((slowest = room_slowest(&connections->room, 1U << phase, NULL)) != NULL &&

@@ -17,6 +17,9 @@ void connections_free(struct connections *connections);
 /* For evhttp's bufferevent callback, with the stream that it is about to return. */
 void connections_watch(struct connections *connections, struct bufferevent *stream);
 
+/* Whether the next ones should be left in the kernel's queue until a sweep. */
+bool connections_are_crowded(const struct connections *connections);
+
 /* Call these as a request reaches its handler, and just before it is answered. */
 void connections_begin_request(struct connections *connections, struct evhttp_request *request);
 void connections_begin_response(struct connections *connections, struct evhttp_request *request);

@@ -31,16 +31,32 @@ size_t room_bytes(const struct room *room, unsigned phases)
     return bytes;
 }
 
-struct seat *room_slowest(const struct room *room, unsigned phases, const struct seat *spared)
+static struct seat *slowest_of(const struct room *room, unsigned phases, size_t least_bytes,
+                               const struct seat *spared)
 {
     struct seat *slowest = NULL;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         const GList *first = phases & 1U << phase ? room->seats[phase].head : NULL;
-        if (first != NULL && first->data == spared)
+        while (first != NULL &&
+               (first->data == spared || ((struct seat *)first->data)->bytes < least_bytes))
             first = first->next;
         struct seat *seat = first == NULL ? NULL : first->data;
         if (seat != NULL && (slowest == NULL || seat->since < slowest->since))
             slowest = seat;
     }
     return slowest;
+}
+
+struct seat *room_slowest(const struct room *room, unsigned phases, const struct seat *spared)
+{
+    return slowest_of(room, phases, 0, spared);
+}
+
+struct seat *room_slowest_heavy(const struct room *room, unsigned phases, size_t budget,
+                                const struct seat *spared)
+{
+    size_t count = 0;
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
+        count += phases & 1U << phase ? room->seats[phase].length : 0;
+    return slowest_of(room, phases, budget / MAX(count, 1), spared);
 }

@@ -17,8 +17,8 @@ enum phase {
 
 /* Sets of phases. */
 enum {
-    IN_TRANSIT = 1 << HANDSHAKING | 1 << RECEIVING | 1 << RESPONDING | 1 << LINGERING,
-    UP_TO_THE_CLIENT = IN_TRANSIT | 1 << IDLE,
+    IN_TRANSIT = 1 << RECEIVING | 1 << RESPONDING | 1 << LINGERING,
+    UP_TO_THE_CLIENT = IN_TRANSIT | 1 << HANDSHAKING | 1 << IDLE,
 };
 
 /* Both begin as zeros. */
@@ -42,3 +42,6 @@ void room_weigh(struct room *room, struct seat *seat, size_t bytes);
 size_t room_bytes(const struct room *room, unsigned phases);
 /* The seat that has been longest in one of these phases, but for `spared`; NULL if none is. */
 struct seat *room_slowest(const struct room *room, unsigned phases, const struct seat *spared);
+/* The same, among those that hold at least an equal share of `budget`. */
+struct seat *room_slowest_heavy(const struct room *room, unsigned phases, size_t budget,
+                                const struct seat *spared);

@@ -41,6 +41,8 @@ static struct bufferevent *open_stream(struct event_base *loop, void *pointer)
     if (stream == NULL) /* given NULL, evhttp would serve clear text on the TLS port */
         g_error("no memory for a connection");
     connections_watch(server->connections, stream);
+    if (server->tls != NULL && connections_are_crowded(server->connections))
+        evconnlistener_disable(evhttp_bound_socket_get_listener(server->port));
     return stream;
 }
 
@@ -87,9 +89,9 @@ static void sweep(void *pointer)
 {
     struct server *server = pointer;
     size_t open = connections_sweep(server->connections);
-    if (server->port != NULL)
+    if (server->port != NULL && !connections_are_crowded(server->connections))
         evconnlistener_enable(evhttp_bound_socket_get_listener(server->port));
-    else if (open == 0 && server->unanswered == 0)
+    else if (server->port == NULL && open == 0 && server->unanswered == 0)
         part_drained(server->part);
 }
 

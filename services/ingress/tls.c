@@ -21,6 +21,7 @@ struct tls {
     const char *certificate, *key;
     struct stamp stamps[2];
     SSL_CTX *context; /* each connection keeps its own alive */
+    bool outdated;    /* the files are newer than the context */
     struct timer *watch;
 };
 
@@ -83,14 +84,17 @@ static void announce(const SSL_CTX *context)
              "expires", time_text(expiry).text, NULL);
 }
 
-/* A renewal writes two files, so a pair that does not fit may only be half written. */
+/* A renewal writes two files, so a pair that does not fit may only be half written. Since
+ * a fault may also lie outside the files, loading is tried again until it succeeds. */
 static void load_if_changed(void *pointer)
 {
     struct tls *tls = pointer;
-    if (!files_have_changed(tls) && tls->context != NULL)
+    bool changed = files_have_changed(tls) || tls->context == NULL;
+    if (!changed && !tls->outdated)
         return;
     SSL_CTX *context = new_context();
     const char *fault = read_files(tls, context);
+    tls->outdated = fault != NULL;
     if (fault == NULL) {
         SSL_CTX_free(tls->context);
         tls->context = context;
@@ -98,9 +102,10 @@ static void load_if_changed(void *pointer)
         return;
     }
     unsigned long error = ERR_peek_error();
-    log_error(fault, "certificate", tls->certificate, "key", tls->key, "cause",
-              ERR_SYSTEM_ERROR(error) ? g_strerror(ERR_GET_REASON(error)) : NULL, "serving",
-              tls->context != NULL ? "the certificate from before" : NULL);
+    if (changed)
+        log_error(fault, "certificate", tls->certificate, "key", tls->key, "cause",
+                  ERR_SYSTEM_ERROR(error) ? g_strerror(ERR_GET_REASON(error)) : NULL, "serving",
+                  tls->context != NULL ? "the certificate from before" : NULL);
     if (tls->context == NULL)
         log_exit();
     ERR_clear_error(); /* or a connection would take it for its own */

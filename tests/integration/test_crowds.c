@@ -21,7 +21,8 @@
 
 enum {
     SMALL_WINDOW = 4096,
-    UPLOAD_ITEMS = 500
+    UPLOAD_ITEMS = 500,
+    BURST = 1500
 };
 
 struct scene {
@@ -111,7 +112,9 @@ static void assert_no_one_starves(const struct scene *scene)
 
     assert_applied(ask_in(scene, cash_from(scene->station, scene->payer, 1)));
     assert_status(ask_in(scene, (struct request){phone, .path = "/v1/changes"}), 200);
-    assert_applied(result_of(ask_in(scene, upload_of(phone, vouchers, UPLOAD_ITEMS)), 0));
+    const struct answer *upload = ask_in(scene, upload_of(phone, vouchers, UPLOAD_ITEMS));
+    for (size_t i = 0; i < UPLOAD_ITEMS; i++)
+        assert_applied(result_of(upload, i));
 
     int64_t peak_mib = memory_kib(scene->ingress->name, "VmHWM") / 1024;
     print_message("%zu clients, %zu still connected; the ingress peaked at %d MiB\n", scene->count,
@@ -162,6 +165,30 @@ static void tls_connections_are_kept_while_idle_but_not_in_mid_record(void **sta
     assert_no_one_starves(scene);
 }
 
+/* As when another ingress has stopped: they all say hello before the first is answered. */
+static void a_burst_of_handshakes_waits_its_turn(void **state G_GNUC_UNUSED)
+{
+    struct scene *scene = new_scene(true, "");
+    SSL_CTX *context = keep(SSL_CTX_new(TLS_client_method()), (GDestroyNotify)SSL_CTX_free);
+    SSL *client = keep(SSL_new(context), (GDestroyNotify)SSL_free);
+    SSL_set_bio(client, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+    SSL_connect(client);
+    char *hello = NULL;
+    long size = BIO_get_mem_data(SSL_get_wbio(client), &hello);
+    freeze(scene->ingress->name);
+    for (size_t i = 0; i < BURST; i++)
+        assert_int_equal(send(join_crowd(scene), hello, (size_t)size, MSG_NOSIGNAL), size);
+    thaw(scene->ingress->name);
+
+    /* None goes on, so the first must also make way for the rest. */
+    for (size_t i = 0; i < BURST; i++) {
+        char record_type = 0;
+        assert_int_equal(recv(scene->crowd[i], &record_type, 1, 0), 1);
+        assert_int_equal(record_type, SSL3_RT_HANDSHAKE);
+    }
+    assert_no_one_starves(scene);
+}
+
 static void stalled_handshakes_starve_no_one(void **state G_GNUC_UNUSED)
 {
     struct scene *scene = new_scene(true, "");
@@ -195,10 +222,16 @@ static void unfinished_bodies_starve_no_one(void **state G_GNUC_UNUSED)
     struct scene *scene = new_scene(false, "");
     const char *start = "POST /v1/sync HTTP/1.1\r\nHost: sanad\r\n";
     const char *most = repeated(" ", 1000000);
+    struct request voucher = cash_from(scene->station, scene->payer, 1);
+    struct raw *slow_phone = raw_connect(scene->ingress->port);
+    raw_send(slow_phone, "%sContent-Length: %zu\r\n\r\n%.50000s", raw_head(voucher),
+             50000 + strlen(voucher.body), most);
     gather(scene, 200, text("%sContent-Length: 1000001\r\n\r\n%s", start, most));
     gather(scene, 200, text("%sTransfer-Encoding: chunked\r\n\r\nf4240\r\n%s\r\n", start, most));
     eventually(still_connected(scene) < 100);
 
+    raw_send(slow_phone, "%s", voucher.body);
+    assert_applied(raw_answer(slow_phone));
     assert_no_one_starves(scene);
 }
 
@@ -231,6 +264,7 @@ static void an_unread_answer_is_given_up(void **state G_GNUC_UNUSED)
 
 STORIES(STORY(idle_connections_are_all_kept),
         STORY(tls_connections_are_kept_while_idle_but_not_in_mid_record),
-        STORY(stalled_handshakes_starve_no_one), STORY(a_stalled_handshake_is_ended),
-        STORY(unfinished_headers_starve_no_one), STORY(unfinished_bodies_starve_no_one),
-        STORY(unread_answers_starve_no_one), STORY(an_unread_answer_is_given_up))
+        STORY(a_burst_of_handshakes_waits_its_turn), STORY(stalled_handshakes_starve_no_one),
+        STORY(a_stalled_handshake_is_ended), STORY(unfinished_headers_starve_no_one),
+        STORY(unfinished_bodies_starve_no_one), STORY(unread_answers_starve_no_one),
+        STORY(an_unread_answer_is_given_up))

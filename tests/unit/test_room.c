@@ -27,6 +27,8 @@ static void a_seats_bytes_go_with_it(void **state G_GNUC_UNUSED)
     room_weigh(&room, &first, 100);
     room_weigh(&room, &second, 20);
     assert_int_equal(room_bytes(&room, IN_TRANSIT), 120);
+    assert_ptr_equal(room_slowest_heavy(&room, IN_TRANSIT, 100, NULL), &first);
+    assert_null(room_slowest_heavy(&room, IN_TRANSIT, 100, &first));
 
     room_enter(&room, &first, HANDLING, 3);
     room_leave(&room, &second);
