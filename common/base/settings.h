@@ -45,7 +45,8 @@
     X(WEBHOOK_TRUSTED_NETWORKS, NULL, 0, 0, "Webhooks, billing: private networks that endpoints may be in") \
     X(URL, NULL, 0, 0, "sanad import, export, reconcile: the API's address") \
     X(TOKEN, NULL, 0, 0, "sanad import, export, reconcile: a member's token") \
-    X(PARTITIONS, "0", 0, 1024, "sanad migrate: partitions of each new topic; 0 means 2 a broker, and at least 3")
+    X(PARTITIONS, "0", 0, 1024, "sanad migrate: partitions of each new topic; 0 means 2 a broker, and at least 3") \
+    X(REPLICAS, "0", 0, 3, "sanad migrate: replicas of each new topic; 0 means 1 a broker that is up, and at most 3")
 /* clang-format on */
 
 #define AS_SETTING(name, ...) SETTING_##name,

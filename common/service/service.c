@@ -115,6 +115,12 @@ static struct event_base *open_loop(void)
     return loop;
 }
 
+/* The signal's default would do as much, except to a container's process 1. */
+static void give_up_draining(int signal)
+{
+    _exit(128 + signal);
+}
+
 static void begin_drain(G_GNUC_UNUSED int signal, G_GNUC_UNUSED short what,
                         G_GNUC_UNUSED void *unused)
 {
@@ -148,6 +154,7 @@ void service_start(const char *name, unsigned kinds, int argc, char **argv)
     log_start(name);
     event_set_log_callback(log_from_libevent);
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGALRM, give_up_draining);
 
     service.kinds = kinds;
     service.loop = open_loop();

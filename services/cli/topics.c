@@ -17,10 +17,16 @@ static int partitions_for(int brokers)
     return chosen > 0 ? chosen : MAX(2 * brokers, FEWEST_PARTITIONS);
 }
 
+static int replicas_for(int brokers)
+{
+    int chosen = (int)setting_number(SETTING_REPLICAS);
+    return chosen > 0 ? chosen : MIN(brokers, MOST_REPLICAS);
+}
+
 /* An acknowledged record must be on two brokers or, where there is no second, on the disk. */
 static rd_kafka_NewTopic_t *describe(const struct topic_info *info, int brokers)
 {
-    int replicas = MIN(brokers, MOST_REPLICAS);
+    int replicas = replicas_for(brokers);
     rd_kafka_NewTopic_t *topic =
         rd_kafka_NewTopic_new(info->name, partitions_for(brokers), replicas, NULL, 0);
     rd_kafka_NewTopic_set_config(topic, "retention.ms", info->retention_ms);

@@ -146,6 +146,16 @@ static void migrating_again_changes_nothing(void **state G_GNUC_UNUSED)
     assert_applied(ask(cash_from(station, ali, 400)));
 }
 
+static void a_migration_does_not_queue_for_a_table(void **state G_GNUC_UNUSED)
+{
+    PGconn *holder = hold("LOCK schema_migrations");
+    const struct output *output = run("sanad migrate");
+    let_go(holder);
+
+    assert_int_not_equal(output->status, 0);
+    assert_contains(output->err, "lock timeout");
+}
+
 static void the_command_line_explains_itself(void **state G_GNUC_UNUSED)
 {
     assert_contains(run_ok("sanad --version"), SANAD_VERSION);
@@ -257,6 +267,7 @@ STORIES(STORY(a_worker_refuses_a_role_that_would_see_no_station),
         STORY(logs_are_json_and_carry_the_key_but_no_secret),
         STORY(a_token_reaches_kafka_only_as_a_hash), STORY(the_relays_exit_cleanly_on_sigterm),
         STORY(a_bad_setting_is_named), STORY(a_service_refuses_a_schema_that_is_too_old),
-        STORY(migrating_again_changes_nothing), STORY(the_command_line_explains_itself),
+        STORY(migrating_again_changes_nothing), STORY(a_migration_does_not_queue_for_a_table),
+        STORY(the_command_line_explains_itself),
         STORY(a_command_that_fails_midway_leaves_nothing_behind),
         STORY(resealing_lets_the_old_key_be_dropped))
