@@ -5,15 +5,20 @@ enum {
     PAGE = 20
 };
 
+/* That of a phone which has yet to hear of `count` such events. */
+static const char *cursor_before_end(const struct site *site, const char *such, int count)
+{
+    return sql_in(session_as("ingress"),
+                  "SET sanad.station = %d; SELECT number || '_' || event_stamp(number) FROM"
+                  " (SELECT number FROM events WHERE %s ORDER BY number DESC OFFSET %d LIMIT 1) e",
+                  site->station.number, such, count);
+}
+
 void survey_feed(const struct site *site)
 {
     const struct member *collector = site->station.collector;
-    const char *cursor_at = "SELECT number || '_' || time_cursor(recorded_at) FROM events"
-                            " WHERE station = ";
-    const char *earlier =
-        sql("%s %d AND type = 'invoice.issued' ORDER BY number DESC OFFSET %d LIMIT 1", cursor_at,
-            site->station.number, 10 * PAGE);
-    const char *latest = sql("%s %d ORDER BY number DESC LIMIT 1", cursor_at, site->station.number);
+    const char *earlier = cursor_before_end(site, "type = 'invoice.issued'", 10 * PAGE);
+    const char *latest = cursor_before_end(site, "true", 0);
     REPEATEDLY ()
         assert_int_equal(count_items(timed_get("Feed: 20 items of a snapshot", collector,
                                                "/v1/changes?limit=%d", PAGE)),
