@@ -29,6 +29,7 @@ endfunction()
 set(service_libraries sanad_cli_lib sanad_ingress_lib sanad_billing_rules sanad_payment_rules
                       sanad_sms_lib sanad_gateway_lib sanad_webhook_lib)
 sanad_add_tests(unit LIBRARIES ${service_libraries} PROPERTIES TIMEOUT 120)
+target_compile_definitions(unit_docs PRIVATE SANAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # These share one running stack, and some of them stop parts of it.
 sanad_add_tests(integration LIBRARIES sanad_test_support ${service_libraries}
                 PROPERTIES TIMEOUT 600 RESOURCE_LOCK stack)

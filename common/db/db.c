@@ -291,6 +291,11 @@ bool db_run_script(struct db *db, const char *sql)
     return !db->failed;
 }
 
+bool db_in_transaction(const struct db *db)
+{
+    return PQtransactionStatus(db->connection) == PQTRANS_INTRANS;
+}
+
 const PGresult *db_result(const struct db *db, size_t place)
 {
     g_assert(!db->failed && place < db->results->len);

@@ -53,3 +53,5 @@ G_GNUC_WARN_UNUSED_RESULT bool db_run_script(struct db *db, const char *sql);
 /* In binary. Valid until the next statement is queued. */
 const PGresult *db_result(const struct db *db, size_t place);
 const struct db_fault *db_fault(const struct db *db);
+/* Between exchanges: whether the last one left a transaction open. */
+bool db_in_transaction(const struct db *db);

@@ -7,6 +7,7 @@ typedef rd_kafka_topic_partition_list_t Offsets;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Offsets, rd_kafka_topic_partition_list_destroy)
 
 struct observer {
+    GString *metadata;
     rd_kafka_t *kafka;
     rd_kafka_topic_t *topic;
     int patience_ms;
@@ -50,6 +51,7 @@ struct observer *observer_new(enum topic topic, const char *group, int64_t patie
     observer->kafka = kafka_open(RD_KAFKA_CONSUMER, config);
     observer->topic = rd_kafka_topic_new(observer->kafka, topics[topic].name, NULL);
     observer->patience_ms = (int)(patience / MILLISECOND);
+    observer->metadata = g_string_new(NULL);
     return observer;
 }
 
@@ -59,6 +61,7 @@ void observer_free(struct observer *observer)
     rd_kafka_topic_destroy(observer->topic);
     rd_kafka_destroy_flags(observer->kafka, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
     g_free(observer->trouble);
+    g_string_free(observer->metadata, TRUE);
     g_free(observer);
 }
 
@@ -143,6 +146,7 @@ GArray *observer_spans(struct observer *observer, GError **error)
 /* Where nothing was committed the offset is negative, and the group would start at the first. */
 GArray *observer_unfinished(struct observer *observer, bool *any_committed, GError **error)
 {
+    g_string_truncate(observer->metadata, 0);
     g_autoptr(GArray) spans = observer_spans(observer, error);
     if (spans == NULL)
         return NULL;
@@ -155,8 +159,16 @@ GArray *observer_unfinished(struct observer *observer, bool *any_committed, GErr
         span->first = CLAMP(committed->elems[i].offset, span->first, span->end);
         if (any_committed != NULL && committed->elems[i].offset >= 0)
             *any_committed = true;
+        g_string_append_len(observer->metadata, committed->elems[i].metadata,
+                            (gssize)committed->elems[i].metadata_size);
+        g_string_append_c(observer->metadata, ' ');
     }
     return g_steal_pointer(&spans);
+}
+
+const char *observer_metadata(const struct observer *observer)
+{
+    return observer->metadata->str;
 }
 
 bool observer_was_answered(const struct observer *observer)

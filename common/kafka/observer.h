@@ -32,6 +32,9 @@ void observer_free(struct observer *observer);
 GArray *observer_spans(struct observer *observer, GError **error);
 GArray *observer_unfinished(struct observer *observer, bool *any_committed, GError **error);
 
+/* The metadata of the offsets that observer_unfinished last read, joined by spaces. */
+const char *observer_metadata(const struct observer *observer);
+
 /* Whether a broker answered the latest of those two, even if only to fail it. */
 bool observer_was_answered(const struct observer *observer);
 

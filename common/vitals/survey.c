@@ -4,6 +4,7 @@
 #include "base/times.h"
 #include "kafka/observer.h"
 #include "vitals.sql.h"
+#include "worker/witnesses.h"
 
 #include <math.h>
 
@@ -189,6 +190,18 @@ static void read_topics(struct survey *survey, struct db *db, struct vitals *vit
     worth_going_on(survey->dead_letters, vitals, &error);
 }
 
+/* So that a restore shows before any worker has started and noticed it. */
+static void look_for_witnesses(const struct survey *survey, struct db *db, struct vitals *vitals)
+{
+    g_autoptr(GArray) witnesses = witnesses_new();
+    for (size_t topic = 0; topic < COMMAND_TOPICS; topic++)
+        witnesses_inherit(witnesses, observer_metadata(survey->queues[topic]));
+    size_t lacking = witnesses_queue(db, SQL_LACKS_WITNESS, (const struct witness *)witnesses->data,
+                                     witnesses->len);
+    if (exchange(db, vitals) && db_bool(db_result(db, lacking), 0, 0))
+        vitals->values[VITAL_RECOVERY_NEEDED] = 1;
+}
+
 struct vitals survey_take(struct survey *survey, struct db *db)
 {
     struct vitals vitals = {0};
@@ -198,5 +211,7 @@ struct vitals survey_take(struct survey *survey, struct db *db)
     if (dependency_answered(&vitals, DEPENDENCY_POSTGRESQL))
         vitals.values[VITAL_DIFFERENCES] = count_differences(survey, db);
     read_topics(survey, db, &vitals);
+    if (dependency_answered(&vitals, DEPENDENCY_POSTGRESQL))
+        look_for_witnesses(survey, db, &vitals);
     return vitals;
 }

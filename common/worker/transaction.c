@@ -82,7 +82,8 @@ static bool try_stations(const struct transaction *transaction)
 static bool lock(const struct transaction *transaction)
 {
     struct hearing *hearing = transaction->batch->hearing;
-    db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
+    if (!db_in_transaction(transaction->db)) /* as it is when an operator opens a station */
+        db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
     size_t verdict = hearing == NULL ? 0 : hearing_queue(hearing, transaction->db);
     if (!(transaction->batch->locking == LOCK_IF_FREE ? try_stations : await_station)(transaction))
         return false;

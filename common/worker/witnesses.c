@@ -94,7 +94,8 @@ void witnesses_inherit(GArray *witnesses, const char *text)
     }
 }
 
-size_t hearing_queue(const struct hearing *hearing, struct db *db)
+size_t witnesses_queue(struct db *db, const char *sql, const struct witness *witnesses,
+                       size_t count)
 {
     g_autoptr(GString) epoch_bytes = g_string_new(NULL);
     g_autoptr(GString) station_bytes = g_string_new(NULL);
@@ -102,13 +103,18 @@ size_t hearing_queue(const struct hearing *hearing, struct db *db)
     struct db_array epochs = db_array_in(epoch_bytes, DB_INT8);
     struct db_array stations = db_array_in(station_bytes, DB_INT8);
     struct db_array keys = db_array_in(key_bytes, DB_UUID);
-    for (size_t i = 0; i < hearing->count; i++) {
-        db_array_add_int(&epochs, hearing->witnesses[i].epoch);
-        db_array_add_int(&stations, hearing->witnesses[i].station);
-        db_array_add(&keys, &hearing->witnesses[i].key, ID_BYTES);
+    for (size_t i = 0; i < count; i++) {
+        db_array_add_int(&epochs, witnesses[i].epoch);
+        db_array_add_int(&stations, witnesses[i].station);
+        db_array_add(&keys, &witnesses[i].key, ID_BYTES);
     }
-    return DB_QUEUE(db, SQL_HEAR_WITNESSES, db_array_param(&epochs), db_array_param(&stations),
+    return DB_QUEUE(db, sql, db_array_param(&epochs), db_array_param(&stations),
                     db_array_param(&keys));
+}
+
+size_t hearing_queue(const struct hearing *hearing, struct db *db)
+{
+    return witnesses_queue(db, SQL_HEAR_WITNESSES, hearing->witnesses, hearing->count);
 }
 
 void hearing_take(struct hearing *hearing, const PGresult *result)

@@ -32,6 +32,10 @@ char *witnesses_text(const GArray *witnesses);
 /* Adds those that the text names, and ignores anything else in it. */
 void witnesses_inherit(GArray *witnesses, const char *text);
 
+/* Queues a statement that takes their epochs, stations and keys. */
+size_t witnesses_queue(struct db *db, const char *sql, const struct witness *witnesses,
+                       size_t count);
+
 /* Looks for the witnesses. If one is missing, the commit tells every other service. */
 size_t hearing_queue(const struct hearing *hearing, struct db *db);
 void hearing_take(struct hearing *hearing, const PGresult *result);

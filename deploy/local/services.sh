@@ -1,6 +1,7 @@
 # Sanad's own programs.
 # shellcheck shell=bash
 
+REWOUND=false
 SERVICES=(ingress billing payment sms webhook)
 
 build_programs() {
@@ -50,11 +51,11 @@ service_answers() {
         "http://127.0.0.1:$(port_of "$1")$2"
 }
 
+# A worker cannot be ready while the database lacks commits.
 awaits_recovery() {
-    [[ " ${SERVICES[*]} " == *" $1 "* ]] &&
-        curl --silent --noproxy '*' --max-time 2 "http://127.0.0.1:$(port_of "$1")/metrics" |
-        grep -x 'sanad_database_rewound 1' >/dev/null &&
-        say "$1 has found the database older than its commits, and waits for: sanad recover"
+    [[ " ${SERVICES[*]} " == *" $1 "* ]] && service_answers "$1" /healthz &&
+        [[ $(run_sql sanad <<<"SELECT 'rewound' FROM recovery WHERE needed" 2>&1) == *rewound$'\n'* ]] &&
+        say "$1 waits, because the database is older than what was committed to it." && REWOUND=true
 }
 
 migrate() {

@@ -172,6 +172,7 @@ stack_up() {
     migrate
     bring_up "${SERVICES[@]}"
     exec 8<&-
+    ! $REWOUND || die "the workers wait for: . $(printf %q "$DIR/env") && sanad recover"
     say "Sanad is ready at $(api_url). For its settings and programs: . $(printf %q "$DIR/env")"
 }
 

@@ -124,6 +124,20 @@ CALL keep_stations_apart('{stations, members, devices, receipts, subscribers, ta
     invoices, payments, adjustments, reversals, handovers, periods, refusals, ledger}');
 CREATE POLICY relays ON stations FOR SELECT TO sanad_sms, sanad_webhook USING (true);
 
+-- Whether one of these receipts, each seen in its epoch, is missing. A later epoch excuses it. The
+-- look-up is a range so that only the primary key can serve it.
+CREATE FUNCTION lacks_witness(present_epoch bigint, epochs bigint[], stations bigint[], keys uuid[])
+RETURNS boolean LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = "$user", public, pg_temp AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM (SELECT unnest(epochs) AS epoch, unnest(stations) AS station, unnest(keys) AS id) w
+        WHERE w.epoch >= present_epoch
+          AND (SELECT id FROM receipts WHERE station = w.station AND id BETWEEN w.id AND w.id
+               ORDER BY id LIMIT 1) IS NULL);
+END $$;
+REVOKE EXECUTE ON FUNCTION lacks_witness FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION lacks_witness TO sanad_worker;
+
 CREATE FUNCTION refuse_until_recovered() RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     RAISE cannot_connect_now USING MESSAGE = 'the database has lost commits: run `sanad recover`';

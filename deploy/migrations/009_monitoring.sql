@@ -67,3 +67,5 @@ END $$;
 REVOKE EXECUTE ON FUNCTION vitals, reconciliation_differences FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION vitals, reconciliation_differences TO sanad_monitor;
 GRANT SELECT ON schema_migrations, closed_letters TO sanad_monitor;
+GRANT SELECT ON recovery TO sanad_monitor;
+GRANT EXECUTE ON FUNCTION lacks_witness TO sanad_monitor;

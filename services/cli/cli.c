@@ -37,6 +37,8 @@ struct id id_option(const char *option, const char *text)
 
 const PGresult *find_stations(struct db *db, const struct options *options)
 {
+    if (awaits_recovery(db))
+        log_warning("these books have lost commits, and await `sanad recover`");
     size_t found =
         DB_QUEUE(db, SQL_FIND_STATIONS,
                  options->station == NULL ? db_literal_param(DB_UUID, NULL)

@@ -51,7 +51,7 @@ static const GOptionEntry every_option[] = {
     OPTION("output", output, "FILE", "Where to write it, in place of the standard output"),
     OPTION("note", note, "TEXT", "Why, for whoever looks later"),
     FLAG("all", all, "Also those that were replayed or dismissed"),
-    FLAG("dry-run", dry_run, "List the errors and the totals, and change nothing"),
+    FLAG("dry-run", dry_run, "Say what would be done, and change nothing"),
     FLAG("allow-lookalikes", allow_lookalikes, "Add even those who are just like one in the books"),
     FLAG("json", json, "Print JSON"),
 };
@@ -116,7 +116,8 @@ static void print_help(FILE *out)
     }
     (void)fputs(
         "\nSANAD_DATABASE_URL must be the owner's.\n"
-        "`migrate`, `status`, `dead-letters` and `partitions` need SANAD_KAFKA_BROKERS too.\n"
+        "`migrate`, `status`, `recover`, `dead-letters` and `partitions` need SANAD_KAFKA_BROKERS\n"
+        "too, and `station`, `member` and `device` use it if they can.\n"
         "`import`, `export` and `reconcile` need only SANAD_URL and a member's SANAD_TOKEN.\n\n",
         out);
     settings_print_help(out);

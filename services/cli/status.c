@@ -113,6 +113,15 @@ static void print_vital(const struct vitals *vitals, enum vital vital)
     printf("%-54s %9s%s%s\n", name, figure, alert != NULL ? "  " : "", alert != NULL ? alert : "");
 }
 
+static void print_absent(const json_t *programs)
+{
+    static const char *const expected[] = {"sanad-ingress", "sanad-billing", "sanad-payment",
+                                           "sanad-sms", "sanad-webhook"};
+    for (size_t i = 0; programs != NULL && i < G_N_ELEMENTS(expected); i++)
+        if (json_object_get(programs, expected[i]) == NULL)
+            printf("No %s is connected to PostgreSQL.\n", expected[i]);
+}
+
 static void print_as_text(const struct vitals *vitals, json_t *programs)
 {
     static const char *const verdicts[] = {[HEALTH_OK] = "Every figure is within its limit.",
@@ -126,6 +135,7 @@ static void print_as_text(const struct vitals *vitals, json_t *programs)
         print_line("Connections to PostgreSQL: %-27s %9" JSON_INTEGER_FORMAT,
                    json_object_iter_key(at), json_integer_value(json_object_iter_value(at)));
     putchar('\n');
+    print_absent(programs);
     for (enum dependency each = 0; each < DEPENDENCY_COUNT; each++)
         if (!dependency_answered(vitals, each))
             print_line("No answer from %s: %s", dependency_names[each], vitals->failures[each]);

@@ -53,6 +53,8 @@ class Values(unittest.TestCase):
             "image.repository=": "image.repository is required",
             "database.host=": "database.host is required",
             "database.host=db sslmode=disable": "host",
+            "database.host=db:5432": "host",
+            "image.repository=example.org/sanad:1.0": "repository",
             "database.sslMode=prefer": "sslMode",
             "database.password=x": "password",
             "kafka.brokers={kafka}": "brokers",

@@ -161,7 +161,7 @@ static void the_monitors_role_sees_totals_and_no_stations_rows(void **state G_GN
             "SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace"
             " AND relkind IN ('r', 'v') AND has_any_column_privilege(oid, 'SELECT, INSERT, UPDATE')"
             " ORDER BY 1"),
-        "closed_letters\nschema_migrations");
+        "closed_letters\nrecovery\nschema_migrations");
     assert_string_equal(sql_state(session_as("ingress"), "SELECT vitals()"), "42501");
 
     const struct answer *status =

@@ -38,6 +38,8 @@ static void a_restored_backup_is_made_whole(void **state G_GNUC_UNUSED)
     restore_the_files();
     receipts -= sql_number("SELECT count(*) FROM receipts");
 
+    assert_contains(run("sanad status")->out, "SanadDatabaseRewound");
+    assert_contains(run("sanad status")->out, "No sanad-payment is connected");
     start("payment");
     await_stopped("payment");
     start("ingress");

@@ -11,8 +11,7 @@
 
 static void assert_page_has(const char *page, const char *marker, const GString *table)
 {
-    g_autofree char *here = g_path_get_dirname(__FILE__);
-    g_autofree char *path = g_build_filename(here, "..", "..", "docs", page, NULL);
+    g_autofree char *path = g_build_filename(SANAD_SOURCE_DIR, "docs", page, NULL);
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents(path, &text, NULL, NULL));
     const char *start = strstr(text, marker);

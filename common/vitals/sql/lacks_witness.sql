@@ -1,0 +1,1 @@
+SELECT lacks_witness(epoch, $1, $2, $3) FROM recovery
