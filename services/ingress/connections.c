@@ -32,7 +32,7 @@ enum {
 /* Memory that no buffer shows. OpenSSL keeps its own for a record until that is whole. evhttp takes
  * a header's line in two pieces, and many short headers weigh ten times their size. */
 enum {
-    RECORD_BYTES = 40 * 1024,
+    RECORD_BYTES = 64 * 1024,
     PIECE_BYTES = 48
 };
 
