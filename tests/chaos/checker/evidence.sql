@@ -40,5 +40,8 @@ SELECT s.station, h.*,
               AND code <> 'OPERATION_IN_PROGRESS' AS final
 FROM history h LEFT JOIN stations s ON s.id = h.station_id;
 
+-- The URL is http://GATEWAY/NAME/..., escaped, where NAME is the message's id in base64url.
+CREATE TEMP VIEW sent AS SELECT replace(split_part(report_url, '%2F', 4), '%3D', '=') AS name FROM texts;
+
 -- The final answers to each key's own request, without those to others that borrowed the key.
 CREATE TEMP VIEW outcomes AS SELECT * FROM answers WHERE final AND meant <> 'IDEMPOTENCY_KEY_REUSED';

@@ -74,6 +74,8 @@ static void play(void *pointer, G_GNUC_UNUSED void *unused)
     struct blow *blow = &card->blow;
     const struct fault *fault = blow->fault;
     blow->victim = pick_victim(blow->service, blow->luck);
+    town_stir();
+    pause_s(g_rand_double_range(blow->luck, 0, 0.05));
 
     double struck_s = now_s();
     fault->strike(blow);
@@ -184,26 +186,26 @@ static int compare_times(const void *one, const void *other)
            (*(const double *)one < *(const double *)other);
 }
 
-static void print_median_and_worst(GArray *times)
+static void print_times(GArray *times)
 {
     g_array_sort(times, compare_times);
     const double *sorted = (const double *)times->data;
-    printf(" %.1f | %.1f |", (sorted[(times->len - 1) / 2] + sorted[times->len / 2]) / 2,
-           sorted[times->len - 1]);
+    printf(" %.1f | %.1f | %.1f |", sorted[0],
+           (sorted[(times->len - 1) / 2] + sorted[times->len / 2]) / 2, sorted[times->len - 1]);
 }
 
 void campaign_report(void)
 {
-    printf("| Fault | Of | Times | Resumed, median | worst | Caught up, median | worst |\n"
-           "|---|---|--:|--:|--:|--:|--:|\n");
+    printf("| Fault | Of | Times | Resumed, best | median | worst | Over, best | median | worst |\n"
+           "|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
     for (unsigned i = 0; i < cards->len; i++) {
         const struct card *card = cards->pdata[i];
         if (card->resumed_s->len == 0)
             continue;
         printf("| %s | %s | %u |", card->blow.fault->name, service_names[card->blow.service],
                card->resumed_s->len);
-        print_median_and_worst(card->resumed_s);
-        print_median_and_worst(card->caught_up_s);
+        print_times(card->resumed_s);
+        print_times(card->caught_up_s);
         printf("\n");
     }
 }

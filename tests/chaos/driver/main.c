@@ -40,6 +40,8 @@ static void nothing_is_lost_or_doubled(void **state G_GNUC_UNUSED)
     const struct output *verdict = evidence_check();
     printf("%s%s", verdict->out, verdict->err);
     assert_int_equal(verdict->status, 0);
+    assert_int_equal(tally.surprises, 0);
+    assert_that(strstr(verdict->out, ": 0\n") == NULL, "some rule had nothing to judge");
     assert_that(faults >= campaign.faults && tally.operations >= campaign.operations,
                 "time ran out before there were as many faults and operations as asked for");
 }
@@ -48,7 +50,6 @@ static void a_worker_that_calls_an_unknown_a_failure_is_caught(void **state G_GN
 {
     fleet_replace_program(PAYMENT, "broken-payment");
     town_wake(~campaign.seed, false);
-    assert_int_equal(tally.surprises, 0);
     AWAIT((network_drop_commits(5), tally.surprises >= ENOUGH_SURPRISES), "the worker had lied");
     town_rest();
 

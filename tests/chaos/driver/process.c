@@ -73,6 +73,7 @@ void process_start(struct process *process)
 static void doom(struct process *process, int signal)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    g_assert(process->pid > 0);
     process->doomed = true;
     kill(process->pid, signal);
 }
@@ -144,6 +145,8 @@ void process_kill(struct process *process)
 void process_kill_a_child(struct process *process, GRand *luck)
 {
     int children = freeze_postgres(process);
+    if (children == 0)
+        give_up("%s has no backend", process->name);
     kill(frozen_postgres[1 + g_rand_int_range(luck, 0, children)], SIGKILL);
     thaw_postgres();
 }

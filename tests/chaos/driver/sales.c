@@ -12,6 +12,7 @@ struct sale {
     struct payer *payer;
     const char *notice_path;
     struct uuid id;
+    double began_s;
 };
 
 static int draw(const struct sale *sale, int bound)
@@ -56,7 +57,7 @@ static bool is_open(const json_t *payment)
 static bool follow(const struct sale *sale, enum will will, bool notifies)
 {
     g_autofree char *path = g_strconcat("/v1/provider-payments/", sale->id.text, NULL);
-    for (double since_s = now_s(); now_s() - since_s < LONGEST_FOLLOWING_S;) {
+    while (now_s() - sale->began_s < LONGEST_FOLLOWING_S) {
         pause_s(0.3);
         payer_decides(sale->payer, will);
         if (sale->payer->waiting > 0)
@@ -111,7 +112,8 @@ static void refund(const struct sale *sale)
 void make_a_sale(struct client *client, const char *const notice_paths[FAKES])
 {
     enum fake fake = g_rand_boolean(client->luck) ? STRIPE : MOMO;
-    struct sale sale = {client, fake, new_payer(), .notice_path = notice_paths[fake]};
+    struct sale sale = {client, fake, new_payer(), .notice_path = notice_paths[fake],
+                        .began_s = now_s()};
     if (charge(&sale) && draw(&sale, 4) == 0)
         refund(&sale);
     payer_heal(sale.payer);

@@ -8,9 +8,6 @@
 #include "support/receiver.h"
 #include "waiting.h"
 
-#define BETWEEN_PROBES_S 0.2
-#define BETWEEN_ROUNDS_S 0.5
-
 enum {
     STATIONS = 6,
     FEW_ACCOUNTS = 8, /* so that operations often depend on each other */
@@ -28,6 +25,11 @@ enum habit {
     UPLOADS_IN_BULK, /* while there is demand */
     SELLS,
 };
+
+/* Between rounds. */
+static const double rest_s[] = {
+    [ONLY_READS] = 0.2, [ONLY_COLLECTS] = 0.2, [SENDS_SINGLY] = 0.5,
+    [HANDS_IN] = 0.5,   [UPLOADS] = 0.5,       [UPLOADS_IN_BULK] = 0.05};
 
 static const enum habit habits[] = {ONLY_READS, ONLY_COLLECTS,   SENDS_SINGLY,    HANDS_IN,
                                     UPLOADS,    UPLOADS_IN_BULK, UPLOADS_IN_BULK, SELLS};
@@ -53,6 +55,7 @@ static struct phone {
 static struct receiver *receiver;
 static bool everyone_works;
 static _Atomic int64_t demand;
+static atomic_int bulk_ordered, bulk_in_flight;
 static atomic_bool evening;
 
 static const struct answer *set_up(const struct station *station, const char *path,
@@ -111,7 +114,7 @@ static void plan_by_habit(struct phone *phone, GArray *round)
         take_cash(collector, round);
     else if (phone->habit != UPLOADS_IN_BULK)
         plan_round(collector, g_rand_int_range(phone->client.luck, 1, most + 1), round);
-    else if (tally.operations < demand)
+    else if (tally.operations < demand || (bulk_ordered > 0 && bulk_ordered-- > 0))
         plan_bulk(collector, round);
 }
 
@@ -122,6 +125,7 @@ static void work_a_round(struct phone *phone)
     if (round->len == 0)
         return;
     struct operation *operations = (struct operation *)round->data;
+    bulk_in_flight += phone->habit == UPLOADS_IN_BULK;
     if (phone->habit == UPLOADS || phone->habit == UPLOADS_IN_BULK)
         client_upload(&phone->client, operations, round->len);
     else if (phone->habit == HANDS_IN)
@@ -129,6 +133,7 @@ static void work_a_round(struct phone *phone)
     else
         for (unsigned i = 0; i < round->len; i++)
             client_send(&phone->client, &operations[i]);
+    bulk_in_flight -= phone->habit == UPLOADS_IN_BULK;
     remember_round(&phone->collector, round);
 }
 
@@ -142,7 +147,7 @@ static void collect(struct phone *phone)
         double began_s = now_s();
         work_a_round(phone);
         phone->served_since_s = began_s;
-        pause_s(phone->habit <= ONLY_COLLECTS ? BETWEEN_PROBES_S : BETWEEN_ROUNDS_S);
+        pause_s(rest_s[phone->habit]);
     }
 }
 
@@ -179,6 +184,13 @@ void town_wake(uint32_t seed, bool everyone)
 void town_demand(int64_t operations)
 {
     demand = operations;
+}
+
+void town_stir(void)
+{
+    if (bulk_in_flight == 0)
+        bulk_ordered = STATIONS;
+    AWAIT(bulk_in_flight > 0 || bulk_ordered <= 0, "an upload was on its way");
 }
 
 bool town_is_served(enum service service, double since_s)

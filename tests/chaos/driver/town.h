@@ -14,6 +14,8 @@ void town_found(void);
 void town_wake(uint32_t seed, bool everyone);
 /* Some phones upload in bulk until there have been this many operations in all. */
 void town_demand(int64_t operations);
+/* From any thread: returns once a bulk upload is on its way, ordering some if none is. */
+void town_stir(void);
 /* From any thread: whether every station has had an outcome for a request that was begun after that
  * time: for BILLING an invoice, for PAYMENT a payment, and for any other service both. */
 bool town_is_served(enum service service, double since_s);

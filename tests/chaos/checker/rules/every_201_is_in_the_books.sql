@@ -7,4 +7,5 @@ FROM applied a LEFT JOIN ledger e ON (e.station, e.document_id) = (a.station, a.
 WHERE a.kind IN ('invoice', 'payment', 'reversal')
 GROUP BY a.station, key, a.kind, a.amount
 HAVING count(e.number) <> 1
-    OR NOT every((e.kind, e.subscriber_id::text, e.amount) = (a.kind, a.subscriber, a.amount))
+    OR NOT every((e.kind, e.subscriber_id::text, e.amount)
+                 IS NOT DISTINCT FROM (a.kind, a.subscriber, a.amount))

@@ -1,1 +1,1 @@
-SELECT report_url, 'reached Kannel', count(*), 'times' FROM texts GROUP BY 1 HAVING count(*) > 1
+SELECT name, 'reached Kannel', count(*), 'times' FROM sent GROUP BY 1 HAVING count(*) > 1
