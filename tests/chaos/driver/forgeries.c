@@ -44,7 +44,7 @@ static const struct forgery {
                   "station, -2, 'provider_payment.failed', now(), document_id " A_CHARGE},
     {"the_gateway_has_each_sms", "0-unsent",
      .statement = "INSERT INTO gateway_messages (id, number, due_at, station_id, state, can_wait) "
-                  "VALUES ('0-unsent', 0, now(), '" KEY(00) "', 'sent', false)"},
+                  "VALUES ('0-unsent', 0, 'epoch', '" KEY(00) "', 'sent', false)"},
     {"every_202_reaches_an_outcome", KEY(04), HISTORY,
      .line = ANSWER(KEY(04), "APPLIED", 202, "", 1)},
     {"no_refusal_moved_money", KEY(05), HISTORY, ANSWER(KEY(05), "REFUSED", 409, "REFUSED", 1),

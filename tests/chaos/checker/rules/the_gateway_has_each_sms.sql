@@ -1,4 +1,5 @@
--- Its rate limit leaves most of them waiting, but what it calls sent, Kannel has.
+-- Its rate limit leaves most of them waiting, but what it calls sent, Kannel has. It goes on sending
+-- after Kannel's testimony, so only what it sent while the phones were at work is judged.
 SELECT id, 'is not in the gateway'
 FROM (SELECT station_id || '/' || id AS id FROM sms_topic
       EXCEPT
@@ -6,5 +7,5 @@ FROM (SELECT station_id || '/' || id AS id FROM sms_topic
 UNION ALL
 SELECT id COLLATE "default", 'is called sent, but never reached Kannel'
 FROM gateway_messages
-WHERE state = 'sent'
+WHERE state = 'sent' AND due_at < (SELECT to_timestamp(max(at)) FROM history)
   AND translate(encode(convert_to(id, 'UTF8'), 'base64'), E'+/\n', '-_') NOT IN (TABLE sent)
