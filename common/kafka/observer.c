@@ -192,7 +192,11 @@ const struct topic_record *observer_next(struct observer *observer, GError **err
         return NULL;
     const rd_kafka_message_t *message = observer->message =
         rd_kafka_consume(observer->topic, unread->partition, observer->patience_ms);
-    rd_kafka_resp_err_t code = message != NULL ? message->err : RD_KAFKA_RESP_ERR__TIMED_OUT;
+    if (message == NULL) {
+        succeeded(observer, RD_KAFKA_RESP_ERR__TIMED_OUT, error);
+        return NULL;
+    }
+    rd_kafka_resp_err_t code = message->err;
     /* A new leader may for a moment put the end before records that were acknowledged. */
     if (code == RD_KAFKA_RESP_ERR__PARTITION_EOF && message->offset < unread->end)
         return observer_next(observer, error);

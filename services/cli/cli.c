@@ -37,13 +37,14 @@ struct id id_option(const char *option, const char *text)
 
 const PGresult *find_stations(struct db *db, const struct options *options)
 {
-    if (awaits_recovery(db))
-        log_warning("these books have lost commits, and await `sanad recover`");
+    size_t needed = db_queue(db, SQL_RECOVERY_NEEDED, NULL, 0);
     size_t found =
         DB_QUEUE(db, SQL_FIND_STATIONS,
                  options->station == NULL ? db_literal_param(DB_UUID, NULL)
                                           : db_id_param(id_option("--station", options->station)));
     exchange_or_exit(db);
+    if (db_bool(db_result(db, needed), 0, 0))
+        log_warning("these books have lost commits, and await `sanad recover`");
     if (options->station != NULL && PQntuples(db_result(db, found)) == 0)
         log_fatal("there is no such station (see `sanad station list`)", "--station",
                   options->station);

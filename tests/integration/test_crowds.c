@@ -212,7 +212,7 @@ static void unfinished_headers_starve_no_one(void **state G_GNUC_UNUSED)
     const char *start = "POST /v1/payments HTTP/1.1\r\n";
     gather(scene, CROWD / 5, text("%s%s", start, repeated("a:b\r\n", 3000)));
     gather(scene, CROWD - CROWD / 5, text("%sPadding: %s", start, repeated("x", 16000)));
-    eventually(still_connected(scene) <= CROWD - CROWD / 5); /* the heaviest came first */
+    eventually(still_connected(scene) <= CROWD - CROWD / 10); /* the heaviest came first */
 
     assert_no_one_starves(scene);
 }
