@@ -172,7 +172,7 @@ CREATE TABLE cycles (
     id          uuid NOT NULL, -- a digest of the first meter's id and the cycle's first day
     PRIMARY KEY (station, id),
     CONSTRAINT cycles_check CHECK (consumption >= 0)
-);
+) WITH (fillfactor = 85);
 
 -- The dates of a document are those of its entry.
 CREATE TABLE invoices (

@@ -13,6 +13,9 @@
 /* What a command takes in a record even if its request had no body. */
 #define LEAST_COMMAND_BYTES 128
 
+/* This many uploaded commands keep the workers about as busy as one request of its own does. */
+#define COMMANDS_PER_SENDER 4
+
 /* A command that is out, with every parcel that waits for it. */
 struct flight {
     struct identity identity;
@@ -200,6 +203,7 @@ void courier_send(struct courier *courier, struct sender *sender, struct parcel 
      * failed. */
     bool has_room = courier->parcels_out < courier->most_parcels;
     bool may_share = count == 1;
+    size_t others_out = courier->parcels_out;
     bool *leaves = ARENA_ARRAY(exchange->arena, bool, count);
     for (size_t i = 0; i < count; i++) {
         parcels[i]->sender = sender;
@@ -217,6 +221,7 @@ void courier_send(struct courier *courier, struct sender *sender, struct parcel 
             if (leaves[i] && operation_travels_on(parcels[i]->operation, topic))
                 consignment.commands[consignment.count++] = &parcels[i]->command;
         if (consignment.count > 0)
-            shipping_add(courier->shipping, &consignment, courier->senders_out);
+            shipping_add(courier->shipping, &consignment,
+                         MAX(courier->senders_out, others_out / COMMANDS_PER_SENDER));
     }
 }
