@@ -32,7 +32,7 @@ enum {
 /* Memory that no buffer shows. OpenSSL keeps its own for a record until that is whole. evhttp takes
  * a header's line in two pieces, and many short headers weigh ten times their size. */
 enum {
-    RECORD_BYTES = 64 * 1024,
+    RECORD_BYTES = 40 * 1024,
     PIECE_BYTES = 48
 };
 
@@ -124,6 +124,15 @@ static void hang_up(struct seat *seat)
     evhttp_connection_free(((struct connection *)seat)->http);
 }
 
+/* libevent frees a session only after every other event of this turn, and thousands of those may
+ * each take a record's buffer first. */
+static void release_session(SSL *session)
+{
+    SSL_set_app_data(session, NULL);
+    SSL_clear(session);
+    SSL_free_buffers(session);
+}
+
 static void forget(G_GNUC_UNUSED struct evhttp_connection *http, void *pointer)
 {
     struct connection *connection = pointer;
@@ -134,7 +143,7 @@ static void forget(G_GNUC_UNUSED struct evhttp_connection *http, void *pointer)
     evbuffer_remove_cb_entry(connection->input, connection->input_watch);
     evbuffer_remove_cb_entry(connection->output, connection->output_watch);
     if (connection->session != NULL)
-        SSL_set_app_data(connection->session, NULL);
+        release_session(connection->session);
     bufferevent_decref(connection->stream);
     timer_free(connection->check);
     g_free(connection);
