@@ -81,17 +81,27 @@ static bool try_stations(const struct transaction *transaction)
 /* It has a round trip of its own, so that nothing is loaded for a station that was missed. */
 static bool lock(const struct transaction *transaction)
 {
-    struct hearing *hearing = transaction->batch->hearing;
-    if (!db_in_transaction(transaction->db)) /* as it is when an operator opens a station */
-        db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
-    size_t verdict = hearing == NULL ? 0 : hearing_queue(hearing, transaction->db);
-    if (!(transaction->batch->locking == LOCK_IF_FREE ? try_stations : await_station)(transaction))
+    return transaction->batch->locking == LOCK_IF_FREE ? try_stations(transaction)
+                                                       : await_station(transaction);
+}
+
+static bool hear_and_lock(const struct transaction *transaction, struct hearing *hearing)
+{
+    size_t verdict = hearing_queue(hearing, transaction->db);
+    if (!lock(transaction))
         return false;
-    if (hearing != NULL)
-        hearing_take(hearing, db_result(transaction->db, verdict));
-    for (size_t i = 0; hearing != NULL && hearing->rewound && i < transaction->count; i++)
+    hearing_take(hearing, db_result(transaction->db, verdict));
+    for (size_t i = 0; hearing->rewound && i < transaction->count; i++)
         transaction->tasks[i]->run->hitch = HITCH_REWOUND;
     return true;
+}
+
+static bool begin(const struct transaction *transaction)
+{
+    if (!db_in_transaction(transaction->db)) /* as it is when an operator opens a station */
+        db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
+    struct hearing *hearing = transaction->batch->hearing;
+    return hearing == NULL ? lock(transaction) : hear_and_lock(transaction, hearing);
 }
 
 static bool load_wanted(const struct transaction *transaction)
@@ -139,7 +149,7 @@ bool transaction_try(struct db *db, const struct batch *batch, struct task *cons
 {
     g_autoptr(Books) books = books_new(batch->arena);
     const struct transaction transaction = {db, batch, tasks, count, books};
-    if (lock(&transaction) && decide(&transaction, verdict) && write_and_commit(&transaction))
+    if (begin(&transaction) && decide(&transaction, verdict) && write_and_commit(&transaction))
         return true;
     for (size_t i = 0; i < count; i++)
         tasks[i]->outcome = (struct outcome){0};

@@ -35,6 +35,7 @@ struct id id_option(const char *option, const char *text)
     return id;
 }
 
+/* Both questions share one exchange, since a second would free the first one's result. */
 const PGresult *find_stations(struct db *db, const struct options *options)
 {
     size_t needed = db_queue(db, SQL_RECOVERY_NEEDED, NULL, 0);

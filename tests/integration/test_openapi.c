@@ -111,10 +111,6 @@ static void every_error_code_is_there_with_its_status(void **state G_GNUC_UNUSED
     "not_a_server_error,status_code_conformance,content_type_conformance," \
     "response_headers_conformance,response_schema_conformance,every_field_is_specified"
 
-enum {
-    CLOSED_PORT = 9
-};
-
 static void cancel_calls(void *pointer)
 {
     const struct station *station = pointer;
@@ -127,12 +123,7 @@ static void cancel_calls(void *pointer)
  * addresses are settings, which lead to a closed port. */
 static void cut_off_the_outside(const struct station *station)
 {
-    const char *nowhere = text("http://127.0.0.1:%d", api_port() + CLOSED_PORT);
-    g_setenv("SANAD_STRIPE_URL", nowhere, TRUE);
-    g_setenv("SANAD_MOMO_URL", nowhere, TRUE);
-    g_setenv("SANAD_MOMO_SANDBOX_URL", nowhere, TRUE);
-    g_setenv("no_proxy", "*", TRUE);
-    restart("payment");
+    cut_off_providers();
     stop("webhook");
     keep((void *)station, cancel_calls);
 }

@@ -2,10 +2,6 @@
 #include "support/actions.h"
 #include "support/harness.h"
 
-enum {
-    CLOSED_PORT = 9 /* as an offset from the API's */
-};
-
 static const char *without_kafka(void)
 {
     return text("SANAD_KAFKA_BROKERS=127.0.0.1:%d", api_port() + CLOSED_PORT);

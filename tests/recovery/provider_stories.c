@@ -11,12 +11,8 @@ static void start_providers(void)
 {
     for (enum fake fake = 0; fake < FAKES; fake++)
         fake_start(fake, port_of(fake));
-    g_setenv("no_proxy", "127.0.0.1", TRUE);
     g_setenv("SANAD_PUBLIC_URL", PUBLIC_URL, TRUE);
-    g_setenv("SANAD_STRIPE_URL", text("http://127.0.0.1:%d", port_of(STRIPE)), TRUE);
-    g_setenv("SANAD_MOMO_URL", text("http://127.0.0.1:%d", port_of(MOMO)), TRUE);
-    g_setenv("SANAD_MOMO_SANDBOX_URL", text("http://127.0.0.1:%d", port_of(MOMO)), TRUE);
-    restart("payment");
+    point_providers_at(port_of(STRIPE), port_of(MOMO));
 }
 
 static void each_charge_ends_in_the_books_once(void **state G_GNUC_UNUSED)

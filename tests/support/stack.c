@@ -167,6 +167,21 @@ void restart(void *name)
     start(name);
 }
 
+/* Unset, these are the live services. */
+void point_providers_at(int stripe_port, int momo_port)
+{
+    g_setenv("SANAD_STRIPE_URL", text("http://127.0.0.1:%d", stripe_port), TRUE);
+    g_setenv("SANAD_MOMO_URL", text("http://127.0.0.1:%d", momo_port), TRUE);
+    g_setenv("SANAD_MOMO_SANDBOX_URL", text("http://127.0.0.1:%d", momo_port), TRUE);
+    g_setenv("no_proxy", "*", TRUE);
+    restart("payment");
+}
+
+void cut_off_providers(void)
+{
+    point_providers_at(api_port() + CLOSED_PORT, api_port() + CLOSED_PORT);
+}
+
 static void restore(void *name)
 {
     start(name);

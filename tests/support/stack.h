@@ -19,6 +19,10 @@ const char *run_ok(const char *command, ...) G_GNUC_PRINTF(1, 2);
 const char *stack_path(const char *relative);
 char *file_text(const char *path);
 int api_port(void);
+/* Nothing listens at this offset from it. */
+enum {
+    CLOSED_PORT = 9
+};
 /* Skips the story when the broker is the embedded one, which keeps nothing across a restart. */
 void needs_apache_kafka(void);
 
@@ -30,6 +34,10 @@ void thaw(const char *name);
 void start(const char *name);
 /* Stops and starts it now. With `keep`, it does so when the story ends. */
 void restart(void *name);
+/* Restarts the payment worker with its providers on these ports of loopback. */
+void point_providers_at(int stripe_port, int momo_port);
+/* The same, on a port where nothing listens. */
+void cut_off_providers(void);
 /* Returns at once, without waiting for the effect. */
 void send_signal(const char *name, int signal);
 

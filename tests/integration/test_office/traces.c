@@ -1,9 +1,5 @@
 #include "office.h"
 
-enum {
-    CLOSED_PORT = 9 /* as an offset from the API's */
-};
-
 static const struct answer *trace(const struct member *as, const char *id)
 {
     return get(as, "/v1/trace/%s", id);
@@ -70,20 +66,9 @@ static void a_story_is_only_for_its_sender_and_the_managers(void **state G_GNUC_
     assert_contains(unknown->err, "no outcome is recorded");
 }
 
-/* Unset, these are the live services. */
-static void point_worker_at_a_closed_port(void)
-{
-    const char *nowhere = text("http://127.0.0.1:%d", api_port() + CLOSED_PORT);
-    g_setenv("SANAD_STRIPE_URL", nowhere, TRUE);
-    g_setenv("SANAD_MOMO_URL", nowhere, TRUE);
-    g_setenv("SANAD_MOMO_SANDBOX_URL", nowhere, TRUE);
-    g_setenv("no_proxy", "127.0.0.1", TRUE);
-    restart("payment");
-}
-
 static void an_attempt_shows_its_evidence_and_budget_but_no_secret(void **state G_GNUC_UNUSED)
 {
-    point_worker_at_a_closed_port();
+    cut_off_providers();
     const struct station *station = new_station();
     assert_applied(
         post(station->manager, "/v1/provider-accounts",

@@ -6,7 +6,6 @@
 
 /* As offsets from the API's. */
 enum {
-    CLOSED_PORT = 9,
     LOCALSTRIPE_PORT = 17,
     FIRST_FAKE_PORT = 18
 };
