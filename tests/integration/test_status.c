@@ -24,10 +24,10 @@ static void a_waiting_command_shows_with_no_worker_running(void **state G_GNUC_U
 {
     const struct station *station = new_station();
     struct request voucher = cash_from(station, given_subscriber(station, 1000), 400);
-    const char *monitor = start_extra("monitor", "")->name;
     const char *age = "sanad_oldest_queued_seconds{queue=\"payment\"}";
     eventually(lag_of("payment") == 0);
     stop("payment");
+    const char *monitor = start_extra("monitor", "")->name; /* so it has seen no earlier command */
     int64_t sent_at = g_get_real_time();
 
     enqueue(voucher);
