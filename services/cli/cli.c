@@ -3,7 +3,6 @@
 #include "base/decimal.h"
 #include "base/log.h"
 #include "base/settings.h"
-#include "base/times.h"
 #include "cli.sql.h"
 
 struct db *open_database(const char *settings)
@@ -14,10 +13,15 @@ struct db *open_database(const char *settings)
                                       g_intern_string(all), false});
 }
 
+void exit_for_fault(const struct db *db)
+{
+    log_fatal("PostgreSQL failed", "cause", db_fault(db)->message);
+}
+
 void exchange_or_exit(struct db *db)
 {
-    if (!db_exchange(db, SECOND * 3600 * 24))
-        log_fatal("PostgreSQL failed", "cause", db_fault(db)->message);
+    if (!db_exchange(db, OPERATOR_PATIENCE))
+        exit_for_fault(db);
 }
 
 bool awaits_recovery(struct db *db)

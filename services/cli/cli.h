@@ -2,6 +2,7 @@
  * from, it says why and exits with 1. */
 #pragma once
 
+#include "base/times.h"
 #include "db/db.h"
 
 #include <jansson.h>
@@ -45,7 +46,11 @@ int run_export(const struct options *options);
 int run_reconcile(const struct options *options);
 int run_trace(const struct options *options);
 
+/* For one exchange, which the operator may interrupt. */
+#define OPERATOR_PATIENCE (SECOND * 3600 * 24)
+
 struct db *open_database(const char *settings);
+G_GNUC_NORETURN void exit_for_fault(const struct db *db);
 void exchange_or_exit(struct db *db);
 /* Whether the database is known to have lost commits. */
 bool awaits_recovery(struct db *db);

@@ -15,5 +15,6 @@ WHERE reversal_id IS DISTINCT FROM r.id
 UNION ALL
 SELECT format('entry %s is on the account of provider %L, but reverses entry %s of provider %L',
               e.number, e.provider, original.number, original.provider)
-FROM ledger e JOIN ledger original ON original.station = $1 AND original.number = e.reverses
+FROM ledger e,
+    LATERAL (SELECT * FROM ledger WHERE station = (SELECT $1) AND number = e.reverses LIMIT 1) original
 WHERE e.station = $1 AND e.reverses IS NOT NULL AND e.provider IS DISTINCT FROM original.provider
