@@ -142,22 +142,29 @@ RETURN coalesce(stored::text, (SELECT CASE WHEN m.event > position THEN 'queued'
                                FROM relay_cursors WHERE station = m.station AND relay = 'sms'));
 
 -- The messages that tell of these entries. An index would slow every payment, and none is needed:
--- entries and events are numbered in the same order, so each is found by halving the log.
--- A probe jumps over a run of reminders. Arithmetic is not leakproof, so its `start` reaches the index
--- only as a subquery's column.
+-- entries and events are numbered in the same order, and mostly in step. So a probe that misses by
+-- n entries is followed by one n events away. If twelve such guesses fail, the rest is halved.
+-- A probe jumps over a run of reminders, but walks over other events that have no message. A log
+-- begins with an import's worth of those, so no guess goes more than half way to its start.
+-- Arithmetic is not leakproof, so `start` reaches the index only as a subquery's column.
 CREATE FUNCTION messages_about(entries ledger[]) RETURNS SETOF sms LANGUAGE sql STABLE
 BEGIN ATOMIC
-    WITH RECURSIVE halving (entry, low, high, found) AS (
-        SELECT number, 1::bigint, (SELECT last_event FROM stations), NULL::bigint
+    WITH RECURSIVE runs (first, last) AS MATERIALIZED (
+        SELECT event, event + debtors FROM reminder_runs
+    ), search (entry, low, high, guess, probes, found) AS (
+        SELECT number, 1::bigint, (SELECT last_event FROM stations), NULL::bigint, 0, NULL::bigint
         FROM unnest(entries) WHERE kind IN ('invoice', 'void', 'payment', 'reversal')
         UNION ALL
-        SELECT h.entry, CASE WHEN probe.entry < h.entry THEN probe.number + 1 ELSE low END,
-               CASE WHEN probe.entry < h.entry THEN high ELSE middle - 1 END,
-               CASE WHEN probe.entry = h.entry THEN probe.number END
-        FROM (SELECT *, coalesce((SELECT max(event + debtors) FROM reminder_runs
-                                  WHERE middle BETWEEN event AND event + debtors), middle) AS start
-              FROM halving, LATERAL (SELECT (low + high) / 2) half (middle)
-              WHERE low <= high AND found IS NULL OFFSET 0) h
+        SELECT s.entry, CASE WHEN probe.entry < s.entry THEN probe.number + 1 ELSE low END,
+               CASE WHEN probe.entry < s.entry THEN high ELSE aim - 1 END,
+               CASE WHEN probe.entry < s.entry THEN probe.number + (s.entry - probe.entry)
+                    WHEN probe.entry > s.entry THEN aim - least(probe.entry - s.entry, aim / 2) END,
+               probes + 1, CASE WHEN probe.entry = s.entry THEN probe.number END
+        FROM (SELECT *, coalesce((SELECT max(last) FROM runs WHERE aim BETWEEN first AND last), aim)
+                            AS start
+              FROM search, LATERAL (SELECT CASE WHEN probes < 12 AND guess BETWEEN low AND high
+                                                THEN guess ELSE (low + high) / 2 END) next (aim)
+              WHERE low <= high AND found IS NULL OFFSET 0) s
         LEFT JOIN LATERAL (
             SELECT number, CASE type
                 WHEN 'invoice.issued' THEN (SELECT entry FROM invoices WHERE id = subject_id)
@@ -168,11 +175,11 @@ BEGIN ATOMIC
               AND type IN ('invoice.issued', 'invoice.voided', 'payment.received', 'payment.reversed')
             ORDER BY number LIMIT 1) probe ON true
     )
-    SELECT m.* FROM halving, LATERAL (SELECT * FROM sms WHERE event = found LIMIT 1) m
+    SELECT m.* FROM search, LATERAL (SELECT * FROM sms WHERE event = found LIMIT 1) m
     WHERE found IS NOT NULL;
 END;
 
--- Likewise, since a run's messages are in the order of their subscribers' ids.
+-- Found by halving, since a run's messages are in the order of their subscribers' ids.
 CREATE FUNCTION reminders_to(subscriber uuid) RETURNS SETOF sms LANGUAGE sql STABLE
 BEGIN ATOMIC
     WITH RECURSIVE halving (low, high, probe) AS (
