@@ -132,6 +132,47 @@ BEGIN ATOMIC
     WHERE before IS NOT NULL;
 END;
 
+-- Vouchers ---------------------------------------------------------------------------------------
+
+-- What voucher_gaps gave at the last close. No voucher is ever unseen, so only these can change.
+CREATE TABLE gaps_at_close (
+    station   integer NOT NULL,
+    member_id uuid NOT NULL,
+    previous  bigint NOT NULL,
+    next      bigint NOT NULL
+);
+CREATE INDEX gaps_at_close_by_member ON gaps_at_close (station, member_id);
+CALL keep_stations_apart('{gaps_at_close}');
+GRANT SELECT, INSERT, DELETE ON gaps_at_close TO sanad_worker;
+
+-- No voucher has this number or a greater one.
+CREATE FUNCTION end_of_vouchers() RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN 9223372036854775807;
+
+-- The neighbours of each range of a member's voucher numbers that nobody has seen, paid or refused.
+-- The first range follows 0, and the last reaches end_of_vouchers.
+CREATE FUNCTION voucher_gaps(of_station integer, of_member uuid)
+RETURNS TABLE (previous bigint, next bigint) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    WITH kept AS (
+        SELECT previous, next FROM gaps_at_close
+        WHERE station = (SELECT of_station) AND member_id = of_member
+    )
+    SELECT gap.*
+    FROM (TABLE kept UNION ALL SELECT 0, end_of_vouchers() WHERE NOT EXISTS (TABLE kept) OFFSET 0) old,
+        LATERAL (
+            SELECT lag(number, 1, old.previous) OVER (ORDER BY number), number
+            FROM (SELECT voucher_number
+                  FROM (SELECT station, member_id, voucher_number FROM payments
+                        UNION ALL
+                        SELECT station, member_id, voucher_number FROM refusals) vouchers
+                  WHERE station = (SELECT of_station) AND member_id = of_member
+                    AND voucher_number > old.previous AND voucher_number < old.next
+                  UNION ALL
+                  SELECT old.next) seen (number)) gap (previous, next)
+    WHERE gap.next - gap.previous > 1;
+END;
+
 -- Lists in the order of their events ---------------------------------------------------------------
 
 CREATE INDEX subscribers_by_event ON subscribers (station, event);
@@ -211,7 +252,7 @@ ALTER INDEX meters_search ALTER 1 SET STATISTICS 0;
 
 -- Runs as the owner because @@ is not leakproof. The terms name the caller's station.
 CREATE FUNCTION search_subscribers(words text) RETURNS SETOF subscribers
-    LANGUAGE sql STABLE SECURITY DEFINER SET enable_seqscan = off
+    LANGUAGE sql STABLE SECURITY DEFINER SET enable_seqscan = off SET enable_bitmapscan = on
 BEGIN ATOMIC
     SELECT * FROM subscribers
     WHERE search_terms(station, subscriber_key(name, phone, account_number))

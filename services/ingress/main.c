@@ -13,6 +13,8 @@
 /* Taking the role keeps row-level security on even if the connection string names the owner. */
 #define READER "role=sanad_ingress default_transaction_read_only=on jit=off "
 #define PLANNED_AFRESH READER "plan_cache_mode=force_custom_plan "
+/* A planner that expects less than a page would gather all that match, and sort them. */
+#define IN_INDEX_ORDER "enable_bitmapscan=off "
 
 int main(int argc, char **argv)
 {
@@ -21,7 +23,7 @@ int main(int argc, char **argv)
         log_info("SANAD_SECRET_KEYS is not set, so requests that carry a secret will be refused");
     struct ingress ingress = {
         .lookups = lane_new(2, PLANNED_AFRESH "statement_timeout=2s"),
-        .quick_reads = lane_new(4, PLANNED_AFRESH "statement_timeout=10s"),
+        .quick_reads = lane_new(4, PLANNED_AFRESH IN_INDEX_ORDER "statement_timeout=10s"),
         .slow_reads = lane_new(2, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
         .sheets = lane_new(1, PLANNED_AFRESH "statement_timeout=1min work_mem=32MB"),
         .sheets_in_hand = {.count = 4, .each_station = 2},

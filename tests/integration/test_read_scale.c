@@ -89,6 +89,9 @@ static void assert_reads_are_cheap(const struct station *station)
         PAGE_OF("payments?until=%s", "2025-02-05"),
         PAGE_OF("payments?subscriber_id=%s&member_id=%s", subscriber, station->collector->id),
         PAGE_OF("payments?member_id=%s", station->manager->id),
+        PAGE_OF("payments?member_id=%s", station->collector->id),
+        PAGE_OF("payments?member_id=%s&method=cash", station->collector->id),
+        PAGE_OF("invoices?member_id=%s", station->collector->id),
         PAGE_OF("payments?method=%s", "transfer"),
         PAGE_OF("review?status=%s", "open"),
         NULL,
@@ -108,6 +111,12 @@ static void a_page_reads_few_rows_whatever_the_statistics_say(void **state G_GNU
     assert_reads_are_cheap(unseen);
 
     sql("ANALYZE; SELECT pg_stat_force_next_flush()");
+    assert_reads_are_cheap(unseen);
+
+    /* As in a larger ledger, where the planner expects a few entries of a member, but not a page.
+     */
+    sql_afterwards("ANALYZE ledger");
+    sql("UPDATE pg_class SET reltuples = 20 * reltuples WHERE relname ~ '^ledger'");
     assert_reads_are_cheap(unseen);
 }
 
@@ -149,6 +158,15 @@ static const char *given_reminder_runs(const struct station *station)
     return run;
 }
 
+static void settle(const struct station *station)
+{
+    eventually(!sql_finds("SELECT FROM relay_cursors JOIN stations USING (station)"
+                          " WHERE station = %d AND position < last_event",
+                          station->number));
+    end_backends("sanad\\_%");
+    sql("ANALYZE; SELECT pg_stat_force_next_flush()");
+}
+
 static void closed_periods_and_others_messages_are_not_read(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -160,11 +178,7 @@ static void closed_periods_and_others_messages_are_not_read(void **state G_GNUC_
     assert_applied(ask(cash_from(station, huda, 1)));
     given_payments(station, ali, 4);
     assert_applied(post(station->manager, "/v1/periods/close", "{'until':'2025-02-01'}"));
-    eventually(!sql_finds("SELECT FROM relay_cursors JOIN stations USING (station)"
-                          " WHERE station = %d AND position < last_event",
-                          station->number));
-    end_backends("sanad\\_%");
-    sql("ANALYZE; SELECT pg_stat_force_next_flush()");
+    settle(station);
 
     const char *const paths[] = {"/v1/reports/collections",
                                  "/v1/reports/trial-balance?from=2025-02-01",
@@ -177,6 +191,53 @@ static void closed_periods_and_others_messages_are_not_read(void **state G_GNUC_
     assert_field(get(station->manager, "/v1/reports/collections"), "items.0.payments", "2009");
     assert_field(get(station->manager, "/v1/trace/%s", payment), "sms.0.id",
                  text("payment:%s:received:v1", payment));
+}
+
+/* Applied, and numbered from `first`. */
+static void given_vouchers(const struct station *station, const char *subscriber, int first)
+{
+    struct request payments[500];
+    for (size_t i = 0; i < G_N_ELEMENTS(payments); i++)
+        payments[i] = prepare(station->collector, "/v1/payments",
+                              "{'subscriber_id':'%s','amount':1,'method':'cash',"
+                              "'voucher_number':%d}",
+                              subscriber, first + (int)i);
+    assert_status(ask(upload_of(station->collector, payments, G_N_ELEMENTS(payments))), 200);
+}
+
+static void a_subscribers_messages_are_found_without_reading_an_import(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 9000);
+    const char *huda = given_subscriber(station, 90);
+    given_debtors(station);
+    given_debtors(station);
+    for (int round = 0; round < 6; round++) {
+        given_vouchers(station, ali, 1 + 500 * round);
+        assert_applied(ask(cash_from(station, huda, 1)));
+        assert_applied(ask(cash_from(station, huda, 2)));
+    }
+    settle(station);
+
+    const char *path = text("/v1/sms?subscriber_id=%s", huda);
+    assert_cheap(station->manager, (const char *[]){path, NULL});
+    assert_field(get(station->manager, "%s", path), "items.11.subscriber_id", huda);
+}
+
+static void vouchers_from_before_a_close_are_not_read(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 9000);
+    given_vouchers(station, ali, 1);
+    given_vouchers(station, ali, 504);
+    assert_applied(post(station->manager, "/v1/periods/close", "{'until':'2025-02-01'}"));
+    assert_applied(post(station->collector, "/v1/payments",
+                        "{'subscriber_id':'%s','amount':1,'method':'cash','voucher_number':1004}",
+                        ali));
+    settle(station);
+
+    assert_cheap(station->manager, (const char *[]){"/v1/reports/voucher-gaps", NULL});
+    assert_field(get(station->manager, "/v1/reports/voucher-gaps"), "missing", "3");
 }
 
 static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC_UNUSED)
@@ -207,4 +268,6 @@ static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC
 
 STORIES(STORY(a_page_reads_few_rows_whatever_the_statistics_say),
         STORY(closed_periods_and_others_messages_are_not_read),
+        STORY(a_subscribers_messages_are_found_without_reading_an_import),
+        STORY(vouchers_from_before_a_close_are_not_read),
         STORY(blocked_reports_delay_no_write_and_no_other_read))

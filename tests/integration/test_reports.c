@@ -227,6 +227,29 @@ static void gaps_are_ranges_that_nobody_has_seen(void **state G_GNUC_UNUSED)
            "items.0.first=104 items.0.last=105 items.1.first=103 missing=3");
 }
 
+static void late_vouchers_fill_and_open_gaps_after_a_close(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const struct member *collector = station->collector;
+    const char *ali = opened(station, 100, "2025-03-01");
+    made(pay(collector, ali, 1, "2025-03-02", ",'voucher_number':10"));
+    made(pay(collector, ali, 1, "2025-03-02", ",'voucher_number':12"));
+    made(pay(collector, ali, 1, "2025-03-02", ",'voucher_number':20"));
+    close_at(station, "2025-04-01");
+    made(pay(collector, ali, 1, "2025-03-02", ",'voucher_number':11"));
+    made(pay(collector, ali, 1, "2025-04-02", ",'voucher_number':12"));
+    made(pay(collector, ali, 1, "2025-04-02", ",'voucher_number':7"));
+    made(pay(collector, ali, 1, "2025-04-02", ",'voucher_number':22"));
+    assert_status(pay(collector, ali, 999, "2025-04-02", ",'voucher_number':15"), 409);
+
+    const char *gaps = "items.0.first=8 items.0.last=9 items.1.first=13 items.1.last=14 "
+                       "items.2.first=16 items.2.last=19 items.3.first=21 missing=9";
+    expect(get(collector, "/v1/reports/voucher-gaps"), gaps);
+    close_at(station, "2025-05-01");
+    expect(get(collector, "/v1/reports/voucher-gaps"), gaps);
+    assert_books_sound(station);
+}
+
 static void debt_keeps_its_age_through_closes_voids_and_reversals(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -261,4 +284,5 @@ STORIES(STORY(the_summary_adds_up_for_any_range),
         STORY(collections_cash_and_the_trial_balance_agree), STORY(a_close_changes_no_report),
         STORY(refused_cash_counts_once_until_it_is_in_the_books),
         STORY(gaps_are_ranges_that_nobody_has_seen),
+        STORY(late_vouchers_fill_and_open_gaps_after_a_close),
         STORY(debt_keeps_its_age_through_closes_voids_and_reversals))

@@ -144,6 +144,8 @@ static void a_disturbed_period_is_caught(void **state G_GNUC_UNUSED)
         {"ledger", "effective_at = effective_at + '1 day'", "kind = 'opening'", "no sound closing pair"},
         {"period_totals", "amount = 1", "amount = 100000", "total of 0.01 in 1 .* but has 1000.00 in 1"},
         {"period_totals", NULL, "true", "total of 0.00 in 0 entries of opening_balance.* has 50.00"},
+        {"gaps_at_close", "next = 5", "true", "wrongly reported to have a gap between vouchers 0 and 5"},
+        {"gaps_at_close", "previous = 5", "true", "no voucher between 0 and .*, which the report misses"},
         {"periods", NULL, "starts_at IS NULL", "starts at 2025-01-31T21:00:00Z, but the one before"},
         {"stations", "closed_until = NULL", "true", "closed until no time, but its last period"});
 }

@@ -1,14 +1,9 @@
 -- A refused or reversed voucher has been seen. A gap is dated by the first voucher after it.
--- The numbers come from the indexes alone, and only a gap's date from the tables.
 WITH holes AS MATERIALIZED (
     SELECT m.id, name, event, previous, next
-    FROM members m, LATERAL (
-        SELECT lag(voucher_number) OVER (ORDER BY voucher_number), voucher_number
-        FROM (SELECT member_id, voucher_number FROM payments
-              UNION ALL
-              SELECT member_id, voucher_number FROM refusals) vouchers
-        WHERE member_id = m.id AND voucher_number IS NOT NULL) seen (previous, next)
-    WHERE next - previous > 1 AND (:manager OR id = :viewer) AND (:member_id IS NULL OR id = :member_id)
+    FROM members m, voucher_gaps(:station, m.id)
+    WHERE previous > 0 AND next < end_of_vouchers()
+      AND (:manager OR id = :viewer) AND (:member_id IS NULL OR id = :member_id)
 ), gaps AS (
     SELECT id AS member_id, name, previous + 1 AS first, next - 1 AS last,
            next - previous - 1 AS missing
