@@ -1,3 +1,9 @@
+-- A page of the feed changes hundreds of scattered index pages. Small pages make that cheaper and
+-- pack the accounts better; the rest lets each be written once, and checkpointed seldom.
+PRAGMA page_size = 2048;
+PRAGMA temp_store = MEMORY;
+PRAGMA wal_autocheckpoint = 8000;
+
 -- A saved operation is cash in someone's pocket, so every commit reaches the disk.
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;

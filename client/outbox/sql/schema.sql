@@ -77,9 +77,10 @@ FROM operations;
 
 -- `item` is as the feed sent it, and `page` the page that brought it.
 CREATE TABLE accounts (
-    id   TEXT NOT NULL PRIMARY KEY,
-    page INTEGER NOT NULL,
-    item TEXT NOT NULL
+    place INTEGER PRIMARY KEY,
+    id    TEXT NOT NULL UNIQUE,
+    page  INTEGER NOT NULL,
+    item  TEXT NOT NULL
 );
 
 CREATE TABLE tariffs (
@@ -91,12 +92,14 @@ CREATE TABLE tariffs (
 );
 CREATE INDEX tariffs_by_owner ON tariffs (subscriber_id);
 
--- Kept apart from the accounts so that a search reads little.
+-- Kept apart from the accounts so that a search reads little, and in their order of arrival so that
+-- a page of the feed changes few pages of the file.
 CREATE TABLE names (
-    id    TEXT PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    place INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
     words TEXT NOT NULL,
-    phone TEXT -- its digits, without leading zeros
-) WITHOUT ROWID;
+    phone TEXT, -- its digits, without leading zeros
+    id    TEXT NOT NULL
+);
 
 -- Whose each meter and current invoice is.
 CREATE TABLE owners (
@@ -104,26 +107,28 @@ CREATE TABLE owners (
     subscriber_id TEXT NOT NULL
 ) WITHOUT ROWID;
 
--- A page's items are inserted here. Kinds that this release does not know fall through.
-CREATE VIEW feed (type, id, item, page) AS SELECT NULL, NULL, NULL, NULL WHERE false;
+-- A page's items are inserted here. Kinds that this release does not know fall through. An
+-- account's parts come beside it, so that it is parsed once.
+CREATE VIEW feed (type, id, item, page, subscriber, meters, invoices) AS
+SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE false;
 
 CREATE TRIGGER store_account INSTEAD OF INSERT ON feed WHEN NEW.type = 'account'
 BEGIN
     DELETE FROM owners WHERE id IN (
         SELECT value ->> 'id' FROM accounts, json_each(item, '$.invoices')
         WHERE accounts.id = NEW.id);
-    INSERT INTO accounts VALUES (NEW.id, NEW.page, NEW.item)
+    INSERT INTO accounts (id, page, item) VALUES (NEW.id, NEW.page, NEW.item)
         ON CONFLICT DO UPDATE SET page = NEW.page, item = NEW.item;
     INSERT OR IGNORE INTO owners
-        SELECT value ->> 'id', NEW.id FROM json_each(NEW.item, '$.meters')
-        UNION ALL SELECT value ->> 'id', NEW.id FROM json_each(NEW.item, '$.invoices');
+        SELECT value ->> 'id', NEW.id FROM json_each(NEW.meters)
+        UNION ALL SELECT value ->> 'id', NEW.id FROM json_each(NEW.invoices);
     INSERT OR REPLACE INTO names
-        SELECT NEW.id, search_key(printf(' %s %s %s %s ', who ->> 'name',
+        SELECT place, search_key(printf(' %s %s %s %s ', who ->> 'name',
             replace(who ->> 'phone', ' ', ''), replace(who ->> 'account_number', ' ', ''),
             (SELECT group_concat(replace(value ->> 'serial', ' ', ''), ' ')
-             FROM json_each(NEW.item, '$.meters')))),
-            ltrim(replace(search_key(who ->> 'phone'), ' ', ''), '0')
-        FROM (SELECT NEW.item -> 'subscriber' AS who LIMIT 1);
+             FROM json_each(NEW.meters)))),
+            ltrim(replace(search_key(who ->> 'phone'), ' ', ''), '0'), NEW.id
+        FROM (SELECT place, NEW.subscriber AS who FROM accounts WHERE id = NEW.id);
 END;
 
 CREATE TRIGGER store_tariff INSTEAD OF INSERT ON feed WHEN NEW.type = 'tariff'

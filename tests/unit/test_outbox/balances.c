@@ -152,6 +152,34 @@ static void no_page_is_stored_while_too_much_is_in_doubt(void **state G_GNUC_UNU
     assert_balance(ALI, "799.00");
 }
 
+static int64_t bytes_written_so_far(void)
+{
+    g_autofree char *counters = NULL;
+    assert_true(g_file_get_contents("/proc/self/io", &counters, NULL, NULL));
+    return g_ascii_strtoll(strstr(counters, "wchar:") + strlen("wchar:"), NULL, 10);
+}
+
+static void given_page_of_strangers(int count, bool more)
+{
+    g_autoptr(GString) items = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        g_autofree char *id = g_uuid_string_random();
+        g_string_append_printf(items, "%s%s", i == 0 ? "" : ",", account_item(id, "1.00"));
+    }
+    given_page(items->str, "", more);
+}
+
+static void a_large_copy_is_not_rewritten_for_each_page(void **state G_GNUC_UNUSED)
+{
+    const int pages = 40, page_size = 250, most_bytes_an_account = 2000;
+    for (int page = 1; page <= pages; page++)
+        given_page_of_strangers(page_size, page < pages);
+    int64_t before = bytes_written_so_far();
+    assert_at(sync_now(), "downloaded", "10000");
+    assert_in_range((bytes_written_so_far() - before) / pages / page_size, 0,
+                    most_bytes_an_account);
+}
+
 int test_balances(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +192,7 @@ int test_balances(void)
         TEST(an_expired_cursor_brings_a_new_copy_and_keeps_the_outbox),
         TEST(what_a_restore_may_have_undone_is_sent_again),
         TEST(no_page_is_stored_while_too_much_is_in_doubt),
+        TEST(a_large_copy_is_not_rewritten_for_each_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
