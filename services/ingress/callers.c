@@ -11,6 +11,8 @@
 #define REFRESH_AFTER (2 * SECOND)
 #define TRUST_FOR (4 * SECOND)
 #define LOOKUP_TIMEOUT (2 * SECOND)
+/* A look-up that nobody waits for, or that would likely fail, first gathers company. */
+#define UNHURRIED (100 * MILLISECOND)
 
 struct credential {
     struct digest hash;
@@ -156,7 +158,7 @@ static void end_lookup(struct errand *errand)
     for (unsigned i = 0; i < questions->len; i++)
         take_answer(callers, &g_array_index(questions, struct question, i));
     if (callers->wanted->len > 0)
-        timer_after(callers->next_lookup, callers->answered ? 0 : 100 * MILLISECOND);
+        timer_after(callers->next_lookup, callers->answered ? 0 : UNHURRIED);
     else if (!callers->ever_answered)
         timer_after(callers->next_lookup, 500 * MILLISECOND);
 }
@@ -210,8 +212,10 @@ void callers_admit(struct callers *callers, struct exchange *exchange)
     if ((!trusted || age > REFRESH_AFTER) && !credential->wanted) {
         credential->wanted = true;
         g_ptr_array_add(callers->wanted, credential);
-        if (!timer_is_set(callers->next_lookup))
-            timer_after(callers->next_lookup, outage ? 100 * MILLISECOND : 0);
+        if (!trusted && !outage)
+            timer_after(callers->next_lookup, 0);
+        else if (!timer_is_set(callers->next_lookup))
+            timer_after(callers->next_lookup, UNHURRIED);
     }
     if (trusted)
         let_in(credential, exchange);

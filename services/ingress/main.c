@@ -1,6 +1,7 @@
 #include "base/log.h"
 #include "base/secrets.h"
 #include "base/settings.h"
+#include "books/statements.h"
 #include "ingress/callers.h"
 #include "ingress/courier.h"
 #include "ingress/rate.h"
@@ -22,7 +23,7 @@ int main(int argc, char **argv)
     if (!secrets_available())
         log_info("SANAD_SECRET_KEYS is not set, so requests that carry a secret will be refused");
     struct ingress ingress = {
-        .lookups = lane_new(2, PLANNED_AFRESH "statement_timeout=2s"),
+        .lookups = lane_new(2, READER STATEMENT_PLANNING " statement_timeout=2s"),
         .quick_reads = lane_new(4, PLANNED_AFRESH IN_INDEX_ORDER "statement_timeout=10s"),
         .slow_reads = lane_new(2, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
         .sheets = lane_new(1, PLANNED_AFRESH "statement_timeout=1min work_mem=32MB"),
