@@ -84,6 +84,13 @@ struct tariff {
     int64_t effective_from, effective_until, latest_from;
 };
 
+/* What a meter's live invoices, up to one of them, have used of that one's billing cycle. */
+struct cycle_tally {
+    int64_t cycle, latest_cycle;
+    int64_t consumption;
+    bool fee_charged;
+};
+
 struct meter {
     int64_t station;
     struct id id;
@@ -94,25 +101,20 @@ struct meter {
     int64_t digits, multiplier;
     int64_t initial_reading, reading, final_reading, unbilled, uncovered;
     bool in_service;
-};
-
-struct cycle {
-    int64_t station;
-    struct id id;
-    int64_t consumption;
-    bool fee_charged;
+    struct cycle_tally tally;
 };
 
 struct invoice {
     int64_t station;
     struct id id;
     int64_t number, entry, first_entry;
-    struct id subscriber_id, meter_id, member_id, cycle_id, tariff_id;
+    struct id subscriber_id, meter_id, member_id, tariff_id;
     struct id previous_id, meter_previous_id, corrects, reversal_id;
     int64_t read_at;
     int64_t previous_reading, reading, consumption, inherited;
     int64_t own_price, cycle_fee;
     int64_t fee, amount, arrears;
+    struct cycle_tally tally;
     const char *lines;
 };
 

@@ -3,10 +3,11 @@
 #include <glib.h>
 
 /* Each list defines ROW as its struct. */
-#define COLUMN(field, ...)                                                                        \
-    {                                                                                             \
-#field, .offset = offsetof(ROW, field), .size = sizeof(((ROW *)NULL)->field), __VA_ARGS__ \
+#define NAMED(name, field, ...)                                                                 \
+    {                                                                                           \
+        name, .offset = offsetof(ROW, field), .size = sizeof(((ROW *)NULL)->field), __VA_ARGS__ \
     }
+#define COLUMN(field, ...) NAMED(#field, field, __VA_ARGS__)
 #define INT(field) COLUMN(field, .type = COLUMN_INT)
 #define TIME(field) COLUMN(field, .type = COLUMN_TIME)
 #define BOOL(field) COLUMN(field, .type = COLUMN_BOOL)
@@ -17,6 +18,10 @@
 #define NUMBERS(field) COLUMN(field, .type = COLUMN_NUMBERS)
 #define LABEL(field, set) COLUMN(field, .type = COLUMN_LABEL, .labels = &set##_labels)
 #define KEY INT(station), ID(id)
+#define OF_TALLY(field, kind) NAMED("tally_" #field, tally.field, .type = COLUMN_##kind)
+#define TALLY                                                                      \
+    OF_TALLY(cycle, INT), OF_TALLY(latest_cycle, INT), OF_TALLY(consumption, INT), \
+        OF_TALLY(fee_charged, BOOL)
 
 /* clang-format off */
 #define ROW struct station
@@ -62,20 +67,16 @@ static const struct column tariff_columns[] = {
 static const struct column meter_columns[] = {
     KEY, INT(event), ID(subscriber_id), ID(first_meter_id), ID(replaced_by), ID(last_invoice_id),
     TEXT(serial), ID(serial_digest), INT(digits), INT(multiplier), INT(initial_reading),
-    INT(reading), INT(final_reading), INT(unbilled), INT(uncovered), BOOL(in_service)};
-#undef ROW
-
-#define ROW struct cycle
-static const struct column cycle_columns[] = {KEY, INT(consumption), BOOL(fee_charged)};
+    INT(reading), INT(final_reading), INT(unbilled), INT(uncovered), BOOL(in_service), TALLY};
 #undef ROW
 
 #define ROW struct invoice
 static const struct column invoice_columns[] = {
     KEY, INT(number), INT(entry), INT(first_entry), ID(subscriber_id), ID(meter_id), ID(member_id),
-    ID(cycle_id), ID(tariff_id), ID(previous_id), ID(meter_previous_id), ID(corrects),
+    ID(tariff_id), ID(previous_id), ID(meter_previous_id), ID(corrects),
     ID(reversal_id), TIME(read_at), INT(previous_reading), INT(reading), INT(consumption),
     INT(inherited), INT(own_price), INT(cycle_fee), INT(fee), INT(amount), INT(arrears),
-    JSON(lines)};
+    TALLY, JSON(lines)};
 #undef ROW
 
 #define ROW struct payment
@@ -224,7 +225,6 @@ const struct table_info tables[TABLE_COUNT] = {
                       .follow = "t.effective_until IS NOT NULL OR t.latest_from > now() "
                                 "OR t.latest_from > t.effective_from"},
     [TABLE_meter] = {"meters", OF(meter)},
-    [TABLE_cycle] = {"cycles", OF(cycle)},
     [TABLE_invoice] = {"invoices", OF(invoice), .follow = "t.reversal_id IS NOT NULL"},
     [TABLE_payment] = {"payments", OF(payment)},
     [TABLE_adjustment] = {"adjustments", OF(adjustment), .follow = "true"},

@@ -13,7 +13,6 @@ enum table {
     TABLE_subscriber,
     TABLE_tariff,
     TABLE_meter,
-    TABLE_cycle,
     TABLE_invoice,
     TABLE_payment,
     TABLE_adjustment,

@@ -17,7 +17,6 @@ static const char *const names[] = {
     "adjustments_check", "adjustments_pkey",
     "bad_phones_pkey",
     "closed_letters_pkey",
-    "cycles_check", "cycles_pkey",
     "devices_check", "devices_pkey", "devices_station_member_id_fkey",
     "events_pkey",
     "gateway_messages_pkey",

@@ -150,6 +150,11 @@ CREATE TABLE meters (
     unbilled        bigint NOT NULL, -- consumption left by the meters that this one replaced
     final_reading   bigint,          -- when it was replaced
     uncovered       bigint NOT NULL DEFAULT 0, -- since then: its own share of its successor's `unbilled`
+    -- The tally of `last_invoice_id`, or zeros, so that the next reading need not load it.
+    tally_consumption  bigint NOT NULL DEFAULT 0,
+    tally_cycle        integer NOT NULL DEFAULT 0,
+    tally_latest_cycle integer NOT NULL DEFAULT 0,
+    tally_fee_charged  boolean NOT NULL DEFAULT false,
     id              uuid NOT NULL,
     subscriber_id   uuid NOT NULL,
     first_meter_id  uuid NOT NULL,   -- itself, or the first of the meters that it follows
@@ -163,16 +168,6 @@ CREATE TABLE meters (
 ) WITH (fillfactor = 70);
 CREATE UNIQUE INDEX meters_serial_key ON meters (station, serial_digest) WHERE in_service;
 CREATE INDEX meters_by_subscriber ON meters (station, subscriber_id);
-
--- What the live invoices of a meter, and of those it replaced, have used of one billing cycle.
-CREATE TABLE cycles (
-    station     integer NOT NULL,
-    fee_charged boolean NOT NULL,
-    consumption bigint NOT NULL,
-    id          uuid NOT NULL, -- a digest of the first meter's id and the cycle's first day
-    PRIMARY KEY (station, id),
-    CONSTRAINT cycles_check CHECK (consumption >= 0)
-) WITH (fillfactor = 85);
 
 -- The dates of a document are those of its entry.
 CREATE TABLE invoices (
@@ -190,11 +185,16 @@ CREATE TABLE invoices (
     cycle_fee         bigint NOT NULL, -- the fixed fee in force, charged here or not
     own_price         bigint,          -- the phone's price, where there was no tariff
     read_at           timestamptz NOT NULL,
+    -- Its billing cycle, as the first day's YYYYMMDD, and what it and the meter's live invoices
+    -- before it have used of that. A late reading's cycle is not the latest among them.
+    tally_consumption  bigint NOT NULL,
+    tally_cycle        integer NOT NULL,
+    tally_latest_cycle integer NOT NULL,
+    tally_fee_charged  boolean NOT NULL,
     id                uuid NOT NULL,
     subscriber_id     uuid NOT NULL,
     meter_id          uuid NOT NULL,
     member_id         uuid NOT NULL,
-    cycle_id          uuid NOT NULL,
     tariff_id         uuid,
     previous_id       uuid, -- the subscriber's invoice before this one, live or not
     meter_previous_id uuid, -- the meter's live invoice before this one

@@ -62,9 +62,9 @@ BEGIN
 END $$;
 
 GRANT SELECT, INSERT ON ledger, receipts, events, tariffs, reversals, handovers, periods,
-    members, devices, subscribers, meters, cycles, invoices, payments, adjustments, refusals
+    members, devices, subscribers, meters, invoices, payments, adjustments, refusals
     TO sanad_worker;
-GRANT UPDATE ON members, subscribers, meters, cycles TO sanad_worker;
+GRANT UPDATE ON members, subscribers, meters TO sanad_worker;
 GRANT UPDATE (last_event, last_entry, last_invoice, last_turn, last_tariff_id, closed_until)
     ON stations TO sanad_worker;
 GRANT UPDATE (needed) ON recovery TO sanad_worker;

@@ -1,6 +1,6 @@
--- What the phones' feed reads beyond the other reads. Both are reached by their primary keys.
+-- What the phones' feed reads beyond the other reads.
 
-CALL keep_stations_apart('{events, cycles}');
+CALL keep_stations_apart('{events}');
 CREATE POLICY relays ON events FOR SELECT TO sanad_sms, sanad_webhook USING (true);
 
 -- An account's voids and reversals, without the years of entries between them.

@@ -46,31 +46,41 @@ static struct entry entry_of(const struct invoice *invoice)
                           .member_id = invoice->member_id};
 }
 
-static struct cycle *find_cycle(struct decision *decision, struct id id)
+/* What the meter's live invoices have used of a cycle. Only a late reading has to look back. */
+static struct cycle_tally tally_of(struct decision *decision, const struct meter *meter,
+                                   int64_t cycle)
 {
-    struct cycle *cycle = FIND(decision, cycle, id);
-    return cycle != NULL ? cycle : ADD(decision, cycle, .id = id);
+    struct cycle_tally tally = meter->tally;
+    struct id earlier_id = meter->last_invoice_id;
+    for (const struct invoice *earlier; tally.cycle != cycle && tally.latest_cycle >= cycle &&
+                                        (earlier = PEEK(decision, invoice, earlier_id)) != NULL;
+         earlier_id = earlier->meter_previous_id)
+        tally = earlier->tally;
+    if (tally.cycle != cycle)
+        tally = (struct cycle_tally){.cycle = cycle};
+    tally.latest_cycle = MAX(meter->tally.latest_cycle, cycle);
+    return tally;
 }
 
-/* Prices the invoice's consumption, after what its cycle has already used. */
+/* Prices the invoice's consumption, and adds it to its tally. */
 static enum problem price(struct decision *decision, struct invoice *invoice, struct bill *bill)
 {
-    struct cycle *cycle = find_cycle(decision, invoice->cycle_id);
+    struct cycle_tally *tally = &invoice->tally;
     const struct tariff *tariff = PEEK(decision, tariff, invoice->tariff_id);
     if (tariff == NULL && invoice->own_price == NONE)
         return PRICE_MISSING;
     struct usage usage = {
         .prices = tariff != NULL ? tariff->prices : (struct numbers){1, &invoice->own_price},
         .limits = tariff != NULL ? tariff->limits : (struct numbers){0},
-        .before = cycle->consumption,
+        .before = tally->consumption,
         .consumption = invoice->consumption,
-        .fee = cycle->fee_charged ? 0 : invoice->cycle_fee,
+        .fee = tally->fee_charged ? 0 : invoice->cycle_fee,
         .currency_digits = (int)decision->station->currency_digits,
     };
     if (!price_usage(decision->arena, &usage, bill))
         return AMOUNT_OVERFLOW;
-    cycle->consumption += usage.consumption;
-    cycle->fee_charged |= usage.fee > 0;
+    tally->consumption += usage.consumption;
+    tally->fee_charged |= usage.fee > 0;
     invoice->fee = usage.fee;
     invoice->amount = bill->amount;
 
@@ -121,6 +131,7 @@ static enum problem issue(struct decision *decision, const struct connection *co
     invoice->meter_id = connection->meter->id;
     invoice->member_id = decision->member_id;
     invoice->arrears = subscriber->balance;
+    invoice->tally = tally_of(decision, connection->in_place, invoice->tally.cycle);
 
     struct bill bill;
     problem = price(decision, invoice, &bill);
@@ -136,6 +147,7 @@ static enum problem issue(struct decision *decision, const struct connection *co
     invoice->previous_id = subscriber->last_invoice_id;
     invoice->meter_previous_id = connection->in_place->last_invoice_id;
     subscriber->last_invoice_id = connection->in_place->last_invoice_id = invoice->id;
+    connection->in_place->tally = invoice->tally;
     connection->meter->reading = invoice->reading;
     cover(invoice, connection, 1);
     announce_by_sms(decision, EVENT_INVOICE_ISSUED, invoice->id, subscriber, invoice->amount);
@@ -174,13 +186,7 @@ enum problem decide_issue_invoice(struct decision *decision)
     if (meter == NULL)
         return METER_NOT_FOUND;
     struct connection connection = {FIND(decision, subscriber, meter->subscriber_id), meter, meter};
-
-    /* Asked for before any check, so that they load together with the subscriber. */
-    int64_t read_at = trusted_time(GIVEN(request, read_at, NONE), decision->arrived_at);
-    struct id cycle = cycle_id(station, meter, effective_time(station, read_at));
-    (void)PEEK(decision, cycle, cycle);
-    (void)PEEK(decision, tariff, station->last_tariff_id);
-
+    (void)PEEK(decision, tariff, station->last_tariff_id); /* to load with the subscriber */
     if (connection.subscriber == NULL)
         return SUBSCRIBER_NOT_FOUND;
     if (connection.subscriber->archived)
@@ -191,9 +197,12 @@ enum problem decide_issue_invoice(struct decision *decision)
         TELL(&decision->refusal, previous_reading, meter->reading);
         return READING_SUPERSEDED;
     }
-    struct invoice *invoice = ADD(decision, invoice, .id = decision->key, .read_at = read_at,
-                                  .cycle_id = cycle, .previous_reading = meter->reading,
-                                  .reading = request->reading, .inherited = meter->unbilled);
+    int64_t read_at = trusted_time(GIVEN(request, read_at, NONE), decision->arrived_at);
+    struct invoice *invoice =
+        ADD(decision, invoice, .id = decision->key, .read_at = read_at,
+            .tally.cycle = cycle_of(station, effective_time(station, read_at)),
+            .previous_reading = meter->reading, .reading = request->reading,
+            .inherited = meter->unbilled);
     choose_terms(decision, connection.subscriber, GIVEN(request, price_per_kwh, NONE), invoice);
     return issue(decision, &connection, invoice, request->rollover);
 }
@@ -204,7 +213,6 @@ static enum problem void_invoice(struct decision *decision, struct invoice *invo
 {
     if (id_is_set(invoice->reversal_id))
         return INVOICE_ALREADY_VOID;
-    struct cycle *cycle = find_cycle(decision, invoice->cycle_id);
     enum problem problem = find_connection(decision, invoice->meter_id, connection);
     if (problem != PROBLEM_NONE)
         return problem;
@@ -212,11 +220,11 @@ static enum problem void_invoice(struct decision *decision, struct invoice *invo
         return INVOICE_NOT_LATEST;
 
     invoice->reversal_id = decision->key;
-    cycle->consumption -= invoice->consumption;
-    cycle->fee_charged &= invoice->fee == 0;
     connection->meter->reading = invoice->previous_reading;
     cover(invoice, connection, -1);
+    const struct invoice *previous = PEEK(decision, invoice, invoice->meter_previous_id);
     connection->in_place->last_invoice_id = invoice->meter_previous_id;
+    connection->in_place->tally = previous != NULL ? previous->tally : (struct cycle_tally){0};
     problem = post_reversal(
         decision, &(struct undoing){entry_of(invoice), ENTRY_VOID, invoice->read_at, reason},
         connection->subscriber);
@@ -264,7 +272,7 @@ enum problem decide_correct_invoice(struct decision *decision)
     struct invoice *invoice =
         ADD(decision, invoice, .id = decision->key, .corrects = original->id,
             .first_entry = original->first_entry, .read_at = original->read_at,
-            .cycle_id = original->cycle_id, .previous_reading = original->previous_reading,
+            .tally.cycle = original->tally.cycle, .previous_reading = original->previous_reading,
             .reading = request->reading, .inherited = original->inherited,
             .tariff_id = original->tariff_id, .own_price = original->own_price,
             .cycle_fee = original->cycle_fee);

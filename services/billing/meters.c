@@ -110,12 +110,14 @@ enum problem decide_replace_meter(struct decision *decision)
             .subscriber_id = old->subscriber_id, .serial = request->serial,
             .initial_reading = request->initial_reading, .digits = GIVEN(request, digits, NONE),
             .multiplier = GIVEN(request, multiplier, old->multiplier),
-            .unbilled = old->unbilled + last_stretch, .last_invoice_id = old->last_invoice_id);
+            .unbilled = old->unbilled + last_stretch, .last_invoice_id = old->last_invoice_id,
+            .tally = old->tally);
     old->replaced_by = meter->id;
     old->final_reading = request->final_reading;
     old->unbilled = 0;
     old->uncovered = last_stretch;
     old->last_invoice_id = NO_ID;
+    old->tally = (struct cycle_tally){0};
     take_out_of_service(decision, old);
     return install(decision, meter);
 }

@@ -65,16 +65,11 @@ static int first_day(enum billing_cycle cycle, int day)
     return 1;
 }
 
-struct id cycle_id(const struct station *station, const struct meter *meter, int64_t effective_at)
+int64_t cycle_of(const struct station *station, int64_t effective_at)
 {
     GTimeZone *zone = time_zone(station->timezone);
     if (zone == NULL)
         g_error("this system has no time zone %s: install tzdata", station->timezone);
     struct day day = day_of(effective_at, zone);
-    const struct {
-        struct id meter;
-        uint32_t start; /* as YYYYMMDD */
-    } key = {meter->first_meter_id, GUINT32_TO_BE((uint32_t)(day.year * 10000 + day.month * 100 +
-                                                             first_day(station->cycle, day.day)))};
-    return id_digest(&key, sizeof key);
+    return day.year * 10000 + day.month * 100 + first_day(station->cycle, day.day);
 }

@@ -23,5 +23,5 @@ struct bill {
  * False if the amount is past the limit for money. */
 bool price_usage(struct arena *arena, const struct usage *usage, struct bill *bill);
 
-/* The same id for every invoice in one cycle of a meter and of those that replace it. */
-struct id cycle_id(const struct station *station, const struct meter *meter, int64_t effective_at);
+/* The first day of the billing cycle that holds this instant, as YYYYMMDD. */
+int64_t cycle_of(const struct station *station, int64_t effective_at);

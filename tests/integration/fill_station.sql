@@ -49,11 +49,12 @@ BEGIN
     ORDER BY 2;
 
     INSERT INTO invoices (station, id, number, entry, first_entry, subscriber_id, meter_id, member_id,
-                          cycle_id, previous_reading, reading, consumption, inherited, fee,
+                          tally_cycle, tally_latest_cycle, tally_consumption, tally_fee_charged,
+                          previous_reading, reading, consumption, inherited, fee,
                           cycle_fee, amount, arrears, read_at, lines)
     SELECT target, document_id, month * size + n, number, number, subscriber_id,
-           pg_temp.made_up('meter', n), member_id, document_id, month * 10000, month * 10000 + 10000,
-           10000000, 0, 0, 0, amount, balance - amount, occurred_at,
+           pg_temp.made_up('meter', n), member_id, 20250101 + month * 100, 20250101 + month * 100,
+           10000000, false, month * 10000, month * 10000 + 10000, 10000000, 0, 0, 0, amount, balance - amount, occurred_at,
            '[{"kind":"energy","consumption":"10","price_per_kwh":"1","amount":"10.00"}]'
     FROM ledger, LATERAL (SELECT (number - 1) / size / 2, (number - 1) % size + 1) place (month, n)
     WHERE station = target AND kind = 'invoice';

@@ -104,6 +104,23 @@ static void blocks_apply_to_the_cycles_running_consumption(void **state G_GNUC_U
 }
 
 /* A cycle charges its fee at its first instant, and not again at its last. */
+static void a_late_reading_goes_on_from_its_own_cycle(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff_of(station, "'blocks':[{'up_to':50,'price_per_kwh':1},{'price_per_kwh':10}]");
+    const char *meter = new_connection(station);
+    assert_shows(read_meter(station, meter, 40, IN_MARCH), "amount=40.00");
+    for (int reading = 50; reading <= 80; reading += 10)
+        assert_shows(read_meter(station, meter, reading, IN_APRIL), "amount=10.00");
+
+    const char *late = assert_shows(read_meter(station, meter, 100, IN_MARCH), "amount=110.00");
+    const char *next = assert_shows(read_meter(station, meter, 115, IN_APRIL), "amount=60.00");
+
+    assert_applied(void_bill(station, next));
+    assert_applied(void_bill(station, late));
+    assert_shows(read_meter(station, meter, 91, IN_MARCH), "amount=20.00");
+}
+
 static void assert_cycles_begin(const char *options, const char *const *starts)
 {
     const struct station *station =
@@ -159,6 +176,7 @@ STORIES(STORY(the_price_is_the_one_in_force_on_arrival),
         STORY(a_correction_keeps_the_originals_tariff),
         STORY(the_fee_is_charged_once_per_meter_per_cycle),
         STORY(blocks_apply_to_the_cycles_running_consumption),
+        STORY(a_late_reading_goes_on_from_its_own_cycle),
         STORY(months_turn_at_the_stations_midnight),
         STORY(a_months_last_short_cycle_takes_its_odd_days),
         STORY(a_late_reading_falls_in_the_open_periods_cycle))

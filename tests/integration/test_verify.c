@@ -178,7 +178,9 @@ static void an_invoice_that_differs_from_its_meter_is_caught(void **state G_GNUC
         {"meters", "unbilled = 1000000", "NOT in_service", "has 1 kWh unbilled, but should have 0"},
         {"invoices", "inherited = 0", "true", "has 0 kWh unbilled, but should have 110"},
         {"meters", "final_reading = 121000", "NOT in_service", "left 110 kWh .* readings give 111"},
-        {"cycles", "fee_charged = false", "true", "140 kWh and 0 fees, but .* 140 kWh and 1 fees"});
+        {"invoices", "tally_fee_charged = false", "true", "140 kWh and 0 fees .* 140 kWh and 1 fees"},
+        {"invoices", "tally_latest_cycle = 20000101", "true", "20000101 as the latest"},
+        {"meters", "tally_consumption = 0", "in_service", "has another tally"});
 }
 
 static void a_receipt_that_differs_from_its_effect_is_caught(void **state G_GNUC_UNUSED)

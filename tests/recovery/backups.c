@@ -53,7 +53,6 @@ const char *the_books(void)
                                          "periods",
                                          "ledger",
                                          "events",
-                                         "cycles",
                                          "reminder_runs",
                                          "provider_payments",
                                          "provider_attempts",

@@ -4,7 +4,7 @@
 #include "survey.h"
 
 /* No command of the history looks anything up in these, so their indexes are built afterwards. */
-#define BULKY "'{ledger, receipts, invoices, payments, cycles, events, sms_states}'::regclass[]"
+#define BULKY "'{ledger, receipts, invoices, payments, events, sms_states}'::regclass[]"
 #define SIZES_FILE "survey-sizes"
 
 enum {

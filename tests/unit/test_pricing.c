@@ -70,12 +70,12 @@ static void blocks_continue_from_what_the_cycle_has_used(void **state G_GNUC_UNU
                       cases[i].bill);
 }
 
-static struct id cycle_on(enum billing_cycle cycle, const char *date, struct meter meter)
+static int64_t cycle_on(enum billing_cycle cycle, const char *date)
 {
     struct station station = {.timezone = "Asia/Aden", .cycle = cycle};
     int64_t instant = 0;
     assert_true(time_parse(date, time_zone(station.timezone), &instant));
-    return cycle_id(&station, &meter, instant);
+    return cycle_of(&station, instant);
 }
 
 static void days_share_a_cycle_by_the_stations_setting(void **state G_GNUC_UNUSED)
@@ -96,25 +96,12 @@ static void days_share_a_cycle_by_the_stations_setting(void **state G_GNUC_UNUSE
         {"2025-01-20", "2025-01-21", CYCLE_10_DAYS, false},
         {"2025-01-21", "2025-01-31", CYCLE_10_DAYS, true},
     };
-    struct meter meter = {.id.bytes = {1}, .first_meter_id.bytes = {1}};
     EACH_OF (cases, i)
-        check(id_equal(cycle_on(cases[i].cycle, cases[i].first, meter),
-                       cycle_on(cases[i].cycle, cases[i].second, meter)) == cases[i].shared,
+        check((cycle_on(cases[i].cycle, cases[i].first) ==
+               cycle_on(cases[i].cycle, cases[i].second)) == cases[i].shared,
               "%s and %s", cases[i].first, cases[i].second);
-}
-
-static void only_a_meters_successors_share_its_cycle(void **state G_GNUC_UNUSED)
-{
-    struct meter first = {.id.bytes = {1}, .first_meter_id.bytes = {1}};
-    struct meter successor = {.id.bytes = {2}, .first_meter_id.bytes = {1}};
-    struct meter other = {.id.bytes = {3}, .first_meter_id.bytes = {3}};
-    struct id cycle = cycle_on(CYCLE_MONTH, "2025-01-01", first);
-
-    assert_true(id_equal(cycle, cycle_on(CYCLE_MONTH, "2025-01-01", successor)));
-    assert_false(id_equal(cycle, cycle_on(CYCLE_MONTH, "2025-01-01", other)));
 }
 
 TESTS(RUN(a_flat_price_is_one_line_and_a_fee_another),
       RUN(blocks_continue_from_what_the_cycle_has_used),
-      RUN(days_share_a_cycle_by_the_stations_setting),
-      RUN(only_a_meters_successors_share_its_cycle))
+      RUN(days_share_a_cycle_by_the_stations_setting))

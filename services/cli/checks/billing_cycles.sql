@@ -1,12 +1,24 @@
--- What a meter has used of a cycle's blocks is what its live invoices billed, with one fee at most.
-WITH billed AS (
-    SELECT cycle_id AS id, sum(consumption) AS total, count(*) FILTER (WHERE fee > 0) AS fees
-    FROM invoices WHERE station = $1 AND reversal_id IS NULL GROUP BY 1
-), compared AS (
-    SELECT id, coalesce(consumption, 0) AS used, coalesce(fee_charged::integer, 0) AS charged,
-           coalesce(total, 0) AS total, coalesce(fees, 0) AS fees
-    FROM (SELECT * FROM cycles WHERE station = $1) c FULL JOIN billed USING (id)
+-- An invoice's tally is what the live invoices of its meter, and of those it replaced, had billed in
+-- its cycle, with one fee at most. A meter repeats its last invoice's.
+WITH own AS (
+    SELECT * FROM meters WHERE station = $1
+), live AS (
+    SELECT i.id, i.tally_cycle, i.tally_latest_cycle, i.tally_consumption, i.tally_fee_charged,
+           sum(consumption) OVER in_cycle AS total,
+           count(*) FILTER (WHERE fee > 0) OVER in_cycle AS fees,
+           max(i.tally_cycle) OVER (PARTITION BY first_meter_id ORDER BY number) AS latest_cycle
+    FROM invoices i JOIN own ON own.id = meter_id
+    WHERE i.station = $1 AND reversal_id IS NULL
+    WINDOW in_cycle AS (PARTITION BY first_meter_id, i.tally_cycle ORDER BY number)
 )
-SELECT format('cycle %s has used %s kWh and %s fees, but its live invoices have %s kWh and %s fees',
-              id, decimal_text(used, 6), charged, decimal_text(total, 6), fees)
-FROM compared WHERE (used, charged) <> (total, fees)
+SELECT format('invoice %s counts %s kWh and %s fees in its cycle and %s as the latest, but the live '
+              'invoices have %s kWh and %s fees, and %s', id, decimal_text(tally_consumption, 6),
+              tally_fee_charged::integer, tally_latest_cycle, decimal_text(total, 6), fees, latest_cycle)
+FROM live
+WHERE (tally_consumption, tally_fee_charged::integer, tally_latest_cycle) <> (total, fees, latest_cycle)
+UNION ALL
+SELECT format('meter %s has another tally of its cycle than its last invoice', m.id)
+FROM own m LEFT JOIN live i ON i.id = m.last_invoice_id
+WHERE (m.tally_cycle, m.tally_latest_cycle, m.tally_consumption, m.tally_fee_charged)
+      <> (coalesce(i.tally_cycle, 0), coalesce(i.tally_latest_cycle, 0),
+          coalesce(i.tally_consumption, 0), coalesce(i.tally_fee_charged, false))

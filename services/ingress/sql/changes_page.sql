@@ -62,8 +62,8 @@ WITH here AS (
                 SELECT i.number, (SELECT * FROM invoice_json(e, places)) AS invoice,
                        (SELECT to_json(used) FROM (
                             SELECT m.id AS meter_id, time_text(e.effective_at) AS billed_at,
-                                   decimal_text(consumption, 6) AS consumption, fee_charged
-                            FROM cycles WHERE id = i.cycle_id) used) AS cycle
+                                   decimal_text(i.tally_consumption, 6) AS consumption,
+                                   i.tally_fee_charged AS fee_charged) used) AS cycle
                 FROM invoices i, LATERAL (SELECT * FROM ledger WHERE number = i.entry LIMIT 1) e
                 WHERE i.id = m.last_invoice_id LIMIT 1) billed ON true
             WHERE m.subscriber_id = s.id) drawn
