@@ -19,18 +19,24 @@ static bool could_be_formula(const char *text)
 }
 
 /* A spreadsheet that splits at semicolons or tabs does not see our quotes, so a cell may begin
- * after any of those. NULL if there is nothing to guard. */
+ * after any of those. */
+static const char *next_piece(const char *piece)
+{
+    piece += strcspn(piece, ";\t\r\n");
+    return *piece == '\0' ? piece : piece + 1;
+}
+
+/* NULL if there is nothing to guard. */
 static char *guard(const char *cell)
 {
-    if (strpbrk(cell, "=+-@") == NULL)
-        return NULL;
-    GString *guarded = g_string_new(NULL);
-    for (const char *next = cell; *next != '\0'; next++) {
-        if ((next == cell || strchr(";\t\r\n", next[-1]) != NULL) && could_be_formula(next))
-            g_string_append_c(guarded, '\'');
-        g_string_append_c(guarded, *next);
+    GString *guarded = NULL;
+    for (const char *piece = cell; *piece != '\0'; piece = next_piece(piece)) {
+        if (!could_be_formula(piece))
+            continue;
+        guarded = guarded != NULL ? guarded : g_string_new(cell);
+        g_string_insert_c(guarded, (gssize)(guarded->len - strlen(piece)), '\'');
     }
-    return g_string_free(guarded, FALSE);
+    return guarded == NULL ? NULL : g_string_free(guarded, FALSE);
 }
 
 static void write_cell(GString *out, const char *cell)

@@ -69,19 +69,35 @@ static const char *text_in(const struct line *line, enum column column)
     return db_text(line->rows, line->row, (int)column);
 }
 
+static bool is_harmless(const char *text, const char *letter)
+{
+    if (*letter == ' ')
+        return letter > text && letter[-1] != ' ' && letter[1] != '\0';
+    gunichar code = g_utf8_get_char(letter);
+    return g_unichar_isalnum(code) || g_unichar_ismark(code) || strchr("-_./'", *letter) != NULL;
+}
+
 /* Users' text could end an account's name or begin a comment, so it is escaped as in a URL. */
 static void append_escaped(GString *out, const char *text)
 {
+    const char *unwritten = text;
     for (const char *next = text; *next != '\0'; next = g_utf8_next_char(next)) {
-        gunichar letter = g_utf8_get_char(next);
-        bool lone_space = letter == ' ' && next > text && next[-1] != ' ' && next[1] != '\0';
-        if (g_unichar_isalnum(letter) || g_unichar_ismark(letter) || lone_space ||
-            strchr("-_./'", *next) != NULL)
-            g_string_append_unichar(out, letter);
-        else
-            for (const char *byte = next; byte < g_utf8_next_char(next); byte++)
-                g_string_append_printf(out, "%%%02X", (unsigned char)*byte);
+        if (is_harmless(text, next))
+            continue;
+        g_string_append_len(out, unwritten, next - unwritten);
+        for (unwritten = next; unwritten < g_utf8_next_char(next); unwritten++)
+            g_string_append_printf(out, "%%%02X", (unsigned char)*unwritten);
     }
+    g_string_append(out, unwritten);
+}
+
+/* A journal has millions of lines, for which printf is too slow. */
+#define APPEND_ALL(out, ...) append_all(out, (const char *const[]){__VA_ARGS__, NULL})
+
+static void append_all(GString *out, const char *const *texts)
+{
+    for (; *texts != NULL; texts++)
+        g_string_append(out, *texts);
 }
 
 /* The top names are those by which hledger knows an account's type. */
@@ -114,17 +130,16 @@ static void append_account(GString *out, const struct line *line, enum column si
 static void append_transaction(GString *out, const struct line *line)
 {
     bool is_entry = *line->number.text != '\0';
-    g_string_append_printf(out, "\n%s ", line->date.text);
+    APPEND_ALL(out, "\n", line->date.text, " ");
     if (is_entry)
-        g_string_append_printf(out, "(%s) ", line->number.text);
+        APPEND_ALL(out, "(", line->number.text, ") ");
     g_string_append(out, text_in(line, KIND));
     if (text_in(line, SUBSCRIBER_NAME) != NULL)
         append_escaped(g_string_append_c(out, ' '), text_in(line, SUBSCRIBER_NAME));
-    g_string_append_printf(out, "%s%s\n", is_entry ? "  ; id:" : "", line->document.text);
+    APPEND_ALL(out, is_entry ? "  ; id:" : "", line->document.text, "\n");
     for (enum column side = DEBIT; side <= CREDIT; side++) {
         append_account(g_string_append(out, "    "), line, side);
-        g_string_append_printf(out, "  %s%s %s\n", side == DEBIT ? "" : "-", line->amount.text,
-                               line->currency);
+        APPEND_ALL(out, side == DEBIT ? "  " : "  -", line->amount.text, " ", line->currency, "\n");
     }
 }
 
