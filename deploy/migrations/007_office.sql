@@ -32,13 +32,13 @@ CREATE FUNCTION likenesses(name text, phone text, opening_balance bigint) RETURN
 
 -- The journal ------------------------------------------------------------------------------------
 
+-- By member's id. It is no table, because a join might compare every entry with every member.
 -- Members who share a name are told apart by the end of their id.
-CREATE FUNCTION cash_account_names() RETURNS TABLE (id uuid, name text) LANGUAGE sql STABLE
-BEGIN ATOMIC
+CREATE FUNCTION cash_account_names() RETURNS jsonb LANGUAGE sql STABLE
+RETURN (SELECT jsonb_object_agg(id, name) FROM (
     SELECT id, CASE WHEN count(*) OVER (PARTITION BY name) = 1 THEN name
-                    ELSE name || ' ' || right(id::text, 12) END
-    FROM members;
-END;
+                    ELSE name || ' ' || right(id::text, 12) END AS name
+    FROM members) named);
 
 -- Traces -----------------------------------------------------------------------------------------
 

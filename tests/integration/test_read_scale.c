@@ -240,6 +240,21 @@ static void vouchers_from_before_a_close_are_not_read(void **state G_GNUC_UNUSED
     assert_field(get(station->manager, "/v1/reports/voucher-gaps"), "missing", "3");
 }
 
+static void a_journal_reads_only_its_own_dates(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = filled_station(SUBSCRIBERS);
+    end_backends("sanad\\_%");
+    sql("ANALYZE; SELECT pg_stat_force_next_flush()");
+    int64_t entries = rows_in(station, "ledger");
+    sql("SELECT pg_stat_force_next_flush()");
+
+    /* A tenth of the entries, each found, read and given its subscriber's name. */
+    const char *path = "/v1/reports/journal?until=2025-01-16";
+    int64_t before = rows_read_so_far();
+    assert_status(ask_until_settled((struct request){.as = station->manager, .path = path}), 200);
+    assert_in_range(rows_read_so_far() - before, entries / 10, entries / 2);
+}
+
 static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -269,5 +284,5 @@ static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC
 STORIES(STORY(a_page_reads_few_rows_whatever_the_statistics_say),
         STORY(closed_periods_and_others_messages_are_not_read),
         STORY(a_subscribers_messages_are_found_without_reading_an_import),
-        STORY(vouchers_from_before_a_close_are_not_read),
+        STORY(vouchers_from_before_a_close_are_not_read), STORY(a_journal_reads_only_its_own_dates),
         STORY(blocked_reports_delay_no_write_and_no_other_read))

@@ -26,6 +26,7 @@ WITH flows AS (
 )
 SELECT number, $1, 'brought_forward', CASE WHEN balance > 0 THEN account ELSE 'carried_forward' END,
        CASE WHEN balance > 0 THEN 'carried_forward' ELSE account END, abs(balance)::bigint, NULL::uuid,
-       subscriber_id, account_number, b.name, holders.name, coalesce(provider, 'unnamed')
-FROM balances b LEFT JOIN cash_account_names() holders ON holders.id = member_id
-ORDER BY number, account, holders.name, provider
+       subscriber_id, account_number, name, (SELECT cash_account_names()) ->> member_id::text AS holder,
+       coalesce(provider, 'unnamed')
+FROM balances
+ORDER BY number, account, holder, provider

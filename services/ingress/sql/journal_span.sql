@@ -4,8 +4,11 @@
 WITH closed AS (SELECT coalesce(max(until), 'epoch') AS at FROM periods WHERE until <= $1)
 SELECT currency, inside.*, last_entry, at, earlier.*
 FROM stations, closed,
-    (SELECT coalesce(min(number) - 1, 0), coalesce(max(number), 0) FROM ledger
-     WHERE kind = ANY (turnover_kinds()) AND effective_at >= $1 AND effective_at < $2) inside,
+    (SELECT coalesce(min(number) - 1, 0), coalesce(max(number), 0) FROM (
+         SELECT number FROM ledger
+         WHERE kind = ANY (turnover_kinds()) AND effective_at >= $1 AND effective_at < $2
+         OFFSET 0 -- or the least and the greatest are sought from the two ends of the whole ledger
+     ) entries) inside,
     (SELECT coalesce(min(number) - 1, 0), coalesce(max(number), 0) FROM (
          SELECT number FROM ledger WHERE kind = 'opening' AND effective_at = (TABLE closed)
          UNION ALL
