@@ -3,7 +3,7 @@
 #include "support/seed.h"
 #include "survey.h"
 
-/* No command of the history looks anything up in these, so their indexes are built afterwards. */
+/* The history looks up nothing in these but vouchers, so their other indexes are built later. */
 #define BULKY "'{ledger, receipts, invoices, payments, events, sms_states}'::regclass[]"
 #define SIZES_FILE "survey-sizes"
 
@@ -23,7 +23,7 @@ static const char *drop_indexes(void)
 {
     const char *indexes = "pg_index JOIN pg_class i ON i.oid = indexrelid"
                           " LEFT JOIN pg_constraint c ON conindid = indexrelid"
-                          " WHERE indrelid = ANY (" BULKY ")";
+                          " WHERE indrelid = ANY (" BULKY ") AND relname <> 'payments_by_voucher'";
     const char *again =
         sql("SELECT coalesce('ALTER TABLE ' || indrelid::regclass || ' ADD CONSTRAINT ' || conname"
             "                || ' ' || pg_get_constraintdef(c.oid), pg_get_indexdef(indexrelid))"
