@@ -5,6 +5,8 @@
 
 /* Denied for this long, a worker looks for a frozen holder. */
 #define LONG_DENIED (3 * SECOND)
+/* Denied for less than this, a station is most likely in a batch of the other topic's worker. */
+#define JUST_MISSED (200 * MILLISECOND)
 
 struct station_queue {
     struct run run; /* first, so that a task's run leads back here; `hitch` is its latest job's */
@@ -120,7 +122,7 @@ static bool runs_alone(const struct backlog *backlog, const struct queued_task *
     return handler_runs_alone(&backlog->handlers[queued->task.command->body_case]);
 }
 
-/* A station that was locked is both tried again with the others and queued for on its own. */
+/* A station that was locked is both tried again with the others and queued for. */
 static bool suits(const struct backlog *backlog, const struct station_queue *station,
                   enum job_kind kind, int64_t now)
 {
@@ -133,7 +135,15 @@ static bool suits(const struct backlog *backlog, const struct station_queue *sta
         return kind == JOB_BULK && (due || hitch == HITCH_LOCKED);
     if (kind == JOB_SHARED)
         return due && (hitch == HITCH_NONE || hitch == HITCH_LOCKED);
-    return kind == JOB_SINGLE && (hitch == HITCH_LOCKED || (hitch != HITCH_NONE && due));
+    return kind == JOB_PATIENT && (hitch == HITCH_LOCKED || (hitch != HITCH_NONE && due));
+}
+
+/* Stations that were missed together come free together, so one wait and one batch serve them all.
+ */
+static bool goes_with_others(const struct station_queue *station, enum job_kind kind, int64_t now)
+{
+    return kind == JOB_SHARED || (kind == JOB_PATIENT && station->run.hitch == HITCH_LOCKED &&
+                                  now - station->hitch_since < JUST_MISSED);
 }
 
 static void take_from(struct backlog *backlog, struct station_queue *station, GPtrArray *tasks,
@@ -181,10 +191,11 @@ struct job *backlog_take(struct backlog *backlog, enum job_kind kind, size_t mos
     for (GList *turn = backlog->turns.head; turn != NULL && tasks->len < most;) {
         struct station_queue *station = turn->data;
         turn = turn->next;
-        if (!suits(backlog, station, kind, now))
+        bool alone = !goes_with_others(station, kind, now);
+        if (!suits(backlog, station, kind, now) || (alone && tasks->len > 0))
             continue;
         take_from(backlog, station, tasks, most, now);
-        if (kind != JOB_SHARED)
+        if (alone)
             break;
     }
     return tasks->len == 0 ? NULL : make_job(backlog, kind, tasks, now);

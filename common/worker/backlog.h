@@ -7,9 +7,9 @@
 #include "worker/record.h"
 
 enum job_kind {
-    JOB_SHARED, /* many stations, each if its lock is free */
-    JOB_SINGLE, /* one station that met a hitch, so that it cannot spoil another's batch */
-    JOB_BULK,   /* one command that runs alone */
+    JOB_SHARED,  /* many stations, each if its lock is free */
+    JOB_PATIENT, /* what met a hitch, so that it cannot spoil another's batch; waits for its lock */
+    JOB_BULK,    /* one command that runs alone */
     JOB_KINDS,
 };
 

@@ -20,7 +20,7 @@ enum {
 
 enum locking {
     LOCK_IF_FREE,
-    LOCK_SOON,          /* for a batch of one station: queue for it briefly */
+    LOCK_SOON, /* queue briefly for the first station, and take any others that are then free */
     LOCK_OR_END_HOLDER, /* and, if that fails, end a holder that is frozen */
 };
 

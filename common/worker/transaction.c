@@ -43,46 +43,61 @@ static void end_frozen_holder(struct db *db, const struct run *run)
     log_warning("ended the backend of a frozen worker", "station", id_text(run->station_id).text);
 }
 
-/* Joins the queue for one station, briefly. Trying alone would let a busy worker starve another. */
-static bool await_station(const struct transaction *transaction)
+static const struct run *first_live_run(const struct transaction *transaction)
 {
-    struct db *db = transaction->db;
-    struct run *run = transaction->tasks[0]->run;
+    size_t i = 0;
+    while (!is_live(transaction->tasks[i]))
+        i++;
+    return transaction->tasks[i]->run;
+}
+
+/* Briefly. Trying alone would let a busy worker starve another. */
+static void queue_for_station(struct db *db, const struct run *run)
+{
     DB_QUEUE(db, SQL_SET_LOCALLY, db_text_param("lock_timeout=200ms"));
     DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
     DB_QUEUE(db, SQL_SET_LOCALLY, db_text_param(BATCH_LOCK_TIMEOUT));
-    if (db_exchange(db, EXCHANGE_TIMEOUT))
-        return true;
-    if (db_fault(db)->kind == DB_LOCKED) {
-        run->hitch = HITCH_LOCKED;
-        if (transaction->batch->locking == LOCK_OR_END_HOLDER)
-            end_frozen_holder(db, run);
-    }
-    return false;
 }
 
-static bool try_stations(const struct transaction *transaction)
+static size_t queue_tries(const struct transaction *transaction)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
     struct db_array stations = db_array_in(buffer, DB_INT8);
     for (size_t i = 0; i < transaction->count; i++)
         if (starts_run(transaction, i))
             db_array_add_int(&stations, transaction->tasks[i]->run->station);
-    size_t won = DB_QUEUE(transaction->db, SQL_TRY_STATIONS, db_array_param(&stations));
-    if (!db_exchange(transaction->db, EXCHANGE_TIMEOUT))
-        return false;
-    int row = 0;
-    for (size_t i = 0; i < transaction->count; i++)
-        if (starts_run(transaction, i) && !db_bool(db_result(transaction->db, won), row++, 0))
-            transaction->tasks[i]->run->hitch = HITCH_LOCKED;
-    return true;
+    return DB_QUEUE(transaction->db, SQL_TRY_STATIONS, db_array_param(&stations));
 }
 
-/* It has a round trip of its own, so that nothing is loaded for a station that was missed. */
+/* Without a result, none was won. */
+static void note_misses(const struct transaction *transaction, const PGresult *won)
+{
+    int row = 0;
+    for (size_t i = 0; i < transaction->count; i++)
+        if (starts_run(transaction, i) && (won == NULL || !db_bool(won, row++, 0)))
+            transaction->tasks[i]->run->hitch = HITCH_LOCKED;
+}
+
+/* It has a round trip of its own, so that nothing is loaded for a station that was missed. It waits
+ * only while it holds no lock, so batches cannot deadlock. */
 static bool lock(const struct transaction *transaction)
 {
-    return transaction->batch->locking == LOCK_IF_FREE ? try_stations(transaction)
-                                                       : await_station(transaction);
+    struct db *db = transaction->db;
+    enum locking locking = transaction->batch->locking;
+    const struct run *first = first_live_run(transaction);
+    if (locking != LOCK_IF_FREE)
+        queue_for_station(db, first);
+    size_t won = queue_tries(transaction);
+    if (db_exchange(db, EXCHANGE_TIMEOUT)) {
+        note_misses(transaction, db_result(db, won));
+        return true;
+    }
+    if (locking != LOCK_IF_FREE && db_fault(db)->kind == DB_LOCKED) {
+        note_misses(transaction, NULL);
+        if (locking == LOCK_OR_END_HOLDER)
+            end_frozen_holder(db, first);
+    }
+    return false;
 }
 
 static bool hear_and_lock(const struct transaction *transaction, struct hearing *hearing)

@@ -4,7 +4,8 @@
 #include "worker/batch.h"
 
 /* False if the database failed, and db_fault says how; no task then has an outcome. Otherwise each
- * task has one, unless its run has a hitch. See task_decide for `verdict`. */
+ * task has one, unless its run has a hitch. At least one must begin without a hitch. See
+ * task_decide for `verdict`. */
 G_GNUC_WARN_UNUSED_RESULT bool transaction_try(struct db *db, const struct batch *batch,
                                                struct task *const *tasks, size_t count,
                                                enum problem verdict);

@@ -177,6 +177,31 @@ a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected(void **sta
     finish(job);
 }
 
+static struct backlog *with_three_missed(void)
+{
+    struct backlog *backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "a");
+    arrive(backlog, 0, 1, 2, "m");
+    arrive(backlog, 0, 2, 3, "x");
+    stop_after(assert_takes(backlog, JOB_SHARED, 10, 0, "amx"), 0, HITCH_LOCKED, 0);
+    return backlog;
+}
+
+static void stations_that_were_missed_together_share_one_wait(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = with_three_missed();
+    arrive(backlog, 0, 3, 4, "n");
+    finish(assert_takes(backlog, JOB_PATIENT, 10, MILLISECOND, "amx"));
+}
+
+static void a_station_that_stays_locked_is_waited_for_alone(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = with_three_missed();
+    struct job *job = assert_takes(backlog, JOB_PATIENT, 10, SECOND, "a");
+    finish(assert_takes(backlog, JOB_SHARED, 10, SECOND, "mx"));
+    finish(job);
+}
+
 static void a_close_runs_alone_in_its_place(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
@@ -233,6 +258,8 @@ TESTS(RUN(a_broken_command_leaves_its_neighbours_to_be_applied),
       RUN(offsets_move_only_up_to_the_oldest_unfinished_record),
       RUN(a_station_that_failed_pauses_and_then_resumes_alone),
       RUN(a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected),
-      RUN(a_close_runs_alone_in_its_place), RUN(a_newer_command_holds_its_station_and_its_offset),
+      RUN(stations_that_were_missed_together_share_one_wait),
+      RUN(a_station_that_stays_locked_is_waited_for_alone), RUN(a_close_runs_alone_in_its_place),
+      RUN(a_newer_command_holds_its_station_and_its_offset),
       RUN(each_record_of_an_unknown_station_is_orphaned_once),
       RUN(a_job_outlives_a_backlog_that_a_rebalance_dropped))
