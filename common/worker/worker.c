@@ -179,7 +179,7 @@ static size_t threads_for(const struct worker *worker, enum job_kind kind)
 
 static void hand_out_work(struct worker *worker, int64_t now)
 {
-    for (enum job_kind kind = JOB_SINGLE; kind < JOB_KINDS; kind++)
+    for (enum job_kind kind = JOB_PATIENT; kind < JOB_KINDS; kind++)
         while (lane_load(worker->lanes[kind]) < threads_for(worker, kind) &&
                start_job(worker, kind, now))
             ;

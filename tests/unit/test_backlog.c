@@ -154,8 +154,8 @@ static void a_station_that_failed_pauses_and_then_resumes_alone(void **state G_G
         assert_int_equal(summary.held, hitches[i] == HITCH_BUG);
 
         finish(assert_takes(backlog, JOB_SHARED, 10, LATER, "x"));
-        assert_takes(backlog, JOB_SINGLE, 10, summary.next_retry - 1, "");
-        finish(assert_takes(backlog, JOB_SINGLE, 10, summary.next_retry, "bc"));
+        assert_takes(backlog, JOB_PATIENT, 10, summary.next_retry - 1, "");
+        finish(assert_takes(backlog, JOB_PATIENT, 10, summary.next_retry, "bc"));
     }
 }
 
@@ -168,11 +168,11 @@ a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected(void **sta
     assert_int_equal(job->batch.locking, LOCK_IF_FREE);
     stop_after(job, 0, HITCH_LOCKED, 0);
 
-    job = assert_takes(backlog, JOB_SINGLE, 10, 0, "a");
+    job = assert_takes(backlog, JOB_PATIENT, 10, 0, "a");
     assert_int_equal(job->batch.locking, LOCK_SOON);
     stop_after(job, 0, HITCH_LOCKED, LATER);
 
-    job = assert_takes(backlog, JOB_SINGLE, 10, LATER, "a");
+    job = assert_takes(backlog, JOB_PATIENT, 10, LATER, "a");
     assert_int_equal(job->batch.locking, LOCK_OR_END_HOLDER);
     finish(job);
 }
