@@ -89,9 +89,6 @@ static void assert_reads_are_cheap(const struct station *station)
         PAGE_OF("payments?until=%s", "2025-02-05"),
         PAGE_OF("payments?subscriber_id=%s&member_id=%s", subscriber, station->collector->id),
         PAGE_OF("payments?member_id=%s", station->manager->id),
-        PAGE_OF("payments?member_id=%s", station->collector->id),
-        PAGE_OF("payments?member_id=%s&method=cash", station->collector->id),
-        PAGE_OF("invoices?member_id=%s", station->collector->id),
         PAGE_OF("payments?method=%s", "transfer"),
         PAGE_OF("review?status=%s", "open"),
         NULL,
@@ -99,6 +96,20 @@ static void assert_reads_are_cheap(const struct station *station)
     assert_cheap(station->manager, paths);
     assert_cheap(station->collector,
                  (const char *[]){PAGE_OF("payments?subscriber_id=%s", subscriber), NULL});
+}
+
+/* Without these statistics, as in a ledger of many members, the planner expects a member's entries
+ * to be scattered, and fewer than a page. */
+static void assert_busy_members_pages_are_cheap(const struct station *station)
+{
+    sql_afterwards("ANALYZE ledger");
+    sql("DELETE FROM pg_statistic USING pg_attribute WHERE starelid = 'ledger'::regclass"
+        " AND (attrelid, attnum, attname) = (starelid, staattnum, 'member_id')");
+    const char *collector = station->collector->id;
+    const char *const paths[] = {PAGE_OF("payments?member_id=%s", collector),
+                                 PAGE_OF("payments?member_id=%s&method=cash", collector),
+                                 PAGE_OF("invoices?member_id=%s", collector), NULL};
+    assert_cheap(station->manager, paths);
 }
 
 static void a_page_reads_few_rows_whatever_the_statistics_say(void **state G_GNUC_UNUSED)
@@ -112,12 +123,7 @@ static void a_page_reads_few_rows_whatever_the_statistics_say(void **state G_GNU
 
     sql("ANALYZE; SELECT pg_stat_force_next_flush()");
     assert_reads_are_cheap(unseen);
-
-    /* As in a larger ledger, where the planner expects a few entries of a member, but not a page.
-     */
-    sql_afterwards("ANALYZE ledger");
-    sql("UPDATE pg_class SET reltuples = 20 * reltuples WHERE relname ~ '^ledger'");
-    assert_reads_are_cheap(unseen);
+    assert_busy_members_pages_are_cheap(unseen);
 }
 
 /* Returns the key of the last. Every other one is refused. */
@@ -210,8 +216,8 @@ static void a_subscribers_messages_are_found_without_reading_an_import(void **st
     const struct station *station = new_station();
     const char *ali = given_subscriber(station, 9000);
     const char *huda = given_subscriber(station, 90);
-    given_debtors(station);
-    given_debtors(station);
+    for (int upload = 0; upload < 3; upload++)
+        given_debtors(station);
     for (int round = 0; round < 6; round++) {
         given_vouchers(station, ali, 1 + 500 * round);
         assert_applied(ask(cash_from(station, huda, 1)));
