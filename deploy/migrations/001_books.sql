@@ -98,6 +98,8 @@ CREATE TABLE receipts (
     PRIMARY KEY (station, id)
 );
 
+-- Half of each page stays free, here and in `meters`: a round of readings changes a whole page's rows
+-- in one transaction, and a row that had to move would be indexed again, search terms and all.
 CREATE TABLE subscribers (
     station            integer NOT NULL,
     archived           boolean NOT NULL,
@@ -114,7 +116,7 @@ CREATE TABLE subscribers (
     phone              text,
     account_number     text,
     PRIMARY KEY (station, id)
-) WITH (fillfactor = 70);
+) WITH (fillfactor = 45);
 CREATE UNIQUE INDEX subscribers_account_number_key ON subscribers (station, account_digest)
     WHERE account_digest IS NOT NULL;
 
@@ -165,7 +167,7 @@ CREATE TABLE meters (
     PRIMARY KEY (station, id),
     FOREIGN KEY (station, subscriber_id) REFERENCES subscribers,
     CONSTRAINT meters_check CHECK (reading >= 0 AND unbilled >= 0 AND multiplier > 0)
-) WITH (fillfactor = 70);
+) WITH (fillfactor = 45);
 CREATE UNIQUE INDEX meters_serial_key ON meters (station, serial_digest) WHERE in_service;
 CREATE INDEX meters_by_subscriber ON meters (station, subscriber_id);
 
