@@ -12,6 +12,10 @@ enum {
     MOST_EVENTS_EACH = 2000
 };
 
+/* A round flushes every partition, and commands wait behind that. A busy relay makes fewer. */
+#define PAUSE_PER_RECORD MILLISECOND
+#define LONGEST_PAUSE (400 * MILLISECOND)
+
 struct publisher {
     struct round round;
     const struct relay *relay;
@@ -100,13 +104,14 @@ static bool work_round(void *pointer, struct db *db)
     g_autoptr(Arena) arena = arena_new(4096);
     struct stretch leases[MOST_STATIONS] = {0};
     rd_kafka_poll(publisher->producer->kafka, 0);
-    publisher->sent = 0;
+    publisher->sent = publisher->round.pause = 0;
 
     int count = take_leases(publisher, db, arena, leases);
     if (count == 0 || !publish_leased(publisher, db, leases, count) ||
         !release_leases(publisher, db, leases, count))
         return false;
     metric_add(METRIC_records_published_total, publisher->sent);
+    publisher->round.pause = MIN(publisher->sent * PAUSE_PER_RECORD, LONGEST_PAUSE);
 
     bool more_is_due = count == MOST_STATIONS;
     for (int i = 0; i < count; i++)

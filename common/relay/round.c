@@ -48,7 +48,9 @@ static void end(struct errand *errand)
         round->finish(round->context, !round->failed);
     round->running = false;
     bool at_once = round->more_is_due || round->woken;
-    timer_after(round->timer, round->failed ? PAUSE_AFTER_FAILURE : at_once ? 0 : PAUSE);
+    timer_after(round->timer, round->failed ? PAUSE_AFTER_FAILURE
+                              : at_once     ? 0
+                                            : MAX(round->pause, PAUSE));
 }
 
 static void begin(void *pointer)

@@ -21,6 +21,8 @@ struct round {
     void (*finish)(void *context, bool succeeded);
     /* Optional: whether a draining service must wait, with rounds going on. */
     bool (*is_busy)(void *context);
+    /* Optional: `work` may ask for a longer pause than usual before the next round. */
+    int64_t pause;
 
     /* The rest is private. */
     struct errand errand;
