@@ -8,7 +8,7 @@ import yaml
 
 from world import CHART, DIR, ROOT, run
 
-LEAST = ["--set", "image.repository=sanad,database.host=db.example.org,database.connections=268",
+LEAST = ["--set", "image.repository=sanad,database.host=db.example.org,database.connections=271",
          "--set", "kafka.brokers={kafka:9093}"]
 
 
@@ -68,11 +68,11 @@ class Values(unittest.TestCase):
             "autoscaling.enabled=true,kafka.partitions=3": "payment.maxReplicas is 4",
             "autoscaling.enabled=true,services.sms.replicas=4": "sms.maxReplicas is less than",
             "autoscaling.enabled=true,services.ingress.resources.requests=null": "resources.requests.cpu",
-            "autoscaling.enabled=true,services.ingress.maxReplicas=10": "database.connections is 268",
-            "writers=30": "database.connections is 268",
+            "autoscaling.enabled=true,services.ingress.maxReplicas=10": "database.connections is 271",
+            "writers=30": "database.connections is 271",
             "database.connections=0": "database.connections is required",
-            "database.connections=127": "could open 128 connections",
-            "autoscaling.enabled=true,database.connections=267": "could open 268 connections",
+            "database.connections=130": "could open 131 connections",
+            "autoscaling.enabled=true,database.connections=270": "could open 271 connections",
             "autoscaling.enabled=true,database.ca.secret=ca": "set autoscaling.databaseSslMode",
             "strimzi.enabled=true": "strimzi.cluster is required",
             "monitoring.podMonitor=true": "networkPolicy.prometheus",
@@ -86,7 +86,7 @@ class Values(unittest.TestCase):
     def test_the_budget_of_connections_counts_draining_pods_and_keda(self):
         others = ("ingress", "billing", "payment", "webhook", "monitor")
         sms_alone = "".join(f"services.{name}.enabled=false," for name in others) + "autoscaling.enabled=true,database.connections="
-        needed = (3 + 3) * 2 + 2 + 2  # sanad-sms, KEDA and the sanad command
+        needed = (3 + 3) * 2 + 2 + 5  # sanad-sms, KEDA and the sanad command
         render(sms_alone + str(needed))
         with self.assertRaisesRegex(AssertionError, f"could open {needed} connections"):
             render(sms_alone + str(needed - 1))

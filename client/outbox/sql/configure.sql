@@ -3,6 +3,7 @@
 PRAGMA page_size = 2048;
 PRAGMA temp_store = MEMORY;
 PRAGMA wal_autocheckpoint = 8000;
+PRAGMA journal_size_limit = 1048576; -- once checkpointed, the log gives its space back
 
 -- A saved operation is cash in someone's pocket, so every commit reaches the disk.
 PRAGMA journal_mode = WAL;

@@ -32,7 +32,7 @@
 {{- end }}
 {{- end }}
 
-{{- $connections := 2 }}{{/* the sanad command's */}}
+{{- $connections := 5 }}{{/* the sanad command's */}}
 {{- range include "sanad.services" . | fromJsonArray }}
 {{- $field := .scaled | ternary "maxReplicas" "replicas" }}
 {{- $most := index .own $field | int }}
