@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "base/times.h"
 #include "ingress/cache.h"
+#include "ingress/pace.h"
 #include "ingress/shipping.h"
 #include "service/service.h"
 #include "worker/reply.h"
@@ -12,9 +13,6 @@
 
 /* What a command takes in a record even if its request had no body. */
 #define LEAST_COMMAND_BYTES 128
-
-/* This many uploaded commands keep the workers about as busy as one request of its own does. */
-#define COMMANDS_PER_SENDER 4
 
 /* A command that is out, with every parcel that waits for it. */
 struct flight {
@@ -31,6 +29,7 @@ struct courier {
     struct replies *replies;
     struct shipping *shipping;
     struct cache *cache;
+    struct pace pace;
     GHashTable *flights;
     size_t parcels_out, senders_out, most_parcels;
 };
@@ -203,7 +202,7 @@ void courier_send(struct courier *courier, struct sender *sender, struct parcel 
      * failed. */
     bool has_room = courier->parcels_out < courier->most_parcels;
     bool may_share = count == 1;
-    size_t others_out = courier->parcels_out;
+    struct outstanding others = {courier->senders_out, courier->parcels_out};
     bool *leaves = ARENA_ARRAY(exchange->arena, bool, count);
     for (size_t i = 0; i < count; i++) {
         parcels[i]->sender = sender;
@@ -221,7 +220,8 @@ void courier_send(struct courier *courier, struct sender *sender, struct parcel 
             if (leaves[i] && operation_travels_on(parcels[i]->operation, topic))
                 consignment.commands[consignment.count++] = &parcels[i]->command;
         if (consignment.count > 0)
-            shipping_add(courier->shipping, &consignment,
-                         MAX(courier->senders_out, others_out / COMMANDS_PER_SENDER));
+            shipping_add(
+                courier->shipping, &consignment,
+                pace_gathering(&courier->pace, consignment.count, others, g_get_monotonic_time()));
     }
 }

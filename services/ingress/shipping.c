@@ -1,15 +1,8 @@
 #include "ingress/shipping.h"
 
-#include "base/times.h"
 #include "kafka/client.h"
 #include "service/metrics.h"
 #include "service/timer.h"
-
-/* Each record costs the broker a flush and the worker a transaction. The more requests are waiting,
- * the longer a new one would wait for a worker anyway, so it may as well gather company. */
-#define GATHER_PER_REQUEST 120
-#define SHORTEST_GATHERING 200
-#define LONGEST_GATHERING (100 * MILLISECOND)
 
 /* With the largest upload on top, a record stays below LARGEST_RECORD_BYTES. */
 enum {
@@ -130,7 +123,8 @@ void shipping_free(struct shipping *shipping)
     g_free(shipping);
 }
 
-void shipping_add(struct shipping *shipping, const struct consignment *consignment, size_t busyness)
+void shipping_add(struct shipping *shipping, const struct consignment *consignment,
+                  int64_t gathering)
 {
     GHashTable *crates = shipping->crates[consignment->topic];
     struct crate *crate = g_hash_table_lookup(crates, &consignment->station_id);
@@ -150,8 +144,7 @@ void shipping_add(struct shipping *shipping, const struct consignment *consignme
         ship(shipping, consignment->topic, crate);
         g_hash_table_remove(crates, crate);
     } else if (!timer_is_set(shipping->departure)) {
-        int64_t gathering = MIN((int64_t)busyness * GATHER_PER_REQUEST, LONGEST_GATHERING);
-        timer_after(shipping->departure, gathering < SHORTEST_GATHERING ? 0 : gathering);
+        timer_after(shipping->departure, gathering);
     }
 }
 

@@ -1,6 +1,5 @@
-/* Gathers commands into records, one for each station and topic, and produces them. A broker pays
- * for each request it flushes, so the busier the ingress, the longer it gathers; a lone request
- * leaves at once. Loop thread only. */
+/* Gathers commands into records, one for each station and topic, and produces them. Loop thread
+ * only. */
 #pragma once
 
 #include "base/arena.h"
@@ -28,9 +27,9 @@ struct consignment {
     size_t request_bytes;
 };
 
-/* `busyness` is how many requests are waiting for an outcome. */
+/* It leaves with whatever is being gathered, or else after `gathering` microseconds. */
 void shipping_add(struct shipping *shipping, const struct consignment *consignment,
-                  size_t busyness);
+                  int64_t gathering);
 /* Ends the gathering early once it holds as many of the `commands_out` as the workers do, so that
  * they and the ingress are busy at the same time. */
 void shipping_hurry(struct shipping *shipping, size_t commands_out);
