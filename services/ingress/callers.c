@@ -198,6 +198,17 @@ static struct credential *credential_of(struct callers *callers, const char *tok
     return credential;
 }
 
+static void want(struct callers *callers, struct credential *credential, bool urgently)
+{
+    if (!credential->wanted)
+        g_ptr_array_add(callers->wanted, credential);
+    credential->wanted = true;
+    if (urgently)
+        timer_after(callers->next_lookup, 0);
+    else if (!timer_is_set(callers->next_lookup))
+        timer_after(callers->next_lookup, UNHURRIED);
+}
+
 void callers_admit(struct callers *callers, struct exchange *exchange)
 {
     if (exchange->headers.token == NULL) {
@@ -209,14 +220,8 @@ void callers_admit(struct callers *callers, struct exchange *exchange)
     bool outage = callers->failed_at != 0 && exchange->started - callers->failed_at < TRUST_FOR;
     bool trusted =
         credential->state == STATE_APPROVED && (age < TRUST_FOR || (outage && exchange->writes));
-    if ((!trusted || age > REFRESH_AFTER) && !credential->wanted) {
-        credential->wanted = true;
-        g_ptr_array_add(callers->wanted, credential);
-        if (!trusted && !outage)
-            timer_after(callers->next_lookup, 0);
-        else if (!timer_is_set(callers->next_lookup))
-            timer_after(callers->next_lookup, UNHURRIED);
-    }
+    if (!trusted || age > REFRESH_AFTER)
+        want(callers, credential, !trusted && !outage);
     if (trusted)
         let_in(credential, exchange);
     else
