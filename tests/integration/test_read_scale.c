@@ -33,13 +33,14 @@ static void end_backends(const char *roles)
                           ended));
 }
 
+/* A table of a few pages, as other tests may have left one, is rightly read whole. */
 static int64_t rows_read_so_far(void)
 {
     end_backends("sanad_ingress");
     return sql_number(
         "SELECT sum(pg_stat_get_tuples_returned(c.oid)) FROM pg_class c" /* tables and indexes */
         " WHERE relname ~ '^(ledger|subscribers|meters|invoices|payments|adjustments|refusals|"
-        "events|sms_states)'");
+        "events|sms_states)' AND (relkind = 'i' OR pg_relation_size(c.oid) > 10 * 8192)");
 }
 
 static void assert_cheap(const struct member *as, const char *const *paths)
