@@ -23,6 +23,7 @@ enum service_kind {
     X(INGRESS, records_produced_total, "counter", "Records that Kafka acknowledged") \
     X(INGRESS, records_failed_total, "counter", "Records that Kafka did not acknowledge") \
     X(WORKER, batches_total, "counter", "Transactions committed") \
+    X(WORKER, loads_total, "counter", "Round trips that loaded rows for a transaction") \
     X(WORKER, database_faults_total, "counter", "Transactions that failed") \
     X(WORKER, lock_misses_total, "counter", "Times that another writer had a station") \
     X(WORKER, backends_ended_total, "counter", "Frozen lock holders ended") \

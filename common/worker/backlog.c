@@ -5,14 +5,13 @@
 
 /* Denied for this long, a worker looks for a frozen holder. */
 #define LONG_DENIED (3 * SECOND)
-/* Denied for less than this, a station is most likely in a batch of the other topic's worker. */
-#define JUST_MISSED (200 * MILLISECOND)
 
 struct station_queue {
     struct run run; /* first, so that a task's run leads back here; `hitch` is its latest job's */
     GQueue tasks;
     size_t taken; /* the first so many are in a job */
     int64_t hitch_since, not_before;
+    bool outlasted_a_wait; /* its lock has, since it was last won */
     GList turn;
 };
 
@@ -140,10 +139,10 @@ static bool suits(const struct backlog *backlog, const struct station_queue *sta
 
 /* Stations that were missed together come free together, so one wait and one batch serve them all.
  */
-static bool goes_with_others(const struct station_queue *station, enum job_kind kind, int64_t now)
+static bool goes_with_others(const struct station_queue *station, enum job_kind kind)
 {
     return kind == JOB_SHARED || (kind == JOB_PATIENT && station->run.hitch == HITCH_LOCKED &&
-                                  now - station->hitch_since < JUST_MISSED);
+                                  !station->outlasted_a_wait);
 }
 
 static void take_from(struct backlog *backlog, struct station_queue *station, GPtrArray *tasks,
@@ -191,7 +190,7 @@ struct job *backlog_take(struct backlog *backlog, enum job_kind kind, size_t mos
     for (GList *turn = backlog->turns.head; turn != NULL && tasks->len < most;) {
         struct station_queue *station = turn->data;
         turn = turn->next;
-        bool alone = !goes_with_others(station, kind, now);
+        bool alone = !goes_with_others(station, kind);
         if (!suits(backlog, station, kind, now) || (alone && tasks->len > 0))
             continue;
         take_from(backlog, station, tasks, most, now);
@@ -245,6 +244,9 @@ void backlog_return(struct job *job, int64_t now, void (*orphaned)(void *, struc
     struct backlog *backlog = job->backlog;
     for (size_t i = 0; i < job->batch.count;) {
         struct station_queue *station = (struct station_queue *)job->batch.tasks[i]->run;
+        bool awaited = i == 0 && job->kind == JOB_PATIENT;
+        station->outlasted_a_wait =
+            station->run.hitch == HITCH_LOCKED && (awaited || station->outlasted_a_wait);
         i += station->taken;
         return_station(backlog, station, now, orphaned, context);
     }

@@ -51,10 +51,12 @@ static const struct run *first_live_run(const struct transaction *transaction)
     return transaction->tasks[i]->run;
 }
 
-/* Briefly. Trying alone would let a busy worker starve another. */
-static void queue_for_station(struct db *db, const struct run *run)
+/* Trying alone would let a busy worker starve another. Stations that come along wait too, so with
+ * them it allows only for the end of another worker's batch. */
+static void queue_for_station(struct db *db, const struct run *run, bool in_company)
 {
-    DB_QUEUE(db, SQL_SET_LOCALLY, db_text_param("lock_timeout=200ms"));
+    DB_QUEUE(db, SQL_SET_LOCALLY,
+             db_text_param(in_company ? "lock_timeout=50ms" : "lock_timeout=200ms"));
     DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
     DB_QUEUE(db, SQL_SET_LOCALLY, db_text_param(BATCH_LOCK_TIMEOUT));
 }
@@ -86,7 +88,7 @@ static bool lock(const struct transaction *transaction)
     enum locking locking = transaction->batch->locking;
     const struct run *first = first_live_run(transaction);
     if (locking != LOCK_IF_FREE)
-        queue_for_station(db, first);
+        queue_for_station(db, first, first != transaction->tasks[transaction->count - 1]->run);
     size_t won = queue_tries(transaction);
     if (db_exchange(db, EXCHANGE_TIMEOUT)) {
         note_misses(transaction, db_result(db, won));
@@ -124,6 +126,7 @@ static bool load_wanted(const struct transaction *transaction)
     struct load load = store_queue_load(transaction->db, transaction->books);
     if (!db_exchange(transaction->db, EXCHANGE_TIMEOUT))
         return false;
+    metric_add(METRIC_loads_total, 1);
     store_take_load(transaction->db, &load, transaction->books);
     return true;
 }

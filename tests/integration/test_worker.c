@@ -65,6 +65,27 @@ static void a_locked_station_holds_up_no_other(void **state G_GNUC_UNUSED)
     assert_balance(neighbour.station, neighbour.subscriber, "800.00");
 }
 
+static void a_station_that_was_missed_with_a_locked_one_goes_on(void **state G_GNUC_UNUSED)
+{
+    struct account locked = any_account();
+    struct account missed = neighbour_of(locked);
+    const struct request first = paying(locked, 100);
+    const struct request second = paying(missed, 100);
+    PGconn *long_lock = hold_station(locked.station);
+    PGconn *short_lock = hold_station(missed.station);
+    stop("payment"); /* so that one batch misses both */
+    enqueue(first);
+    enqueue(second);
+    start("payment");
+    await_blocked("sanad-payment", long_lock);
+
+    let_go(short_lock);
+
+    assert_string_equal(await_outcome(missed.station, second.key), "201|");
+    let_go(long_lock);
+    assert_string_equal(await_outcome(locked.station, first.key), "201|");
+}
+
 static void passing_errors_are_tried_again_and_never_stored(void **state G_GNUC_UNUSED)
 {
     struct account account = any_account();
@@ -265,6 +286,7 @@ static void a_command_from_a_newer_release_waits_and_is_never_refused(void **sta
 }
 
 STORIES(STORY(a_locked_station_holds_up_no_other),
+        STORY(a_station_that_was_missed_with_a_locked_one_goes_on),
         STORY(passing_errors_are_tried_again_and_never_stored), STORY(a_poison_command_fails_alone),
         STORY(a_run_of_poison_halts_the_worker_until_it_is_restarted),
         STORY(an_internal_constraint_holds_one_station_until_it_is_mended),

@@ -197,7 +197,9 @@ static void stations_that_were_missed_together_share_one_wait(void **state G_GNU
 static void a_station_that_stays_locked_is_waited_for_alone(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Backlog) backlog = with_three_missed();
-    struct job *job = assert_takes(backlog, JOB_PATIENT, 10, SECOND, "a");
+    stop_after(assert_takes(backlog, JOB_PATIENT, 10, 0, "amx"), 0, HITCH_LOCKED, 0);
+
+    struct job *job = assert_takes(backlog, JOB_PATIENT, 10, 0, "a");
     finish(assert_takes(backlog, JOB_SHARED, 10, SECOND, "mx"));
     finish(job);
 }
