@@ -118,6 +118,15 @@ struct invoice {
     const char *lines;
 };
 
+/* The part of an invoice that a late reading looks back through. It is only read from `invoices`.
+ */
+struct tally_link {
+    int64_t station;
+    struct id id;
+    struct id previous_id; /* the meter's */
+    struct cycle_tally tally;
+};
+
 struct payment {
     int64_t station;
     struct id id;

@@ -79,6 +79,10 @@ static const struct column invoice_columns[] = {
     TALLY, JSON(lines)};
 #undef ROW
 
+#define ROW struct tally_link
+static const struct column tally_link_columns[] = {KEY, ID(previous_id), TALLY};
+#undef ROW
+
 #define ROW struct payment
 static const struct column payment_columns[] = {
     KEY, INT(entry), INT(amount), TIME(received_at), INT(voucher_number),
@@ -240,6 +244,10 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_attempt_reference] = {
         "(SELECT station, reference_digest AS id, id AS attempt_id FROM provider_attempts)",
         OF(attempt_reference), .is_claim = true},
+    [TABLE_tally_link] = {
+        "(SELECT station, id, meter_previous_id AS previous_id, tally_cycle, tally_latest_cycle,"
+        " tally_consumption, tally_fee_charged FROM invoices)",
+        OF(tally_link), .is_claim = true, .follow = "true"},
     [TABLE_open_payment_claim] = CLAIM("provider_payments", "subscriber_id",
                                        "state IN ('received', 'processing', 'outcome_unknown')"),
     [TABLE_reference_claim] = CLAIM("payments", "reference_digest", "reversal_id IS NULL"),

@@ -26,6 +26,7 @@ enum table {
     TABLE_attempt,
     TABLE_statement,
     TABLE_attempt_reference,
+    TABLE_tally_link,
     TABLE_open_payment_claim,
     TABLE_reference_claim,
     TABLE_serial_claim,

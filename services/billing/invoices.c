@@ -52,10 +52,13 @@ static struct cycle_tally tally_of(struct decision *decision, const struct meter
 {
     struct cycle_tally tally = meter->tally;
     struct id earlier_id = meter->last_invoice_id;
-    for (const struct invoice *earlier; tally.cycle != cycle && tally.latest_cycle >= cycle &&
-                                        (earlier = PEEK(decision, invoice, earlier_id)) != NULL;
-         earlier_id = earlier->meter_previous_id)
+    while (tally.cycle != cycle && tally.latest_cycle >= cycle) {
+        const struct tally_link *earlier = PEEK(decision, tally_link, earlier_id);
+        if (earlier == NULL)
+            break;
         tally = earlier->tally;
+        earlier_id = earlier->previous_id;
+    }
     if (tally.cycle != cycle)
         tally = (struct cycle_tally){.cycle = cycle};
     tally.latest_cycle = MAX(meter->tally.latest_cycle, cycle);
@@ -114,7 +117,7 @@ static enum problem answer_invoice(struct decision *decision, const struct invoi
     return give_answer(decision, &answer.base);
 }
 
-/* Issues a draft that has its readings, date, cycle and terms. */
+/* Issues a draft that has its readings, date, tally and terms. */
 static enum problem issue(struct decision *decision, const struct connection *connection,
                           struct invoice *invoice, bool rollover)
 {
@@ -131,7 +134,6 @@ static enum problem issue(struct decision *decision, const struct connection *co
     invoice->meter_id = connection->meter->id;
     invoice->member_id = decision->member_id;
     invoice->arrears = subscriber->balance;
-    invoice->tally = tally_of(decision, connection->in_place, invoice->tally.cycle);
 
     struct bill bill;
     problem = price(decision, invoice, &bill);
@@ -148,6 +150,8 @@ static enum problem issue(struct decision *decision, const struct connection *co
     invoice->meter_previous_id = connection->in_place->last_invoice_id;
     subscriber->last_invoice_id = connection->in_place->last_invoice_id = invoice->id;
     connection->in_place->tally = invoice->tally;
+    (void)ADD(decision, tally_link, .id = invoice->id, .previous_id = invoice->meter_previous_id,
+              .tally = invoice->tally);
     connection->meter->reading = invoice->reading;
     cover(invoice, connection, 1);
     announce_by_sms(decision, EVENT_INVOICE_ISSUED, invoice->id, subscriber, invoice->amount);
@@ -198,11 +202,11 @@ enum problem decide_issue_invoice(struct decision *decision)
         return READING_SUPERSEDED;
     }
     int64_t read_at = trusted_time(GIVEN(request, read_at, NONE), decision->arrived_at);
-    struct invoice *invoice =
-        ADD(decision, invoice, .id = decision->key, .read_at = read_at,
-            .tally.cycle = cycle_of(station, effective_time(station, read_at)),
-            .previous_reading = meter->reading, .reading = request->reading,
-            .inherited = meter->unbilled);
+    struct cycle_tally tally =
+        tally_of(decision, meter, cycle_of(station, effective_time(station, read_at)));
+    struct invoice *invoice = ADD(decision, invoice, .id = decision->key, .read_at = read_at,
+                                  .tally = tally, .previous_reading = meter->reading,
+                                  .reading = request->reading, .inherited = meter->unbilled);
     choose_terms(decision, connection.subscriber, GIVEN(request, price_per_kwh, NONE), invoice);
     return issue(decision, &connection, invoice, request->rollover);
 }
@@ -269,13 +273,13 @@ enum problem decide_correct_invoice(struct decision *decision)
     if (problem != PROBLEM_NONE)
         return problem;
 
+    struct cycle_tally tally = tally_of(decision, connection.in_place, original->tally.cycle);
     struct invoice *invoice =
         ADD(decision, invoice, .id = decision->key, .corrects = original->id,
-            .first_entry = original->first_entry, .read_at = original->read_at,
-            .tally.cycle = original->tally.cycle, .previous_reading = original->previous_reading,
-            .reading = request->reading, .inherited = original->inherited,
-            .tariff_id = original->tariff_id, .own_price = original->own_price,
-            .cycle_fee = original->cycle_fee);
+            .first_entry = original->first_entry, .read_at = original->read_at, .tally = tally,
+            .previous_reading = original->previous_reading, .reading = request->reading,
+            .inherited = original->inherited, .tariff_id = original->tariff_id,
+            .own_price = original->own_price, .cycle_fee = original->cycle_fee);
     bool rolled_over = original->reading < original->previous_reading;
     problem = issue(decision, &connection, invoice, request->rollover || rolled_over);
     if (problem != PROBLEM_NONE)

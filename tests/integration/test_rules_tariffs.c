@@ -103,24 +103,43 @@ static void blocks_apply_to_the_cycles_running_consumption(void **state G_GNUC_U
     assert_shows(read_meter(station, meter, 120, IN_APRIL), "amount=150.00");
 }
 
-/* A cycle charges its fee at its first instant, and not again at its last. */
 static void a_late_reading_goes_on_from_its_own_cycle(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
-    given_tariff_of(station, "'blocks':[{'up_to':50,'price_per_kwh':1},{'price_per_kwh':10}]");
-    const char *meter = new_connection(station);
-    assert_shows(read_meter(station, meter, 40, IN_MARCH), "amount=40.00");
-    for (int reading = 50; reading <= 80; reading += 10)
-        assert_shows(read_meter(station, meter, reading, IN_APRIL), "amount=10.00");
+    given_tariff_of(station, "'blocks':[{'up_to':50,'price_per_kwh':1},{'price_per_kwh':10}],"
+                             "'fixed_fee':1000");
+    const char *old = new_connection(station);
+    assert_shows(read_meter(station, old, 40, IN_MARCH), "amount=1040.00");
+    assert_shows(read_meter(station, old, 80, IN_APRIL), "amount=1040.00");
+    const char *meter = id_made_by(swap_meter(station, old, 80, 0));
 
-    const char *late = assert_shows(read_meter(station, meter, 100, IN_MARCH), "amount=110.00");
-    const char *next = assert_shows(read_meter(station, meter, 115, IN_APRIL), "amount=60.00");
+    const char *late = assert_shows(read_meter(station, meter, 30, IN_MARCH), "amount=210.00");
+    late = assert_shows(correct_bill(station, late, 20), "amount=110.00");
+    const char *next = assert_shows(read_meter(station, meter, 35, IN_APRIL), "amount=60.00");
 
     assert_applied(void_bill(station, next));
     assert_applied(void_bill(station, late));
-    assert_shows(read_meter(station, meter, 91, IN_MARCH), "amount=20.00");
+    assert_shows(read_meter(station, meter, 11, IN_MARCH), "amount=20.00");
+    assert_shows(read_meter(station, meter, 12, "'read_at':'2025-02-10'"), "amount=1001.00");
+    assert_books_sound(station);
 }
 
+static void a_late_reading_looks_back_many_invoices_at_a_time(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff_of(station, "'price_per_kwh':1,'fixed_fee':1000");
+    const char *meter = new_connection(station);
+    assert_shows(read_meter(station, meter, 1, IN_MARCH), "amount=1001.00");
+    for (int reading = 2; reading < 70; reading++)
+        assert_applied(read_meter(station, meter, reading, IN_APRIL));
+    double loads = metric("billing", "sanad_loads_total");
+
+    assert_shows(read_meter(station, meter, 70, IN_MARCH), "amount=1.00");
+
+    assert_in_range(metric("billing", "sanad_loads_total") - loads, 3, 5);
+}
+
+/* A cycle charges its fee at its first instant, and not again at its last. */
 static void assert_cycles_begin(const char *options, const char *const *starts)
 {
     const struct station *station =
@@ -177,6 +196,7 @@ STORIES(STORY(the_price_is_the_one_in_force_on_arrival),
         STORY(the_fee_is_charged_once_per_meter_per_cycle),
         STORY(blocks_apply_to_the_cycles_running_consumption),
         STORY(a_late_reading_goes_on_from_its_own_cycle),
+        STORY(a_late_reading_looks_back_many_invoices_at_a_time),
         STORY(months_turn_at_the_stations_midnight),
         STORY(a_months_last_short_cycle_takes_its_odd_days),
         STORY(a_late_reading_falls_in_the_open_periods_cycle))

@@ -180,6 +180,7 @@ static void an_invoice_that_differs_from_its_meter_is_caught(void **state G_GNUC
         {"meters", "final_reading = 121000", "NOT in_service", "left 110 kWh .* readings give 111"},
         {"invoices", "tally_fee_charged = false", "true", "140 kWh and 0 fees .* 140 kWh and 1 fees"},
         {"invoices", "tally_latest_cycle = 20000101", "true", "20000101 as the latest"},
+        {"invoices", "meter_previous_id = id", "true", "does not name the live invoice before"},
         {"meters", "tally_consumption = 0", "in_service", "has another tally"});
 }
 
