@@ -1,8 +1,8 @@
 /* sanad-bench: measures pgbench and Sanad on one server in one run. An operation counts only if it
  * was answered 201, and the counts must agree with the rows in the database. */
 #include "flood.h"
+#include "goals.h"
 #include "options.h"
-#include "report.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -118,7 +118,7 @@ static struct result measure(const struct bench *bench, const struct bench_case 
     result.counted = bench_case->originals > 0 ? result.tally.replayed : result.tally.fresh;
     result.worked = result.counted + flood;
     check_against_books(&result, database_entries(bench->database) - entries);
-    note("  %s: %.0f a second", bench_case->name, (double)result.counted / result.tally.seconds);
+    note("  %s: %.0f a second", bench_case->name, result_rate(&result));
     return result;
 }
 
@@ -133,6 +133,7 @@ static guint64 measure_all(const struct bench *bench, const struct yardstick *ya
         failed += results[i].tally.failed;
     }
     report_print(yardstick, &bench->idle_memory, results, cases->len);
+    goals_print(yardstick, &bench->idle_memory, results, cases->len);
     g_free(results);
     return failed;
 }

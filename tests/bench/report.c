@@ -3,6 +3,16 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+double result_rate(const struct result *result)
+{
+    return (double)result->counted / result->tally.seconds;
+}
+
+double result_bytes_each(const struct result *result)
+{
+    return (double)result->bytes / (double)result->worked;
+}
+
 static void print_rates(const struct yardstick *yardstick, const struct result *results,
                         unsigned count)
 {
@@ -11,13 +21,13 @@ static void print_rates(const struct yardstick *yardstick, const struct result *
          "|-----------|------------:|-----------:|------:|----------:|--------:|-------:|"
          "-----------:|--------------:|---------------:|-----------:|");
     for (const struct result *result = results; result < results + count; result++) {
-        double rate = (double)result->counted / result->tally.seconds;
+        double rate = result_rate(result);
         printf("| %-9s | %11u | %10.0f | %5.2f | %9.2f | %7.2f | %6" PRIu64 " | %10" PRId64
                " | %13" PRId64 " | %14.2f | %10.0f |\n",
                result->bench_case->name, result->connections, rate, rate / yardstick->per_second,
                result->tally.median_ms, result->tally.p99_ms, result->tally.failed,
                result->backlog.sms, result->backlog.events, result->catch_up_seconds,
-               (double)result->bytes / (double)result->worked);
+               result_bytes_each(result));
     }
 }
 

@@ -18,5 +18,8 @@ struct result {
     struct cpu_times cpu;    /* spent on the case, the relays' catching up included */
 };
 
+double result_rate(const struct result *result);
+double result_bytes_each(const struct result *result);
+
 void report_print(const struct yardstick *yardstick, const struct memory *idle,
                   const struct result *results, unsigned count);
