@@ -2921,7 +2921,7 @@ components:
           description: Each meter's latest live invoice. The last one takes payment.
         cycles:
           type: array
-          description: What each meter has used of the billing cycle of that invoice.
+          description: What each meter has used of the latest cycle that it was billed in, which holds `billed_at`.
           items:
             type: object
             properties:

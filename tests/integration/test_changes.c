@@ -1,4 +1,5 @@
 /* GET /v1/changes: the snapshot, the feed, and what a page costs. */
+#include "support/actions.h"
 #include "support/harness.h"
 
 static const struct answer *page_after(const struct station *station, const struct answer *page,
@@ -40,6 +41,31 @@ static void a_snapshot_holds_what_the_reads_show(void **state G_GNUC_UNUSED)
                                get(station->manager, "/v1/%s", same[i][2])->json));
     assert_string_equal(json_field(item_in(page, ali), "cycles.0.consumption"), "15");
     assert_field(page_after(station, page, ""), "items", "[]");
+}
+
+static const char *cycle_of(const struct station *station, const char *subscriber)
+{
+    json_t *account = item_in(page_after(station, NULL, ""), subscriber);
+    return text("%s kWh at %s", json_field(account, "cycles.0.consumption"),
+                json_field(account, "cycles.0.billed_at"));
+}
+
+static void an_account_tells_the_cycle_that_its_next_reading_continues(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff(station, 300);
+    const char *ali = given_subscriber(station, 0), *meter = given_meter(station, ali);
+    const char *march =
+        id_made_by(read_meter(station, meter, 15, "'read_at':'2025-03-20T09:00:00Z'"));
+    assert_applied(close_until(station, "2025-04-01"));
+
+    assert_applied(correct_bill(station, march, 12));
+    assert_string_equal(cycle_of(station, ali), "12 kWh at 2025-03-20T09:00:00Z");
+
+    assert_applied(read_meter(station, meter, 42, "'read_at':'2025-05-20T09:00:00Z'"));
+    assert_applied(read_meter(station, meter, 43, "'read_at':'2025-04-20'"));
+    assert_applied(read_meter(station, meter, 44, "'read_at':'2025-04-21'"));
+    assert_string_equal(cycle_of(station, ali), "30 kWh at 2025-05-20T09:00:00Z");
 }
 
 static void the_feed_sends_a_changed_account_once_with_its_reversals(void **state G_GNUC_UNUSED)
@@ -190,6 +216,7 @@ static void a_page_reads_its_own_rows_and_not_the_stations(void **state G_GNUC_U
 }
 
 STORIES(STORY(a_snapshot_holds_what_the_reads_show),
+        STORY(an_account_tells_the_cycle_that_its_next_reading_continues),
         STORY(the_feed_sends_a_changed_account_once_with_its_reversals),
         STORY(what_moves_during_a_snapshot_comes_in_the_feed),
         STORY(a_reminder_does_not_send_its_account_again),

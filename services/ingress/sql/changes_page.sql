@@ -60,10 +60,7 @@ WITH here AS (
                        FILTER (WHERE billed.cycle IS NOT NULL) AS cycles
             FROM meters m LEFT JOIN LATERAL (
                 SELECT i.number, (SELECT * FROM invoice_json(e, places)) AS invoice,
-                       (SELECT to_json(used) FROM (
-                            SELECT m.id AS meter_id, time_text(e.effective_at) AS billed_at,
-                                   decimal_text(i.tally_consumption, 6) AS consumption,
-                                   i.tally_fee_charged AS fee_charged) used) AS cycle
+                       (SELECT to_json(used) FROM latest_cycle_of(m.id, i) used) AS cycle
                 FROM invoices i, LATERAL (SELECT * FROM ledger WHERE number = i.entry LIMIT 1) e
                 WHERE i.id = m.last_invoice_id LIMIT 1) billed ON true
             WHERE m.subscriber_id = s.id) drawn
