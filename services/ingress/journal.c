@@ -266,7 +266,7 @@ static bool take_parameter(void *pointer, const char *name, char *text, struct c
         journal->format = label_value(&formats, value.text);
     else
         *(is_from ? &journal->from : &journal->until) = value.number;
-    return true;
+    return is_format || query_note_time(&journal->query, name, value.number, complaint);
 }
 
 void serve_journal(struct exchange *exchange)

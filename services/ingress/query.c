@@ -35,6 +35,16 @@ bool query_take_parameters(struct query *query,
                                     complaint);
 }
 
+bool query_note_time(struct query *query, const char *name, int64_t at, struct complaint *complaint)
+{
+    if (g_str_equal(name, "from"))
+        query->from = (struct bound){true, at};
+    else if (g_str_equal(name, "until"))
+        query->until = (struct bound){true, at};
+    bool backwards = query->from.given && query->until.given && query->until.at < query->from.at;
+    return !backwards || complain(complaint, FIELD_OUT_OF_ORDER, "until", "from");
+}
+
 static void work(struct errand *errand, struct db *db)
 {
     struct query *query = (struct query *)errand;

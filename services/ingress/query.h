@@ -12,6 +12,11 @@ struct download {
     struct stream *stream; /* once the first page is ready */
 };
 
+struct bound {
+    bool given;
+    int64_t at;
+};
+
 struct query {
     struct errand errand;
     struct exchange *exchange;
@@ -22,6 +27,7 @@ struct query {
     const char *encoding; /* of the body that `tell` writes, if it is not plain */
     struct download download;
 
+    struct bound from, until;
     int64_t queued_at;
     GString *body;
     enum problem problem;
@@ -34,6 +40,11 @@ bool query_take_parameters(struct query *query,
                            bool (*take)(struct query *query, const char *name, char *text,
                                         struct complaint *complaint),
                            struct complaint *complaint);
+
+/* For each parameter that is a time. Refuses a span that runs backwards, whose empty report would
+ * look like an answer. */
+bool query_note_time(struct query *query, const char *name, int64_t at,
+                     struct complaint *complaint);
 
 /* Ends the exchange, now or later. */
 void query_run(struct query *query);

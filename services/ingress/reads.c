@@ -201,7 +201,7 @@ static bool take_parameter(struct query *query, const char *name, char *text,
         set_page_size(read, MIN(value.number, LARGEST_PAGE));
     else
         bind_name(read, term->name, param_of(term, &value));
-    return true;
+    return term->type != TERM_TIME || query_note_time(query, name, value.number, complaint);
 }
 
 static void queue_named(struct read *read, struct db *db, const struct named_sql *sql)

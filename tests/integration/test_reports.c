@@ -158,11 +158,13 @@ static const char *reports_over_many_spans(const struct station *station)
     for (size_t i = 0; i < G_N_ELEMENTS(reports); i++)
         for (size_t from = 0; from < G_N_ELEMENTS(days); from++)
             for (size_t until = 0; until < G_N_ELEMENTS(days); until++)
-                all = text("%s\n%s", all,
-                           assert_status(get(station->manager, "/v1/reports/%s?from=%s&until=%s",
-                                             reports[i], days[from], days[until]),
-                                         200)
-                               ->body);
+                if (until == 0 || until >= from)
+                    all =
+                        text("%s\n%s", all,
+                             assert_status(get(station->manager, "/v1/reports/%s?from=%s&until=%s",
+                                               reports[i], days[from], days[until]),
+                                           200)
+                                 ->body);
     return all;
 }
 
@@ -279,7 +281,19 @@ static void debt_keeps_its_age_through_closes_voids_and_reversals(void **state G
     expect(get(manager, "/v1/reports/ageing"), "days_over_90=1230.00 outstanding=1160.00");
 }
 
-STORIES(STORY(the_summary_adds_up_for_any_range),
+static void a_span_that_runs_backwards_is_refused(void **state G_GNUC_UNUSED)
+{
+    static const char *const paths[] = {"reports/voucher-gaps", "reports/journal", "payments"};
+    const struct station *station = new_station();
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        assert_problem(get(station->manager, "/v1/%s?until=2025-03-01&from=2025-03-02", paths[i]),
+                       422, "FIELD_OUT_OF_ORDER");
+        assert_status(get(station->manager, "/v1/%s?from=2025-03-01&until=2025-03-01", paths[i]),
+                      200);
+    }
+}
+
+STORIES(STORY(the_summary_adds_up_for_any_range), STORY(a_span_that_runs_backwards_is_refused),
         STORY(a_statement_runs_by_date_between_its_two_amounts),
         STORY(collections_cash_and_the_trial_balance_agree), STORY(a_close_changes_no_report),
         STORY(refused_cash_counts_once_until_it_is_in_the_books),

@@ -109,7 +109,7 @@ static void a_journal_from_any_day_ends_with_the_same_assets(void **state G_GNUC
                         account_id(station, "A")));
     const char *const spans[][2] = {{"2025-01-01", "2025-04-01"}, {"2025-03-10", "2025-04-01"},
                                     {"2025-03-21", "2025-03-26"}, {"2025-03-26", "2025-04-01"},
-                                    {"2025-05-01", "2025-06-01"}, {"2025-06-01", "2025-03-22"},
+                                    {"2025-05-01", "2025-06-01"}, {"2025-03-22", "2025-03-22"},
                                     {"2025-03-05", "2025-03-22"}};
     for (size_t i = 0; i < G_N_ELEMENTS(spans); i++) {
         const char *path = text("/v1/reports/journal?format=hledger&until=%s", spans[i][1]);
