@@ -29,7 +29,8 @@ char *statement_load(const struct table_info *table)
     bool follows = table->follow != NULL;
     GString *sql = g_string_new(follows ? "WITH RECURSIVE chain AS (SELECT found.*, 1 AS depth"
                                         : "SELECT found.*");
-    g_string_append(sql, " FROM (SELECT unnest($1) AS station, unnest($2) AS id) wanted, ");
+    g_string_append(sql,
+                    " FROM (SELECT unnest($1)::integer AS station, unnest($2) AS id) wanted, ");
     append_lookup(sql, table, "wanted.station", "wanted.id");
     if (follows) {
         g_string_append_printf(sql,

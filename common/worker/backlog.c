@@ -206,7 +206,7 @@ static int64_t pause_after(enum hitch hitch, int64_t lasted)
     int64_t longest = hitch == HITCH_LOCKED ? 100 * MILLISECOND
                       : hitch == HITCH_BUG  ? 5 * SECOND
                                             : SECOND;
-    int64_t shortest = hitch == HITCH_LOCKED ? 2 * MILLISECOND : 20 * MILLISECOND;
+    int64_t shortest = hitch == HITCH_LOCKED ? 10 * MILLISECOND : 20 * MILLISECOND;
     return jittered(CLAMP(lasted / 2, shortest, longest));
 }
 
