@@ -19,6 +19,12 @@ wait_until() {
     done
 }
 
+# Of a stack's twenty; empty means not chosen.
+check_first_port() {
+    [[ -z $1 ]] || { [[ $1 =~ ^[1-9][0-9]{3,4}$ ]] && (($1 >= 1024 && $1 + 19 <= 65535)); } ||
+        die "--port takes a number from 1024 to 65516, not $1"
+}
+
 port_is_taken() {
     grep -Eqs "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$1") [0-9A-F:]+ 0A " /proc/net/tcp{,6}
 }

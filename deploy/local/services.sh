@@ -6,7 +6,7 @@ SERVICES=(ingress billing payment sms webhook)
 
 build_programs() {
     configure "$BUILD"
-    build "$BUILD" sanad "${SERVICES[@]/#/sanad-}" sanad-{sms-gateway,monitor,read-sms,embedded-broker}
+    build "$BUILD" sanad "${SERVICES[@]/#/sanad-}" sanad-{phone,sms-gateway,monitor,read-sms,embedded-broker}
 }
 
 # set_setting NAME VALUE: overrides the caller's, whichever of the two forms that has.

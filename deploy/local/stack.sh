@@ -53,8 +53,7 @@ anything_is_running() {
 }
 
 check_choices() {
-    [[ -z $1 ]] || { [[ $1 =~ ^[1-9][0-9]{3,4}$ ]] && (($1 >= 1024 && $1 + 19 <= 65535)); } ||
-        die "--port takes a number from 1024 to 65516, not $1"
+    check_first_port "$1"
     [[ $2 =~ ^(|kafka|embedded|[^[:space:]]+:[0-9]+)$ ]] ||
         die "--broker takes kafka, embedded or HOST:PORT, not $2"
 }

@@ -36,6 +36,7 @@ discard_throwaway() {
 
 # start_throwaway BUILD_DIRECTORY BROKER [PORT]: also puts the stack's env into the caller's.
 start_throwaway() {
+    check_first_port "${3:-}"
     THROWAWAY=$(mktemp -d -t sanad.XXXXXX)
     mkdir "$THROWAWAY/log"
     trap discard_throwaway EXIT
