@@ -50,6 +50,7 @@ CREATE TABLE reminder_runs (
     debtors         bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (station, id)
 );
+CREATE INDEX reminder_runs_by_event ON reminder_runs (station, event);
 
 -- How far any lease has reached. What lies between `position` and this may be in Kafka already.
 ALTER TABLE relay_cursors ADD tried_through bigint NOT NULL DEFAULT 0;
@@ -146,12 +147,10 @@ RETURN coalesce(stored::text, (SELECT CASE WHEN m.event > position THEN 'queued'
 -- n entries is followed by one n events away. If twelve such guesses fail, the rest is halved.
 -- A probe jumps over a run of reminders, but walks over other events that have no message. A log
 -- begins with an import's worth of those, so no guess goes more than half way to its start.
--- Arithmetic is not leakproof, so `start` reaches the index only as a subquery's column.
+-- Arithmetic is not leakproof, so `aim` and `start` reach an index only as a subquery's columns.
 CREATE FUNCTION messages_about(entries ledger[]) RETURNS SETOF sms LANGUAGE sql STABLE
 BEGIN ATOMIC
-    WITH RECURSIVE runs (first, last) AS MATERIALIZED (
-        SELECT event, event + debtors FROM reminder_runs
-    ), search (entry, low, high, guess, probes, found) AS (
+    WITH RECURSIVE search (entry, low, high, guess, probes, found) AS (
         SELECT number, 1::bigint, (SELECT last_event FROM stations), NULL::bigint, 0, NULL::bigint
         FROM unnest(entries) WHERE kind IN ('invoice', 'void', 'payment', 'reversal')
         UNION ALL
@@ -160,11 +159,12 @@ BEGIN ATOMIC
                CASE WHEN probe.entry < s.entry THEN probe.number + (s.entry - probe.entry)
                     WHEN probe.entry > s.entry THEN aim - least(probe.entry - s.entry, aim / 2) END,
                probes + 1, CASE WHEN probe.entry = s.entry THEN probe.number END
-        FROM (SELECT *, coalesce((SELECT max(last) FROM runs WHERE aim BETWEEN first AND last), aim)
-                            AS start
-              FROM search, LATERAL (SELECT CASE WHEN probes < 12 AND guess BETWEEN low AND high
-                                                THEN guess ELSE (low + high) / 2 END) next (aim)
-              WHERE low <= high AND found IS NULL OFFSET 0) s
+        FROM (SELECT *, greatest(aim, (SELECT event + debtors FROM reminder_runs WHERE event <= aim
+                                       ORDER BY event DESC LIMIT 1)) AS start
+              FROM (SELECT *, CASE WHEN probes < 12 AND guess BETWEEN low AND high
+                                   THEN guess ELSE (low + high) / 2 END AS aim
+                    FROM search WHERE low <= high AND found IS NULL OFFSET 0) aimed
+              OFFSET 0) s
         LEFT JOIN LATERAL (
             SELECT number, CASE type
                 WHEN 'invoice.issued' THEN (SELECT entry FROM invoices WHERE id = subject_id)
