@@ -71,7 +71,7 @@ static void a_worker_killed_between_commit_and_offset_doubles_nothing(void **sta
 static void a_frozen_worker_loses_its_stations_and_doubles_nothing(void **state G_GNUC_UNUSED)
 {
     struct account account = given_an_account();
-    PGconn *loads = hold("LOCK receipts");
+    PGconn *loads = hold("LOCK subscribers");
     enqueue(account.voucher);
     int backend = await_blocked("sanad-payment", loads);
     freeze("payment");
