@@ -138,9 +138,11 @@ static bool suits(const struct backlog *backlog, const struct station_queue *sta
 }
 
 /* Stations that were missed together come free together, so one wait and one batch serve them all.
- */
-static bool goes_with_others(const struct station_queue *station, enum job_kind kind)
+ * One that can fill a batch gets its own, or a quiet station would keep to its slow pace. */
+static bool goes_with_others(const struct station_queue *station, enum job_kind kind, size_t most)
 {
+    if (station->tasks.length >= most)
+        return false;
     return kind == JOB_SHARED || (kind == JOB_PATIENT && station->run.hitch == HITCH_LOCKED &&
                                   !station->outlasted_a_wait);
 }
@@ -190,7 +192,7 @@ struct job *backlog_take(struct backlog *backlog, enum job_kind kind, size_t mos
     for (GList *turn = backlog->turns.head; turn != NULL && tasks->len < most;) {
         struct station_queue *station = turn->data;
         turn = turn->next;
-        bool alone = !goes_with_others(station, kind);
+        bool alone = !goes_with_others(station, kind, most);
         if (!suits(backlog, station, kind, now) || (alone && tasks->len > 0))
             continue;
         take_from(backlog, station, tasks, most, now);

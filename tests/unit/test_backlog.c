@@ -92,8 +92,8 @@ static void a_flooded_station_takes_turns_with_the_others(void **state G_GNUC_UN
     arrive(backlog, 0, 2, 3, "y");
 
     finish(assert_takes(backlog, JOB_SHARED, 3, 0, "abc"));
-    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "xyd"));
-    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "efg"));
+    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "xy"));
+    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "def"));
 }
 
 static void offsets_move_only_up_to_the_oldest_unfinished_record(void **state G_GNUC_UNUSED)
@@ -175,6 +175,19 @@ a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected(void **sta
     job = assert_takes(backlog, JOB_PATIENT, 10, LATER, "a");
     assert_int_equal(job->batch.locking, LOCK_OR_END_HOLDER);
     finish(job);
+}
+
+static void a_flooded_station_shares_no_batch(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "x");
+    arrive(backlog, 0, 1, 2, "abcdefg");
+
+    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "x"));
+    arrive(backlog, 0, 2, 1, "z");
+    struct job *flood = assert_takes(backlog, JOB_SHARED, 3, 0, "abc");
+    finish(assert_takes(backlog, JOB_SHARED, 3, 0, "z"));
+    finish(flood);
 }
 
 static struct backlog *with_three_missed(void)
@@ -261,7 +274,7 @@ TESTS(RUN(a_broken_command_leaves_its_neighbours_to_be_applied),
       RUN(a_station_that_failed_pauses_and_then_resumes_alone),
       RUN(a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected),
       RUN(stations_that_were_missed_together_share_one_wait),
-      RUN(a_station_that_stays_locked_is_waited_for_alone), RUN(a_close_runs_alone_in_its_place),
-      RUN(a_newer_command_holds_its_station_and_its_offset),
+      RUN(a_station_that_stays_locked_is_waited_for_alone), RUN(a_flooded_station_shares_no_batch),
+      RUN(a_close_runs_alone_in_its_place), RUN(a_newer_command_holds_its_station_and_its_offset),
       RUN(each_record_of_an_unknown_station_is_orphaned_once),
       RUN(a_job_outlives_a_backlog_that_a_rebalance_dropped))
