@@ -29,7 +29,6 @@ enum part {
 struct journal {
     struct query query;
     enum format format;
-    int64_t from, until;
     enum part part;
     const char *currency;
     int64_t after, last; /* the entries still to come */
@@ -170,8 +169,8 @@ static void append_rows(GString *out, const struct line *line)
 static void ask(struct query *query, struct db *db)
 {
     const struct journal *journal = (struct journal *)query;
-    struct db_param from = db_time_param(journal->from);
-    struct db_param until = db_time_param(journal->until);
+    struct db_param from = db_time_param(journal->query.from.at);
+    struct db_param until = db_time_param(journal->query.until.at);
     if (journal->part == HEADING)
         DB_QUEUE(db, SQL_JOURNAL_SPAN, from, until);
     else if (journal->part == BALANCES)
@@ -194,7 +193,7 @@ static void begin(struct journal *journal, const PGresult *span, GString *body)
     journal->balances.closed_at = db_time(span, 0, 4);
     journal->balances.after = db_int(span, 0, 5);
     journal->balances.last = db_int(span, 0, 6);
-    journal->part = journal->from > FIRST_INSTANT ? BALANCES : ENTRIES;
+    journal->part = journal->query.from.at > FIRST_INSTANT ? BALANCES : ENTRIES;
     if (journal->format == FORMAT_CSV) {
         sheet_write_row(g_string_append(body, BYTE_ORDER_MARK), headers, G_N_ELEMENTS(headers));
         return;
@@ -253,8 +252,7 @@ static bool take_parameter(void *pointer, const char *name, char *text, struct c
 {
     struct journal *journal = pointer;
     bool is_format = g_str_equal(name, "format");
-    bool is_from = g_str_equal(name, "from");
-    if (!is_format && !is_from && !g_str_equal(name, "until"))
+    if (!is_format && !g_str_equal(name, "from") && !g_str_equal(name, "until"))
         return complain(complaint, FIELD_UNKNOWN, name, NULL);
     if (*text == '\0')
         return true;
@@ -264,26 +262,26 @@ static bool take_parameter(void *pointer, const char *name, char *text, struct c
         return false;
     if (is_format)
         journal->format = label_value(&formats, value.text);
-    else
-        *(is_from ? &journal->from : &journal->until) = value.number;
     return is_format || query_note_time(&journal->query, name, value.number, complaint);
 }
 
 void serve_journal(struct exchange *exchange)
 {
     struct journal *journal = ARENA_ARRAY(exchange->arena, struct journal, 1);
-    *journal =
-        (struct journal){.query = {.exchange = exchange, .slow = true, .ask = ask, .tell = tell},
-                         .format = FORMAT_CSV,
-                         .from = FIRST_INSTANT,
-                         .until = LAST_INSTANT};
+    *journal = (struct journal){.query = {.exchange = exchange,
+                                          .slow = true,
+                                          .ask = ask,
+                                          .tell = tell,
+                                          .from.at = FIRST_INSTANT,
+                                          .until.at = LAST_INSTANT},
+                                .format = FORMAT_CSV};
     struct complaint complaint = {.problem = FORBIDDEN};
     if (!exchange->caller.manager ||
         !exchange_take_parameters(exchange, take_parameter, journal, &complaint)) {
         exchange_complain(exchange, &complaint);
         return;
     }
-    journal->from = MIN(journal->from, journal->until);
+    journal->query.from.at = MIN(journal->query.from.at, journal->query.until.at);
     bool csv = journal->format == FORMAT_CSV;
     journal->query.download.file_name = csv ? "journal.csv" : "books.journal";
     journal->query.download.media_type = csv ? CSV_MEDIA_TYPE : "text/plain; charset=utf-8";
