@@ -1531,7 +1531,7 @@ components:
         leading zeros and its country code.
       schema: {type: string, minLength: 1, maxLength: 200, examples: [أحمد علي]}
     from: {name: from, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}
-    until: {name: until, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}
+    until: {name: until, in: query, description: Refused if it is before `from`., schema: {$ref: '#/components/schemas/TimeInput'}}
     subscriber_id: {name: subscriber_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     meter_id: {name: meter_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
     member_id: {name: member_id, in: query, schema: {$ref: '#/components/schemas/Id'}}
