@@ -73,9 +73,9 @@ install(FILES ${PROJECT_BINARY_DIR}/sanad-outbox-config.cmake
 install(FILES ${PROJECT_BINARY_DIR}/sanad-outbox.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # Sanad's tests of the library, where this directory is added after them.
-foreach(test unit_outbox integration_phone)
+foreach(test unit_outbox integration_phone upgrade_stories)
   if(TARGET ${test})
-    target_link_libraries(${test} PRIVATE sanad::outbox)
+    target_link_libraries(${test} PRIVATE sanad::outbox PkgConfig::SANAD_OUTBOX_NEEDS)
     add_dependencies(${test} sanad-phone)
   endif()
 endforeach()

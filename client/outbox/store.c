@@ -10,7 +10,7 @@
 enum {
     SCHEMA_VERSION = 1,
     BUSY_TIMEOUT_MS = 10000,
-    BUSY_PAUSE_MS = 10,
+    LONGEST_PAUSE_MS = 20,
     LEAST_SQLITE = 3038000 /* for ->> and unixepoch */
 };
 
@@ -89,16 +89,26 @@ static void search_key(sqlite3_context *context, int count, sqlite3_value **valu
         sqlite3_result_text(context, spelling_for_search(text), -1, free);
 }
 
-/* Turning WAL on does not wait for a lock, and two handles may open a new file at once. */
-static void configure(sanad_outbox *outbox)
+static int try_connecting(sanad_outbox *outbox, const char *file)
 {
-    int code = SQLITE_BUSY;
+    int code = sqlite3_open(file, &outbox->db);
+    return code != SQLITE_OK ? code : sqlite3_exec(outbox->db, SQL_CONFIGURE, NULL, NULL, NULL);
+}
+
+/* Leaving WAL mode needs the file to itself, and does not wait for it. Two handles that try at once
+ * are in each other's way, so each lets go of the file, for a time of its own. */
+static void connect_to(sanad_outbox *outbox, const char *file)
+{
+    int code = try_connecting(outbox, file);
     for (int waited_ms = 0; code == SQLITE_BUSY && waited_ms < BUSY_TIMEOUT_MS;) {
-        code = sqlite3_exec(outbox->db, SQL_CONFIGURE, NULL, NULL, NULL);
-        if (code == SQLITE_BUSY)
-            waited_ms += sqlite3_sleep(BUSY_PAUSE_MS);
+        store_close(outbox);
+        unsigned char jitter = 0;
+        sqlite3_randomness(sizeof jitter, &jitter);
+        waited_ms += sqlite3_sleep(1 + jitter % LONGEST_PAUSE_MS);
+        code = try_connecting(outbox, file);
     }
-    check(outbox, code);
+    if (!check(outbox, code))
+        return;
     sqlite3_busy_timeout(outbox->db, BUSY_TIMEOUT_MS);
     check(outbox, sqlite3_create_function(outbox->db, "search_key", 1,
                                           SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
@@ -128,8 +138,8 @@ void store_open(sanad_outbox *outbox, const char *file)
 {
     if (sqlite3_libversion_number() < LEAST_SQLITE)
         call_fail(outbox, SANAD_STORAGE, "SQLite 3.38 or later is needed");
-    else if (check(outbox, sqlite3_open(file, &outbox->db)))
-        configure(outbox);
+    else
+        connect_to(outbox, file);
     ensure_schema(outbox);
     if (!call_is_sound(outbox))
         store_close(outbox);

@@ -53,6 +53,7 @@ static const char *result_for(const char *key)
 
 static const char *answer_upload(const char *body)
 {
+    world.last_upload = keep(g_strdup(body));
     json_auto_t *request = json_loads(body, 0, NULL);
     const json_t *operations = json_object_get(request, "operations");
     g_autoptr(GString) results = g_string_new(NULL);
@@ -238,5 +239,5 @@ const char *status(void)
 
 int main(void)
 {
-    return test_saving() + test_order() + test_failures() + test_balances() > 0;
+    return test_saving() + test_storage() + test_order() + test_failures() + test_balances() > 0;
 }

@@ -36,7 +36,7 @@ extern struct world {
 
     GString *uploads; /* the names of the keys sent, with | after each request */
     GHashTable *names;
-    const char *last_url;
+    const char *last_url, *last_upload;
     int requests, last_timeout_ms;
     GPtrArray *kept;
 } world;
@@ -76,6 +76,7 @@ const char *status(void);
 #define assert_uploads(expected) assert_string_equal(world.uploads->str, expected)
 
 int test_saving(void);
+int test_storage(void);
 int test_order(void);
 int test_failures(void);
 int test_balances(void);
