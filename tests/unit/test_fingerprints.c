@@ -218,14 +218,130 @@ static const struct {
      "{'from_event':3,'through_event':5}",
      "from_event|3|id|#07|through_event|5|",
      "bcac5578d8a9670838cb02886fa9ea1c6a1ba2d178e7001ffae91c2dd9a8a638"},
+
+    /* The shortest bodies. A default that entered a fingerprint would change these. */
+    {"invoice.issue",
+     "{'meter_id':'#01','reading':30}",
+     "meter_id|#01|reading|30|",
+     "f9cfc6c2995c0042a80592c9e6940c2620ea33967dd18d842d9de30915073683"},
+    {"tariff.save",
+     "{'price_per_kwh':300}",
+     "price_per_kwh|300|",
+     "17e14fcbf69d1b8dea332166a4dd91f2389297a6dbd39884d2b17ded6efd28cb"},
+    {"subscriber.add",
+     "{'name':'Huda'}",
+     "name|Huda|",
+     "8eea37a13d24ff0a5bf0968e3208e22ecaab188a3a3ddf4f4a7faefca85a7932"},
+    {"subscriber.edit",
+     "{}",
+     "id|#07|",
+     "2084b85b0bb0e5070cc74843e84dd44386ff472b596cef6daccc4e0b76f752bf"},
+    {"subscriber.archive",
+     "{}",
+     "id|#07|",
+     "3599719160eee7c606d894f90683d35ea3a6cbd10865f202926e95146c63a880"},
+    {"meter.add",
+     "{'subscriber_id':'#01','serial':'SN7','initial_reading':0}",
+     "initial_reading|0|serial|SN7|subscriber_id|#01|",
+     "ca73a0cf7a5be18c01dd9b57d73bf0fe518acb5ba7567f41d6589fbb6703ea3e"},
+    {"meter.replace",
+     "{'final_reading':4030,'serial':'SN8','initial_reading':5}",
+     "final_reading|4030|id|#07|initial_reading|5|serial|SN8|",
+     "3b4eb4b1763205ed02ef68049622ee8963226686ef087b069358458a5cabd88f"},
+    {"invoice.correct",
+     "{'reading':2050,'reason':'Typo'}",
+     "id|#07|reading|2050|reason|Typo|",
+     "c97ba6720c168344df6d8c677163cf1030dd8be2fb5b6e981b2038c8884a7b8f"},
+    {"adjustment.post",
+     "{'subscriber_id':'#01','kind':'fee','amount':70,'reason':'Late'}",
+     "amount|70|kind|fee|reason|Late|subscriber_id|#01|",
+     "904e2da9fd852e49eaaae8651c0ab3f28411630ff7d61f879fc4f8e259544eef"},
+    {"payment.take",
+     "{'subscriber_id':'#01','amount':70,'method':'transfer'}",
+     "amount|70|method|transfer|subscriber_id|#01|",
+     "40b8b22714911c9204296739cbd5d414bbbe3f538821db55250698ad5e83f1a4"},
+    {"payment.reverse",
+     "{'reason':'Forged'}",
+     "id|#07|reason|Forged|",
+     "912f31e4687ca23b9e1734d0a627c11a35bffae5778e8a42cc657f94bc8d04e9"},
+    {"handover.record",
+     "{'member_id':'#01','amount':500}",
+     "amount|500|member_id|#01|",
+     "41c6d246d68aa33779f10e794d1ab053b39f1f97dbf99675ae6ebee768c4c1dc"},
+    {"review.resolve",
+     "{'decision':'post','reason':'Counted'}",
+     "decision|post|id|#07|reason|Counted|",
+     "904de3a5a78056bcf9e8d8609b5f4c52e820438a132abed5cf739a70d3d9818b"},
+    {"member.edit",
+     "{}",
+     "id|#07|",
+     "0c730be035c4fa469f8805046b88adf7a80c380692442b13a0dbd217c009b6f5"},
+    {"device.revoke",
+     "{}",
+     "id|#07|",
+     "710d331868f17e4ef27244759a40a79f517de636b8ea3fd30a4d0b78f4cdef86"},
+    {"provider_account.save",
+     "{'provider':'stripe'}",
+     "provider|stripe|",
+     "d8c902263c7c437ffb435938d6d184f138e8f66a95e0f6d7df0f4c7a5ed9d307"},
+    {"provider_payment.request",
+     "{'subscriber_id':'#01','amount':15,'provider':'stripe','payment_method':'pm_1'}",
+     "amount|15|payment_method|pm_1|provider|stripe|subscriber_id|#01|",
+     "f53bda7f8db4c1a0c9768f73e46f702b496152aaf3977fb7d3bcdf32ddc4dde1"},
+    {"provider_payment.decide",
+     "{'outcome':'failed','reason':'Seen'}",
+     "id|#07|outcome|failed|reason|Seen|",
+     "c499a6426492a534305305c08682390c1afd03ce7f4f9f530ea5a99c1383c799"},
+    {"statement.reconcile",
+     "{'provider':'Kuraimi','from':'2026-01-01','until':'2026-02-01'}",
+     "from|2026-01-01|provider|Kuraimi|until|2026-02-01|",
+     "48d839ce4b07c80ec83cc18e0300060677d4d7cf6126277ef117d2aa4d610904"},
+    {"sms.configure",
+     "{}",
+     "",
+     "1488cfcc7dea968eb5530f119a8bb046ebb1fb7a762f0c88fd8de091c5c47fe1"},
+    {"sms.opt_out",
+     "{}",
+     "id|#07|",
+     "b5e0e16f130723ccd012b70314b3c8ca651d52abdbaa88643b24fd1bebbd4689"},
+    {"sms.set_language",
+     "{}",
+     "id|#07|",
+     "efbd1bd711c10518c407324ca87f2b87753998ece1e7c9dbaedc34b57104d409"},
+    {"sms.remind",
+     "{}",
+     "",
+     "b307773973f07b87aba7f717d9260943e69fb9b5b716e815890ef3c448e8f5e8"},
+    {"webhook.add",
+     "{'url':'https://hooks.invalid/','signing_secret':'whsec_11111111111111111111111111111111'}",
+     "signing_secret|bcfe2b65af99fc86fbe28c3173c045bcf4daf8386f30ecadb8bc4bd9587f5a0f|url|"
+     "https://hooks.invalid/|",
+     "1f71d1b243df2a0e4d128740762ba99b09ccb2a785ccb2058db3815517a235f3"},
+    {"webhook.edit",
+     "{}",
+     "id|#07|",
+     "e6859105f69f2095c9fc1923a244a4d57805a992644c42db9ae1b72be150a717"},
+    {"webhook.rotate",
+     "{'signing_secret':'whsec_11111111111111111111111111111111'}",
+     "id|#07|signing_secret|bcfe2b65af99fc86fbe28c3173c045bcf4daf8386f30ecadb8bc4bd9587f5a0f|",
+     "4dcb9a8120883b62d78583533fc99f7aef05da2569f43bdc22eb01e28e45a735"},
+    {"webhook.replay",
+     "{'from_event':3}",
+     "from_event|3|id|#07|",
+     "7e598a397de5a4564b21d7981f66dff007199167cdd2de438950919b1aec349e"},
     /* clang-format on */
 };
 
-static void fingerprints_are_those_of_earlier_releases(void **state G_GNUC_UNUSED)
+static void load_a_sealing_key(void)
 {
     g_setenv("SANAD_SECRET_KEYS", "MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY=", TRUE);
     g_unsetenv("SANAD_SECRET_KEYS_FILE");
     settings_load();
+}
+
+static void fingerprints_are_those_of_earlier_releases(void **state G_GNUC_UNUSED)
+{
+    load_a_sealing_key();
     g_autoptr(Arena) arena = arena_new(4096);
     EACH_OF (golden, i) {
         const Sanad__Command *command =
@@ -235,15 +351,34 @@ static void fingerprints_are_those_of_earlier_releases(void **state G_GNUC_UNUSE
     }
 }
 
-static void every_operation_is_pinned(void **state G_GNUC_UNUSED)
+/* Whether it is refused without any one of its fields. */
+static bool is_shortest(const char *operation, const char *body)
 {
+    g_autoptr(Arena) arena = arena_new(4096);
+    g_autofree char *text = g_strdelimit(g_strdup(body), "'", '"');
+    g_autoptr(json_t) whole = json_loads(text, 0, NULL);
+    for (void *at = json_object_iter(whole); at != NULL; at = json_object_iter_next(whole, at)) {
+        g_autoptr(json_t) rest = json_copy(whole);
+        json_object_del(rest, json_object_iter_key(at));
+        g_autofree char *shorter = json_dumps(rest, 0);
+        if (try_command(arena, (struct sketch){operation, 1, 7, shorter}, &(struct complaint){0}))
+            return false;
+    }
+    return true;
+}
+
+static void every_operation_is_pinned_with_its_shortest_body(void **state G_GNUC_UNUSED)
+{
+    load_a_sealing_key();
     for (unsigned kind = 0; kind < OPERATION_KINDS; kind++) {
         const struct operation *operation = operation_of_kind(kind);
         bool pinned = operation == NULL || operation->path == NULL; /* no client sends it */
         EACH_OF (golden, i)
-            pinned |= operation == operation_named(golden[i].operation);
-        check(pinned, "pin the fingerprint of %s", operation->name);
+            pinned |= operation == operation_named(golden[i].operation) &&
+                      is_shortest(golden[i].operation, golden[i].body);
+        check(pinned, "pin the fingerprint of %s with no optional field", operation->name);
     }
 }
 
-TESTS(RUN(fingerprints_are_those_of_earlier_releases), RUN(every_operation_is_pinned))
+TESTS(RUN(fingerprints_are_those_of_earlier_releases),
+      RUN(every_operation_is_pinned_with_its_shortest_body))
