@@ -1,5 +1,7 @@
 #include "worker/reply.h"
 
+#include "db/migrations.h"
+
 Sanad__Reply *reply_of(struct arena *arena, const struct task *task)
 {
     Sanad__Reply *reply = ARENA_ARRAY(arena, Sanad__Reply, 1);
@@ -13,8 +15,9 @@ Sanad__Reply *reply_of(struct arena *arena, const struct task *task)
     reply->has_answer = task->outcome.stored;
     reply->answer = task->outcome.answer;
     reply->has_replayed = reply->replayed = task->outcome.replayed;
-    reply->has_turn = outcome_is_new(&task->outcome);
+    reply->has_turn = reply->has_schema = outcome_is_new(&task->outcome);
     reply->turn = task->turn;
+    reply->schema = (int32_t)migration_count;
     return reply;
 }
 

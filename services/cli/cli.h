@@ -18,7 +18,7 @@ struct options {
     char *date, *from, *until;
     char *provider, *subscriber, *format, *output;
     char *note;
-    gboolean dry_run, allow_lookalikes, all, json;
+    gboolean dry_run, allow_lookalikes, recover_afterwards, all, json;
 };
 
 int run_migrate(const struct options *options);

@@ -3,18 +3,19 @@
 #include "base/log.h"
 #include "base/times.h"
 #include "billing/rules.h"
-#include "books/refusals.h"
-#include "books/store.h"
+#include "cli.sql.h"
 #include "cli/topic_reader.h"
 #include "payment/rules.h"
 #include "webhook/notices.h"
 #include "worker/record.h"
 #include "worker/reply.h"
+#include "worker/witnesses.h"
 
 #define PATIENCE (30 * SECOND)
 
 enum {
-    KEYS_AT_ONCE = 2048
+    KEYS_AT_ONCE = 2048,
+    LATEST_RECORDS = 100 /* of each partition of the replies */
 };
 
 static const struct handler *const handlers_of[COMMAND_TOPICS] = {
@@ -65,18 +66,15 @@ static struct loss *loss_of(struct losses *losses, struct row_key key)
     return loss;
 }
 
-/* Whether the database has it as the reply says, or has the difference in review. */
-static bool is_accounted_for(struct books *books, const struct sighting *sighting)
+/* Whether the database has it, and as the reply says. */
+static bool is_accounted_for(const struct sighting *sighting, const PGresult *found, int row)
 {
-    const struct receipt *receipt = books_peek(books, TABLE_receipt, sighting->key);
-    if (sighting->reply == NULL || !books_slot(books, TABLE_receipt, sighting->key)->loaded)
-        return receipt != NULL;
+    bool has_receipt = db_bool(found, row, 0);
+    if (!has_receipt || sighting->reply == NULL)
+        return has_receipt;
     struct outcome told = reply_outcome(sighting->reply);
-    if (receipt != NULL &&
-        outcomes_agree(&told, &(struct outcome){.code = receipt->code, .answer = receipt->answer}))
-        return true;
-    struct row_key difference = {sighting->key.station, difference_id(sighting->key.id)};
-    return books_peek(books, TABLE_refusal, difference) != NULL;
+    struct outcome stored = {.code = db_text(found, row, 1), .answer = db_bytes(found, row, 2)};
+    return outcomes_agree(&told, &stored);
 }
 
 static void weigh_reply(struct losses *losses, const struct sighting *sighting)
@@ -129,27 +127,30 @@ static void weigh_command(struct search *search, const struct sighting *sighting
     loss->place = search->commands_read++;
 }
 
-static void load_for_sightings(const struct search *search, struct books *books)
+/* Gives a row for each sighting. */
+static const PGresult *find_receipts(const struct search *search)
 {
-    for (;;) {
-        for (unsigned i = 0; i < search->sightings->len; i++)
-            is_accounted_for(books, &g_array_index(search->sightings, struct sighting, i));
-        if (!books_want_rows(books))
-            return;
-        struct load load = store_queue_load(search->db, books);
-        exchange_or_exit(search->db);
-        store_take_load(search->db, &load, books);
+    g_autoptr(GString) station_bytes = g_string_new(NULL);
+    g_autoptr(GString) key_bytes = g_string_new(NULL);
+    struct db_array stations = db_array_in(station_bytes, DB_INT8);
+    struct db_array keys = db_array_in(key_bytes, DB_UUID);
+    for (unsigned i = 0; i < search->sightings->len; i++) {
+        struct row_key key = g_array_index(search->sightings, struct sighting, i).key;
+        db_array_add_int(&stations, key.station);
+        db_array_add(&keys, &key.id, ID_BYTES);
     }
+    size_t found =
+        DB_QUEUE(search->db, SQL_FIND_RECEIPTS, db_array_param(&stations), db_array_param(&keys));
+    exchange_or_exit(search->db);
+    return db_result(search->db, found);
 }
 
 static void look_up_sightings(struct search *search)
 {
-    g_autoptr(Arena) arena = arena_new(KEYS_AT_ONCE * sizeof(struct receipt));
-    g_autoptr(Books) books = books_new(arena);
-    load_for_sightings(search, books);
+    const PGresult *found = find_receipts(search);
     for (unsigned i = 0; i < search->sightings->len; i++) {
         const struct sighting *sighting = &g_array_index(search->sightings, struct sighting, i);
-        bool accounted_for = is_accounted_for(books, sighting);
+        bool accounted_for = is_accounted_for(sighting, found, (int)i);
         if (sighting->command != NULL)
             weigh_command(search, sighting, accounted_for);
         else if (!accounted_for)
@@ -196,10 +197,28 @@ static void sight_replies(struct search *search, const Sanad__Replies *record, i
     }
 }
 
-static void read_replies(struct search *search)
+/* A receipt that differs from its reply is no loss once review has the difference. */
+static void drop_known_differences(const struct search *search)
+{
+    if (g_hash_table_size(search->losses->by_key) == 0)
+        return;
+    size_t listed = db_queue(search->db, SQL_LIST_DIFFERENCES, NULL, 0);
+    exchange_or_exit(search->db);
+    const PGresult *rows = db_result(search->db, listed);
+    for (int row = 0; row < PQntuples(rows); row++)
+        g_hash_table_remove(search->losses->by_key,
+                            &(struct row_key){db_int(rows, row, 0), db_id(rows, row, 1)});
+}
+
+/* At most so many records from the end of each partition. */
+static void read_replies(struct search *search, int64_t most)
 {
     g_autoptr(TopicReader) reader = topic_reader_new(TOPIC_REPLIES);
     search->losses->reply_partitions = topic_reader_partitions(reader);
+    for (int32_t partition = 0; partition < search->losses->reply_partitions; partition++) {
+        struct span *span = topic_reader_span(reader, partition);
+        span->first = MAX(span->first, span->end - most);
+    }
     for (const struct topic_record *read; (read = topic_reader_next(reader)) != NULL;) {
         struct arena *arena = arena_new(3 * read->value.len);
         const Sanad__Replies *record =
@@ -209,9 +228,11 @@ static void read_replies(struct search *search)
         end_record(search, arena);
     }
     look_up_sightings(search);
+    drop_known_differences(search);
 }
 
-static GArray *unfinished_spans(enum topic topic)
+/* Adds the witnesses that are stored with the group's offsets, unless that is NULL. */
+static GArray *unfinished_spans(enum topic topic, GArray *witnesses)
 {
     g_autoptr(GError) error = NULL;
     struct observer *observer = observer_new(topic, topics[topic].workers, PATIENCE);
@@ -219,6 +240,8 @@ static GArray *unfinished_spans(enum topic topic)
     if (spans == NULL)
         log_fatal("cannot read a group's offsets", "group", topics[topic].workers, "cause",
                   error->message);
+    if (witnesses != NULL)
+        witnesses_inherit(witnesses, observer_metadata(observer));
     observer_free(observer);
     return spans;
 }
@@ -226,7 +249,7 @@ static GArray *unfinished_spans(enum topic topic)
 static void read_commands(struct search *search, enum topic topic)
 {
     g_autoptr(TopicReader) reader = topic_reader_new(topic);
-    g_autoptr(GArray) unfinished = unfinished_spans(topic);
+    g_autoptr(GArray) unfinished = unfinished_spans(topic, NULL);
     for (const struct topic_record *read; (read = topic_reader_next(reader)) != NULL;) {
         struct record *record =
             record_decode(handlers_of[topic], read->partition, read->offset, read->value);
@@ -244,18 +267,53 @@ static void read_commands(struct search *search, enum topic topic)
     look_up_sightings(search);
 }
 
-struct losses losses_find(struct db *db)
+static void read_everything(struct search *search)
+{
+    read_replies(search, INT64_MAX);
+    for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
+        read_commands(search, topic);
+}
+
+static void read_latest_replies(struct search *search)
+{
+    read_replies(search, LATEST_RECORDS);
+}
+
+static struct losses find_by(struct db *db, void (*read_topics)(struct search *))
 {
     struct losses losses = {.arena = arena_new(65536),
                             .by_key = g_hash_table_new(row_key_hash, row_key_matches),
                             .foundings = g_hash_table_new(id_hash, id_matches)};
     g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
     g_autoptr(GPtrArray) arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref);
-    struct search search = {db, &losses, sightings, arenas, 0};
-    read_replies(&search);
-    for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
-        read_commands(&search, topic);
+    read_topics(&(struct search){db, &losses, sightings, arenas, 0});
     return losses;
+}
+
+struct losses losses_find(struct db *db)
+{
+    return find_by(db, read_everything);
+}
+
+static bool workers_miss_commits(struct db *db)
+{
+    g_autoptr(GArray) witnesses = witnesses_new();
+    for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
+        g_array_unref(unfinished_spans(topic, witnesses));
+    size_t lacking = witnesses_queue(db, SQL_KNOWN_TO_LACK_COMMITS,
+                                     (const struct witness *)witnesses->data, witnesses->len);
+    exchange_or_exit(db);
+    return db_bool(db_result(db, lacking), 0, 0);
+}
+
+/* Commits are lost from the end. The replies also have those that no worker's offsets do: an
+ * operator's, and a worker's last before it was killed. */
+bool losses_are_likely(struct db *db)
+{
+    struct losses latest = find_by(db, read_latest_replies);
+    bool any = g_hash_table_size(latest.by_key) > 0;
+    losses_clear(&latest);
+    return any || workers_miss_commits(db);
 }
 
 void losses_clear(struct losses *losses)

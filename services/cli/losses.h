@@ -1,6 +1,7 @@
 /* Finds what the database has lost, by looking up every key that Kafka retains. It changes nothing,
- * and is right on a running system too. Memory grows with the losses and the commands that are
- * still queued. */
+ * and is right on a running system too, since a reply or an offset is written only after its
+ * commit. It reads only what the schema of 0.1.0 has. Memory grows with the losses and the commands
+ * that are still queued. */
 #pragma once
 
 #include "cli/cli.h"
@@ -14,6 +15,8 @@ struct losses {
     int32_t reply_partitions;
 };
 
+/* Looks only at the latest commits, so its time does not grow with the topics. */
+bool losses_are_likely(struct db *db);
 struct losses losses_find(struct db *db);
 void losses_clear(struct losses *losses);
 

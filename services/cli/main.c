@@ -53,6 +53,8 @@ static const GOptionEntry every_option[] = {
     FLAG("all", all, "Also those that were replayed or dismissed"),
     FLAG("dry-run", dry_run, "Say what would be done, and change nothing"),
     FLAG("allow-lookalikes", allow_lookalikes, "Add even those who are just like one in the books"),
+    FLAG("recover-afterwards", recover_afterwards,
+         "Go on though commands are lost, and leave them to this release's `sanad recover`"),
     FLAG("json", json, "Print JSON"),
 };
 
@@ -62,7 +64,8 @@ static const struct command {
     int (*run)(const struct options *options);
     const char *summary;
 } commands[] = {
-    {"migrate", NULL, NULL, "", "", run_migrate, "Bring the schema, roles and topics up to date"},
+    {"migrate", NULL, NULL, "", "recover-afterwards", run_migrate,
+     "Bring the schema, roles and topics up to date"},
     {"verify", NULL, NULL, "", "station", run_verify, "Check the books against themselves"},
     {"status", NULL, NULL, "", "json", run_status,
      "Show what is waiting or wrong; exit with 1 if it needs attention, 3 if unknown"},
