@@ -12,8 +12,9 @@ PACKAGES=("${BUILD_PACKAGES[@]}" "${STACK_PACKAGES[@]}")
 # Earlier revisions of libevent let one HTTP request be smuggled inside another.
 declare -A LEAST_VERSION=(['libevent-dev']=2.1.12-stable-8+deb12u1)
 
+CACHE=${XDG_CACHE_HOME:-${HOME:-$ROOT}/.cache}/sanad
 KAFKA_POM=$ROOT/deploy/kafka/pom.xml
-KAFKA_JARS=${XDG_CACHE_HOME:-${HOME:-$ROOT}/.cache}/sanad/kafka-$(sha256sum <"$KAFKA_POM" | cut -c-12)
+KAFKA_JARS=$CACHE/kafka-$(sha256sum <"$KAFKA_POM" | cut -c-12)
 
 # Prints those of the packages that are absent or too old.
 missing_packages() {

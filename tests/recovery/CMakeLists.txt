@@ -1,6 +1,6 @@
 file(GLOB fakes ../integration/test_providers/fake*.c ../integration/test_providers/sale.c)
 add_executable(recovery_stories stories.c backups.c)
-add_executable(recovery_provider_stories provider_stories.c backups.c ${fakes})
+add_executable(recovery_provider_stories provider_stories.c providers.c backups.c ${fakes})
 foreach(program recovery_stories recovery_provider_stories)
   target_link_libraries(${program} PRIVATE sanad_test_support sanad_common)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,8 @@
 #include "backups.h"
 
+#include "base/settings.h"
+#include "kafka/client.h"
+
 static const char *const services[] = {"ingress", "billing", "payment", "sms", "webhook"};
 
 void copy_the_files(void)
@@ -38,25 +41,14 @@ void restore_the_dump(void)
 
 const char *the_books(void)
 {
-    static const char *const tables[] = {"stations",
-                                         "members",
-                                         "devices",
-                                         "receipts",
-                                         "subscribers",
-                                         "tariffs",
-                                         "meters",
-                                         "invoices",
-                                         "payments",
-                                         "refusals",
-                                         "reversals",
-                                         "adjustments",
-                                         "periods",
-                                         "ledger",
-                                         "events",
-                                         "reminder_runs",
-                                         "provider_payments",
-                                         "provider_attempts",
-                                         "provider_evidence"};
+    /* clang-format off */
+    static const char *const tables[] = {
+        "stations", "members", "devices", "receipts", "subscribers", "tariffs", "meters",
+        "invoices", "payments", "refusals", "reversals", "adjustments", "handovers", "periods",
+        "period_totals", "gaps_at_close", "ledger", "events", "reminder_runs", "message_settings",
+        "sms_templates", "sms_preferences", "webhooks", "provider_accounts", "provider_payments",
+        "provider_attempts", "provider_evidence", "statements", "statement_lines"};
+    /* clang-format on */
     const char *digests = "";
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         digests = text("%s\n%s %s", digests, tables[i],
@@ -85,4 +77,37 @@ void await_going_on(const struct station *station)
 {
     eventually(is_ready("billing") && is_ready("payment"));
     eventually(get(station->manager, "/v1/me")->status == 200);
+}
+
+const struct member *unjournalled_collector(const struct station *station)
+{
+    const struct output *output =
+        run("env -u SANAD_KAFKA_BROKERS sanad member add --station %s --name Huda --role collector"
+            " --json",
+            station->id);
+    assert_contains(output->err, "`sanad recover` could not repeat it");
+    json_t *made = keep(json_loads(output->out, 0, NULL), (GDestroyNotify)json_delete);
+    struct member *member = keep_new(struct member, 1);
+    member->token = json_field(made, "token");
+    return member;
+}
+
+void delete_the_replies(void)
+{
+    settings_load();
+    rd_kafka_t *kafka = kafka_open(RD_KAFKA_PRODUCER, kafka_config((const char *const[]){NULL}));
+    rd_kafka_topic_partition_list_t *ends = rd_kafka_topic_partition_list_new(0);
+    for (int32_t partition = 0; partition < 3; partition++)
+        rd_kafka_topic_partition_list_add(ends, "sanad.replies", partition)->offset =
+            RD_KAFKA_OFFSET_END;
+    rd_kafka_DeleteRecords_t *deletion = rd_kafka_DeleteRecords_new(ends);
+    rd_kafka_queue_t *answers = rd_kafka_queue_new(kafka);
+    rd_kafka_DeleteRecords(kafka, &deletion, 1, NULL, answers);
+    rd_kafka_event_t *answer = rd_kafka_queue_poll(answers, -1);
+    assert_int_equal(rd_kafka_event_error(answer), RD_KAFKA_RESP_ERR_NO_ERROR);
+    rd_kafka_event_destroy(answer);
+    rd_kafka_queue_destroy(answers);
+    rd_kafka_DeleteRecords_destroy(deletion);
+    rd_kafka_topic_partition_list_destroy(ends);
+    rd_kafka_destroy(kafka);
 }

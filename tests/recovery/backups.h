@@ -18,3 +18,8 @@ json_t *recover(const char *options, int status);
 
 void await_stopped(const char *worker);
 void await_going_on(const struct station *station);
+
+/* Whose commands cannot be applied again, because nothing in Kafka tells of them. */
+const struct member *unjournalled_collector(const struct station *station);
+/* As a power cut may, on a lone broker. */
+void delete_the_replies(void);

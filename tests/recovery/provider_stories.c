@@ -1,19 +1,6 @@
 /* A restore neither charges a payer again nor forgets what a provider took. */
 #include "backups.h"
-#include "integration/test_providers/sale.h"
-
-int port_of(enum fake fake)
-{
-    return api_port() + FIRST_FAKE_PORT + (int)fake;
-}
-
-static void start_providers(void)
-{
-    for (enum fake fake = 0; fake < FAKES; fake++)
-        fake_start(fake, port_of(fake));
-    g_setenv("SANAD_PUBLIC_URL", PUBLIC_URL, TRUE);
-    point_providers_at(port_of(STRIPE), port_of(MOMO));
-}
+#include "providers.h"
 
 static void each_charge_ends_in_the_books_once(void **state G_GNUC_UNUSED)
 {

@@ -1,7 +1,5 @@
 /* Real backups are restored under a working system, and `sanad recover` makes the books whole. */
 #include "backups.h"
-#include "base/settings.h"
-#include "kafka/client.h"
 #include "support/actions.h"
 
 /* Each step is right only in its place between the other topic's. */
@@ -67,20 +65,6 @@ static void a_restored_backup_is_made_whole(void **state G_GNUC_UNUSED)
     run_ok("sanad verify");
 }
 
-/* Whose commands cannot be applied again, because nothing in Kafka tells of them. */
-static const struct member *unjournalled_collector(const struct station *station)
-{
-    const struct output *output =
-        run("env -u SANAD_KAFKA_BROKERS sanad member add --station %s --name Huda --role collector"
-            " --json",
-            station->id);
-    assert_contains(output->err, "`sanad recover` could not repeat it");
-    json_t *made = keep(json_loads(output->out, 0, NULL), (GDestroyNotify)json_delete);
-    struct member *member = keep_new(struct member, 1);
-    member->token = json_field(made, "token");
-    return member;
-}
-
 static void what_ends_differently_goes_to_review(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -126,26 +110,6 @@ static void what_ends_differently_goes_to_review(void **state G_GNUC_UNUSED)
     recover("", 0);
     assert_string_equal(the_books(), before);
     await_going_on(station);
-}
-
-static void delete_the_replies(void)
-{
-    settings_load();
-    rd_kafka_t *kafka = kafka_open(RD_KAFKA_PRODUCER, kafka_config((const char *const[]){NULL}));
-    rd_kafka_topic_partition_list_t *ends = rd_kafka_topic_partition_list_new(0);
-    for (int32_t partition = 0; partition < 3; partition++)
-        rd_kafka_topic_partition_list_add(ends, "sanad.replies", partition)->offset =
-            RD_KAFKA_OFFSET_END;
-    rd_kafka_DeleteRecords_t *deletion = rd_kafka_DeleteRecords_new(ends);
-    rd_kafka_queue_t *answers = rd_kafka_queue_new(kafka);
-    rd_kafka_DeleteRecords(kafka, &deletion, 1, NULL, answers);
-    rd_kafka_event_t *answer = rd_kafka_queue_poll(answers, -1);
-    assert_int_equal(rd_kafka_event_error(answer), RD_KAFKA_RESP_ERR_NO_ERROR);
-    rd_kafka_event_destroy(answer);
-    rd_kafka_queue_destroy(answers);
-    rd_kafka_DeleteRecords_destroy(deletion);
-    rd_kafka_topic_partition_list_destroy(ends);
-    rd_kafka_destroy(kafka);
 }
 
 static void commands_whose_replies_are_lost_keep_their_places(void **state G_GNUC_UNUSED)

@@ -103,7 +103,8 @@ static void a_stored_body_is_sent_as_it_is_for_ever(void **state G_GNUC_UNUSED)
     sync_now();
     assert_string_equal(world.last_upload, upload);
 
-    given_mishap((struct mishap){SANAD_ANSWERED, 410, NULL, json("{'code':'FEED_CURSOR_EXPIRED'}")});
+    given_mishap(
+        (struct mishap){SANAD_ANSWERED, 410, NULL, json("{'code':'FEED_CURSOR_EXPIRED'}")});
     sync_now();
     sync_now();
     assert_uploads("old|old|old|");
