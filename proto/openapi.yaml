@@ -177,7 +177,7 @@ paths:
       tags: [Meters]
       summary: Add a meter
       x-refusals: [SUBSCRIBER_NOT_FOUND, SUBSCRIBER_ARCHIVED, METER_SERIAL_DUPLICATE,
-        READING_EXCEEDS_DIGITS]
+        READING_EXCEEDS_DIGITS, TOO_MANY_METERS, TOO_MANY_RETIRED_METERS]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -205,7 +205,7 @@ paths:
         Answers with the new meter. What the old one had counted is billed on the new one's next
         invoice.
       x-refusals: [METER_NOT_FOUND, METER_REMOVED, METER_SERIAL_DUPLICATE, READING_BELOW_PREVIOUS,
-        READING_EXCEEDS_DIGITS]
+        READING_EXCEEDS_DIGITS, TOO_MANY_RETIRED_METERS]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -251,7 +251,7 @@ paths:
         A reading is priced as of its arrival, by the subscriber's own tariff while within its
         dates, and otherwise by the station's.
       x-role: manager
-      x-refusals: [SUBSCRIBER_NOT_FOUND, TARIFF_ALREADY_ENDED]
+      x-refusals: [SUBSCRIBER_NOT_FOUND, TARIFF_ALREADY_ENDED, TOO_MANY_TARIFFS]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -617,6 +617,7 @@ paths:
       tags: [Members]
       summary: Add a member
       x-role: manager
+      x-refusals: [TOO_MANY_MEMBERS]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -671,7 +672,7 @@ paths:
       tags: [Members]
       summary: Enrol a device
       description: It is pending until a manager approves it. A collector may enrol only their own.
-      x-refusals: [MEMBER_NOT_FOUND, TOKEN_IN_USE, FORBIDDEN]
+      x-refusals: [MEMBER_NOT_FOUND, TOKEN_IN_USE, FORBIDDEN, TOO_MANY_DEVICES]
       parameters: [$ref: '#/components/parameters/key', $ref: '#/components/parameters/prefer']
       requestBody:
         required: true
@@ -1196,7 +1197,9 @@ paths:
         - $ref: '#/components/parameters/cursor'
         - name: limit
           in: query
-          description: Items of a snapshot, or events of the feed. At most 1000, whatever is asked.
+          description: >-
+            Items of a snapshot, or events of the feed. At most 1000, whatever is asked. A page also
+            ends with the item that brings it to 2 MiB.
           schema: {type: integer, minimum: 1, maximum: 999999999, default: 500}
         - name: keys
           in: query
@@ -1528,7 +1531,8 @@ components:
         Words that must all be part of the name, phone and account number, or of one meter's serial.
         Case, hamza, ة and ه, ى and ي, vowel signs, tatweel, accents, the digits' script and `+()-`
         make no difference. Nothing is a wildcard. A whole phone number is found with or without its
-        leading zeros and its country code.
+        leading zeros and its country code. With ligatures spelled out, a name is searched as far as
+        its 250th character, and a number or serial as far as its 80th.
       schema: {type: string, minLength: 1, maxLength: 200, examples: [أحمد علي]}
     from: {name: from, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}
     until: {name: until, in: query, description: Refused if it is before `from`., schema: {$ref: '#/components/schemas/TimeInput'}}
@@ -3329,6 +3333,11 @@ components:
         - METER_SERIAL_DUPLICATE # 409
         - METER_REMOVED # 409
         - METER_HAS_UNBILLED # 409
+        - TOO_MANY_METERS # 409
+        - TOO_MANY_RETIRED_METERS # 409
+        - TOO_MANY_TARIFFS # 409
+        - TOO_MANY_MEMBERS # 409
+        - TOO_MANY_DEVICES # 409
         - CONSUMPTION_WOULD_BE_LOST # 409
         - READING_BELOW_PREVIOUS # 422
         - READING_EXCEEDS_DIGITS # 422

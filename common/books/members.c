@@ -1,5 +1,7 @@
 #include "books/members.h"
 
+#include "books/limits.h"
+
 static enum problem answer_member(struct decision *decision, const struct member *member)
 {
     Sanad__MemberAnswer answer = SANAD__MEMBER_ANSWER__INIT;
@@ -12,6 +14,8 @@ static enum problem answer_member(struct decision *decision, const struct member
 enum problem decide_add_member(struct decision *decision)
 {
     const Sanad__AddMember *request = decision->command->add_member;
+    if (++count_of(decision, TABLE_member_count, decision->station->id)->in_use > MOST_MEMBERS)
+        return TOO_MANY_MEMBERS;
     return answer_member(
         decision, ADD(decision, member, .id = decision->key, .name = request->name,
                       .role = label_value(&member_role_labels, request->role),
@@ -60,6 +64,8 @@ enum problem decide_enrol_device(struct decision *decision)
         return FORBIDDEN;
     if (PEEK(decision, member, member_id) == NULL)
         return MEMBER_NOT_FOUND;
+    if (++count_of(decision, TABLE_device_count, member_id)->in_use > MOST_DEVICES)
+        return TOO_MANY_DEVICES;
     return answer_device(
         decision,
         ADD(decision, device, .id = decision->key, .member_id = member_id, .name = request->name,
@@ -90,6 +96,7 @@ enum problem decide_revoke_device(struct decision *decision)
     if (!may_act_for(decision, device->member_id))
         return FORBIDDEN;
     if (device->state != STATE_REVOKED) {
+        count_of(decision, TABLE_device_count, device->member_id)->in_use--;
         device->state = STATE_REVOKED;
         device->revoked_at = decision->arrived_at;
         announce(decision, EVENT_DEVICE_REVOKED, device->id, NO_ID);

@@ -202,6 +202,13 @@ struct claim {
     bool taken;
 };
 
+/* How many rows of one kind belong to `id`. It is counted as it is loaded, and never written. */
+struct row_count {
+    int64_t station;
+    struct id id;
+    int64_t in_use, retired;
+};
+
 /* The rest are only ever appended. */
 
 struct entry {

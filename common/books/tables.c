@@ -179,6 +179,10 @@ static const struct column statement_line_columns[] = {
 static const struct column claim_columns[] = {KEY, BOOL(taken)};
 #undef ROW
 
+#define ROW struct row_count
+static const struct column row_count_columns[] = {KEY, INT(in_use), INT(retired)};
+#undef ROW
+
 #define ROW struct entry
 static const struct column entry_columns[] = {
     INT(station), INT(number), LABEL(kind, entry_kind), LABEL(debit, account),
@@ -218,6 +222,14 @@ static const struct column station_event_columns[] = {
 #define CLAIM(table, digest, holds) \
     {"(SELECT station, " digest " AS id, true AS taken FROM " table " WHERE " holds ")", \
      OF(claim), .is_claim = true}
+#define COUNT(rows, owner, in_use) \
+    {"(SELECT station, " owner " AS id, count(*) FILTER (WHERE " in_use ") AS in_use," \
+     " count(*) FILTER (WHERE NOT " in_use ") AS retired FROM " rows " GROUP BY 1, 2)", \
+     OF(row_count), .is_claim = true}
+#define STATION_COUNT(table, counted) \
+    {"(SELECT station, id, 0::bigint AS retired, (SELECT count(*) FROM " table \
+     " WHERE station = s.station AND " counted ") AS in_use FROM stations s)", \
+     OF(row_count), .is_claim = true}
 
 const struct table_info tables[TABLE_COUNT] = {
     [TABLE_station] = {"stations", OF(station)},
@@ -253,6 +265,11 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_reference_claim] = CLAIM("payments", "reference_digest", "reversal_id IS NULL"),
     [TABLE_serial_claim] = CLAIM("meters", "serial_digest", "in_service"),
     [TABLE_account_claim] = CLAIM("subscribers", "account_digest", "true"),
+    [TABLE_meter_count] = COUNT("meters", "subscriber_id", "in_service"),
+    [TABLE_own_tariff_count] = COUNT("tariffs", "subscriber_id", "true"),
+    [TABLE_station_tariff_count] = STATION_COUNT("tariffs", "subscriber_id IS NULL"),
+    [TABLE_member_count] = STATION_COUNT("members", "true"),
+    [TABLE_device_count] = COUNT("devices WHERE state <> 'revoked'", "member_id", "true"),
     [TABLE_entry] = {"ledger", OF(entry)},
     [TABLE_reversal] = {"reversals", OF(reversal)},
     [TABLE_handover] = {"handovers", OF(handover)},

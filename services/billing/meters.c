@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "base/text.h"
 #include "billing/rules.h"
+#include "books/limits.h"
 
 /* A billion kWh in one step is a mistake, and this leaves room to add such steps up. */
 #define CONSUMPTION_LIMIT ((int64_t)1000000000000000)
@@ -46,12 +47,22 @@ static enum problem answer_meter(struct decision *decision, const struct meter *
     return give_answer(decision, &answer.base);
 }
 
+/* A replacement adds none in service, so an account that is over that limit can still have one. */
+static enum problem count_new_meter(struct row_count *meters, const struct meter *meter)
+{
+    bool replaces = !id_equal(meter->first_meter_id, meter->id);
+    if (++meters->in_use > MOST_METERS_IN_SERVICE && !replaces)
+        return TOO_MANY_METERS;
+    return meters->retired > MOST_RETIRED_METERS ? TOO_MANY_RETIRED_METERS : PROBLEM_NONE;
+}
+
 /* Completes a new meter and puts it in service. */
 static enum problem install(struct decision *decision, struct meter *meter)
 {
     const struct subscriber *subscriber = PEEK(decision, subscriber, meter->subscriber_id);
     meter->serial_digest = text_digest(NULL, meter->serial);
     bool serial_is_free = claim(decision, TABLE_serial_claim, meter->serial_digest);
+    struct row_count *meters = count_of(decision, TABLE_meter_count, meter->subscriber_id);
     if (subscriber == NULL)
         return SUBSCRIBER_NOT_FOUND;
     if (subscriber->archived)
@@ -60,6 +71,9 @@ static enum problem install(struct decision *decision, struct meter *meter)
         return METER_SERIAL_DUPLICATE;
     if (meter->initial_reading >= full_turn(meter))
         return READING_EXCEEDS_DIGITS;
+    enum problem problem = count_new_meter(meters, meter);
+    if (problem != PROBLEM_NONE)
+        return problem;
 
     meter->reading = meter->initial_reading;
     meter->final_reading = NONE;
@@ -70,6 +84,9 @@ static enum problem install(struct decision *decision, struct meter *meter)
 
 static void take_out_of_service(struct decision *decision, struct meter *meter)
 {
+    struct row_count *meters = count_of(decision, TABLE_meter_count, meter->subscriber_id);
+    meters->in_use--;
+    meters->retired++;
     meter->in_service = false;
     release(decision, TABLE_serial_claim, meter->serial_digest);
     announce(decision, EVENT_METER_REMOVED, meter->id, meter->subscriber_id);

@@ -1,6 +1,7 @@
 #include "billing/tariffs.h"
 
 #include "billing/rules.h"
+#include "books/limits.h"
 
 static bool applies(const struct tariff *tariff, int64_t now)
 {
@@ -53,16 +54,28 @@ static enum problem answer_tariff(struct decision *decision, const struct tariff
     return give_answer(decision, &answer.base);
 }
 
+static bool count_new_tariff(struct decision *decision, struct id subscriber_id)
+{
+    if (id_is_set(subscriber_id))
+        return ++count_of(decision, TABLE_own_tariff_count, subscriber_id)->in_use <=
+               MOST_OWN_TARIFFS;
+    return ++count_of(decision, TABLE_station_tariff_count, decision->station->id)->in_use <=
+           MOST_STATION_TARIFFS;
+}
+
 enum problem decide_save_tariff(struct decision *decision)
 {
     const Sanad__SaveTariff *request = decision->command->save_tariff;
     struct id subscriber_id = id_of(request->subscriber_id);
     struct subscriber *subscriber = FIND(decision, subscriber, subscriber_id);
+    bool has_room = count_new_tariff(decision, subscriber_id);
     if (request->has_subscriber_id && subscriber == NULL)
         return SUBSCRIBER_NOT_FOUND;
     int64_t from = GIVEN(request, effective_from, decision->arrived_at);
     if (request->has_effective_until && request->effective_until <= from)
         return TARIFF_ALREADY_ENDED;
+    if (!has_room)
+        return TOO_MANY_TARIFFS;
 
     struct id *newest_id =
         subscriber != NULL ? &subscriber->last_tariff_id : &decision->station->last_tariff_id;
