@@ -9,7 +9,8 @@
 enum {
     USUAL_PAGE = 500,
     LARGEST_PAGE = 1000,
-    MOST_KEYS = 200 /* the request line then passes a proxy's usual 8 KiB */
+    PAGE_BYTES = 2 * 1024 * 1024, /* which the largest page of one-meter accounts does not reach */
+    MOST_KEYS = 200               /* the request line then passes a proxy's usual 8 KiB */
 };
 
 /* A cursor is these numbers joined by underscores. Only a snapshot's has the last. */
@@ -89,7 +90,8 @@ static void ask(struct query *query, struct db *db)
         db_array_add(&keys, &changes->keys[i], ID_BYTES);
     DB_QUEUE(db, SQL_CHANGES_PAGE, changes->cursor[CURSOR_EVENT], changes->cursor[CURSOR_STAMP],
              changes->cursor[CURSOR_SNAPSHOT], db_int_param(changes->page_size),
-             db_array_param(&keys), db_id_param(query->exchange->caller.member_id));
+             db_array_param(&keys), db_id_param(query->exchange->caller.member_id),
+             db_int_param(PAGE_BYTES));
 }
 
 static enum problem tell(struct query *query, const struct db *db, GString *body)

@@ -1,5 +1,6 @@
 /* GET /v1/changes: the snapshot, the feed, and what a page costs. */
 #include "support/actions.h"
+#include "support/bulk.h"
 #include "support/harness.h"
 
 static const struct answer *page_after(const struct station *station, const struct answer *page,
@@ -181,10 +182,11 @@ static int64_t rows_read(const struct station *station, int event, const char *s
                           " WHERE relname ~ '^(subscribers|meters|invoices|ledger|events)'";
     PGconn *session = session_as("ingress");
     sql_in(session, "BEGIN; SET LOCAL jit = off; SET LOCAL sanad.station = %d", station->number);
-    sql_in(session, "PREPARE page (bigint, bigint, bigint, bigint, uuid[], uuid) AS %s",
+    sql_in(session, "PREPARE page (bigint, bigint, bigint, bigint, uuid[], uuid, bigint) AS %s",
            file_text(SANAD_SOURCE_DIR "/services/ingress/sql/changes_page.sql"));
-    const char *page = sql_in(session, "EXECUTE page (%d, event_stamp(%d), %s, 20, '{%s}', '%s')",
-                              event, event, snapshot, new_key(), station->collector->id);
+    const char *page =
+        sql_in(session, "EXECUTE page (%d, event_stamp(%d), %s, 20, '{%s}', '%s', 1e6)", event,
+               event, snapshot, new_key(), station->collector->id);
     assert_contains(page, "\"invoices\":[{");
     int64_t rows = g_ascii_strtoll(sql_in(session, "%s", counted), NULL, 10);
     sql_in(session, "ROLLBACK");
@@ -215,6 +217,128 @@ static void a_page_reads_its_own_rows_and_not_the_stations(void **state G_GNUC_U
     }
 }
 
+static void an_account_of_8000_meters_reads_a_few_rows_for_each(void **state G_GNUC_UNUSED)
+{
+    const int count = 8000;
+    const struct station *station = new_station();
+    given_tariff(station, 1);
+    const char *ali = given_subscriber(station, 0);
+    given_readings(station, given_meters(station, ali, count), count, 5);
+    assert_applied(ask(cash_from(station, ali, 7)));
+
+    assert_in_range(rows_read(station, 1, "0"), count, 10 * count);
+
+    json_t *account = item_in(page_after(station, NULL, ""), ali);
+    assert_int_equal(json_array_size(json_at(account, "invoices")), count);
+    const char *const expected[][2] = {
+        {"invoices.0.status", "paid"},
+        {"invoices.1.remaining", "3.00"},
+        {"invoices.7999.remaining", "39993.00"},
+        {"invoices.1.carried_into", json_field(account, "invoices.7999.id")}};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+        assert_string_equal(json_field(account, expected[i][0]), expected[i][1]);
+}
+
+static void long_chains_read_a_few_rows_for_each_link(void **state G_GNUC_UNUSED)
+{
+    const size_t links = 1000;
+    const struct station *station = new_station();
+    const struct member *as = station->manager;
+    const char *ali = given_subscriber(station, 0), *meter = given_meter(station, ali);
+    given_tariff(station, 1);
+    const char *live = given_invoice(station, meter, 0);
+    struct request *steps = keep_new(struct request, 4 * links);
+    for (struct request *step = steps; step < steps + 4 * links; step += 4) {
+        step[0] = prepare(as, text("/v1/meters/%s/replace", meter),
+                          "{'final_reading':0,'serial':'S','initial_reading':0}");
+        meter = step[0].key;
+        step[1] = prepare(as, "/v1/tariffs", "{'subscriber_id':'%s','price_per_kwh':2}", ali);
+        step[2] = reading_of(station, meter, 1);
+        step[3] = prepare(as, text("/v1/invoices/%s/void", step[2].key), "{'reason':'r'}");
+    }
+    upload_all(as, steps, 4 * links);
+
+    assert_in_range(rows_read(station, 1, "0"), links, 4 * links);
+    json_t *invoice = json_at(item_in(page_after(station, NULL, ""), ali), "invoices.0");
+    assert_true(json_equal(invoice, get(as, "/v1/invoices/%s", live)->json));
+}
+
+struct copy {
+    json_t *items; /* by id */
+    size_t accounts_sent, largest_page;
+    const struct answer *page;
+};
+
+static void catch_up(const struct station *station, struct copy *copy, const char *query)
+{
+    copy->accounts_sent = copy->largest_page = 0;
+    do {
+        copy->page = page_after(station, copy->page, query);
+        copy->largest_page = MAX(copy->largest_page, strlen(copy->page->body));
+        json_t *items = json_at(copy->page->json, "items");
+        for (size_t i = 0; i < json_array_size(items); i++) {
+            json_t *item = json_array_get(items, i);
+            json_object_set(copy->items, json_field(item, "id"), item);
+            copy->accounts_sent += g_str_equal(json_field(item, "type"), "account");
+        }
+    } while (g_str_equal(field(copy->page, "more"), "true"));
+}
+
+static void release_json(void *json)
+{
+    json_decref(json);
+}
+
+static struct copy first_copy(const struct station *station)
+{
+    struct copy copy = {.items = keep(json_object(), release_json)};
+    catch_up(station, &copy, "");
+    return copy;
+}
+
+static void a_page_ends_at_2_mib_and_the_next_loses_nothing(void **state G_GNUC_UNUSED)
+{
+    enum {
+        ACCOUNTS = 12,
+        METERS = 400, /* some 600 kB */
+    };
+    const struct station *station = new_station();
+    given_tariff(station, 1);
+    const char *ids[ACCOUNTS];
+    for (size_t i = 0; i < ACCOUNTS; i++) {
+        ids[i] = given_subscriber(station, 0);
+        given_readings(station, given_meters(station, ids[i], METERS), METERS, 5);
+    }
+    struct copy copy = first_copy(station);
+    assert_int_equal(copy.accounts_sent, ACCOUNTS);
+    assert_in_range(copy.largest_page, 2 << 20, 3 << 20);
+
+    for (size_t i = 0; i < 3 * (size_t)ACCOUNTS; i++)
+        given_tariff_of(station, json("'subscriber_id':'%s','price_per_kwh':2", ids[i % ACCOUNTS]));
+    for (size_t i = 0; i < ACCOUNTS; i += 2)
+        assert_applied(ask(cash_from(station, ids[i], 1)));
+    catch_up(station, &copy, "");
+
+    assert_int_equal(copy.accounts_sent, ACCOUNTS);
+    assert_in_range(copy.largest_page, 2 << 20, 3 << 20);
+    assert_int_equal(json_object_size(copy.items), 1 + 4 * ACCOUNTS);
+    assert_true(json_equal(copy.items, first_copy(station).items));
+}
+
+static void a_round_of_readings_sends_a_large_account_once(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff(station, 1);
+    struct copy copy = first_copy(station);
+    given_readings(station, given_meters(station, given_subscriber(station, 0), 1000), 1000, 5);
+    given_many(prepare(station->manager, "/v1/tariffs", "{'price_per_kwh':2}"), 150);
+
+    catch_up(station, &copy, "&limit=100");
+
+    assert_int_equal(copy.accounts_sent, 1);
+    assert_true(json_equal(copy.items, first_copy(station).items));
+}
+
 STORIES(STORY(a_snapshot_holds_what_the_reads_show),
         STORY(an_account_tells_the_cycle_that_its_next_reading_continues),
         STORY(the_feed_sends_a_changed_account_once_with_its_reversals),
@@ -223,4 +347,8 @@ STORIES(STORY(a_snapshot_holds_what_the_reads_show),
         STORY(a_page_tells_which_of_the_members_keys_it_includes),
         STORY(a_bad_request_or_a_foreign_cursor_is_refused),
         STORY(a_page_is_compressed_only_for_a_client_that_asks),
-        STORY(a_page_reads_its_own_rows_and_not_the_stations))
+        STORY(a_page_reads_its_own_rows_and_not_the_stations),
+        STORY(an_account_of_8000_meters_reads_a_few_rows_for_each),
+        STORY(long_chains_read_a_few_rows_for_each_link),
+        STORY(a_page_ends_at_2_mib_and_the_next_loses_nothing),
+        STORY(a_round_of_readings_sends_a_large_account_once))

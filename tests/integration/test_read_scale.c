@@ -1,4 +1,5 @@
 /* A page costs the rows that it shows, not the station's, and a report never holds up a write. */
+#include "support/bulk.h"
 #include "support/harness.h"
 
 enum {
@@ -41,6 +42,13 @@ static int64_t rows_read_so_far(void)
         "SELECT sum(pg_stat_get_tuples_returned(c.oid)) FROM pg_class c" /* tables and indexes */
         " WHERE relname ~ '^(ledger|subscribers|meters|invoices|payments|adjustments|refusals|"
         "events|sms_states)' AND (relkind = 'i' OR pg_relation_size(c.oid) > 10 * 8192)");
+}
+
+static int64_t rows_read_by(const struct station *station, const char *path)
+{
+    int64_t before = rows_read_so_far();
+    assert_status(ask_until_settled((struct request){.as = station->manager, .path = path}), 200);
+    return rows_read_so_far() - before;
 }
 
 static void assert_cheap(const struct member *as, const char *const *paths)
@@ -257,9 +265,66 @@ static void a_journal_reads_only_its_own_dates(void **state G_GNUC_UNUSED)
 
     /* A tenth of the entries, each found, read and given its subscriber's name. */
     const char *path = "/v1/reports/journal?until=2025-01-16";
-    int64_t before = rows_read_so_far();
-    assert_status(ask_until_settled((struct request){.as = station->manager, .path = path}), 200);
-    assert_in_range(rows_read_so_far() - before, entries / 10, entries / 2);
+    assert_in_range(rows_read_by(station, path), entries / 10, entries / 2);
+}
+
+/* Half of its log is meters being added, which no message tells of. */
+static void a_large_account_is_read_once_for_a_whole_list(void **state G_GNUC_UNUSED)
+{
+    const int count = 2000;
+    const struct station *station = new_station();
+    given_tariff(station, 1);
+    const char *ali = given_subscriber(station, 0);
+    const struct request *meters = given_meters(station, ali, count);
+    given_readings(station, meters, count / 2, 5);
+    given_many(prepare(station->manager, "/v1/tariffs", "{'price_per_kwh':2}"), count);
+    given_readings(station, meters + count / 2, count / 2, 5);
+    settle(station);
+
+    const char *const paths[] = {"/v1/invoices?limit=1000", "/v1/invoices?format=csv",
+                                 text("/v1/sms?subscriber_id=%s", ali)};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        assert_in_range(rows_read_by(station, paths[i]), count, 10 * count);
+}
+
+/* Rows that the steps of a manager's report handle, which counts those of no table too. */
+static int64_t rows_handled(const struct station *station, const char *report)
+{
+    GString *query =
+        g_string_new(file_text(text(SANAD_SOURCE_DIR "/services/ingress/reads/%s.sql", report)));
+    const char *const values[][2] = {
+        {":from", "NULL::timestamptz"}, {":until", "NULL::timestamptz"},
+        {":member_id", "NULL::uuid"},   {":viewer", "NULL::uuid"},
+        {":manager", "true"},           {":digits", "2"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        g_string_replace(query, values[i][0], values[i][1], 0);
+    PGconn *session = session_as("ingress");
+    sql_in(session, "SET jit = off; SET sanad.station = %d", station->number);
+    const char *plan = sql_in(session, "EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) %s",
+                              (char *)keep(g_string_free(query, FALSE), g_free));
+    return sql_number("SELECT sum(value::numeric * (step -> 'Actual Loops')::numeric)::bigint"
+                      " FROM jsonb_path_query($plan$%s$plan$, 'strict $.** ? (exists (@.\"Actual "
+                      "Loops\"))') step,"
+                      " jsonb_each(step) WHERE key ~ '^(Actual Rows|Rows Removed)'",
+                      plan);
+}
+
+static void the_cash_report_is_linear_in_members(void **state G_GNUC_UNUSED)
+{
+    const int count = 1000;
+    const struct station *station = new_station();
+    const struct member *as = station->manager;
+    const struct request *members =
+        given_many(prepare(as, "/v1/members", "{'name':'Huda','role':'collector'}"), count);
+    struct request *handovers = keep_new(struct request, count);
+    for (int i = 0; i < count; i++)
+        handovers[i] =
+            prepare(as, "/v1/handovers", "{'member_id':'%s','amount':1}", members[i].key);
+    upload_all(as, handovers, count);
+    sql("ANALYZE");
+
+    assert_in_range(rows_handled(station, "cash"), count, 100 * count);
+    assert_field(get(as, "/v1/reports/cash"), "cash_held", "-1000.00");
 }
 
 static void blocked_reports_delay_no_write_and_no_other_read(void **state G_GNUC_UNUSED)
@@ -292,4 +357,6 @@ STORIES(STORY(a_page_reads_few_rows_whatever_the_statistics_say),
         STORY(closed_periods_and_others_messages_are_not_read),
         STORY(a_subscribers_messages_are_found_without_reading_an_import),
         STORY(vouchers_from_before_a_close_are_not_read), STORY(a_journal_reads_only_its_own_dates),
+        STORY(a_large_account_is_read_once_for_a_whole_list),
+        STORY(the_cash_report_is_linear_in_members),
         STORY(blocked_reports_delay_no_write_and_no_other_read))

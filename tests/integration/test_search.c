@@ -140,7 +140,72 @@ static void search_follows_edits_and_stays_in_its_station(void **state G_GNUC_UN
         sql_in(session_as("ingress"), "SELECT name FROM search_subscribers('huda')"), "");
 }
 
+static void long_words_and_names_are_found_to_their_ends(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    add_crowd(station);
+    const char *name = text("محمد ﷺ ﷲ %sالزبيري", repeated("ﻋﻼء بن ", 26));
+    add(station, text("'name':'%s','phone':'771234567'", name));
+    const char *const codes[] = {"AAAAAAAAAAAA1BBBBBBBBBBBB", "AAAAAAAAAAAA2BBBBBBBBBBBB"};
+    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++) {
+        const char *owner = add(station, text("'name':'N%zu','account_number':'%s'", i, codes[i]));
+        assert_applied(post(station->manager, "/v1/meters",
+                            "{'subscriber_id':'%s','serial':'S%s','initial_reading':0}", owner,
+                            codes[i]));
+    }
+    add(station, text("'name':'%s','account_number':'Z-77'", repeated("ﷺ", 200)));
+
+    const char *const parts[] = {name, "الزبيري", "وسلم علاء", "771234567"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        assert_string_equal(found(station, parts[i]), name);
+    assert_string_equal(found(station, codes[1]), "N1");
+    assert_string_equal(found(station, text("s%s", codes[0])), "N0");
+    assert_string_equal(found(station, "z77"), repeated("ﷺ", 200));
+    assert_string_equal(found(station, repeated("ﷺ", 200)), repeated("ﷺ", 200));
+}
+
+struct script {
+    int first, letters, word_length;
+};
+
+static const char *random_text(GRand *random, struct script script, int length)
+{
+    GString *words = g_string_new(NULL);
+    for (int i = 1; i <= length; i++) {
+        int letter = script.first + g_rand_int_range(random, 0, script.letters);
+        g_string_append_unichar(words, i % (script.word_length + 1) == 0 ? ' ' : (gunichar)letter);
+    }
+    return keep(g_string_free(words, FALSE), g_free);
+}
+
+/* Of the indexes' terms, for one subscriber and one meter whose fields are all full. */
+static int64_t bytes_indexed(struct script script)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    const char *name = random_text(random, script, 200), *phone = random_text(random, script, 40);
+    const char *number = random_text(random, script, 64), *serial = random_text(random, script, 64);
+    return sql_number("SELECT pg_column_size(search_terms(1, subscriber_key('%s', '%s', '%s')))"
+                      " + pg_column_size(search_terms(1, serial_key('%s')))",
+                      name, phone, number, serial);
+}
+
+static void no_script_takes_much_more_of_the_index_than_arabic(void **state G_GNUC_UNUSED)
+{
+    int64_t ordinary = bytes_indexed((struct script){0x0628, 19, 7});
+    const struct script costly[] = {
+        {0x3300, 88, 200},   /* each a whole word in katakana */
+        {0x3380, 96, 200},   /* units */
+        {0xfdf0, 13, 200},   /* Arabic words and phrases */
+        {0xac00, 9999, 200}, /* Hangul syllables */
+        {0x20000, 999, 200}, /* four bytes each */
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(costly); i++)
+        assert_in_range(bytes_indexed(costly[i]), 1, 4 * ordinary);
+}
+
 STORIES(STORY(spelling_and_script_make_no_difference),
         STORY(the_index_finds_the_same_people_behind_a_crowd),
         STORY(pages_neither_skip_nor_repeat_a_match),
-        STORY(search_follows_edits_and_stays_in_its_station))
+        STORY(search_follows_edits_and_stays_in_its_station),
+        STORY(long_words_and_names_are_found_to_their_ends),
+        STORY(no_script_takes_much_more_of_the_index_than_arabic))

@@ -132,5 +132,24 @@ static void commands_whose_replies_are_lost_keep_their_places(void **state G_GNU
     await_going_on(station);
 }
 
+static void a_founding_in_eet_is_replayed_with_its_summer_time(void **state G_GNUC_UNUSED)
+{
+    dump();
+    /* Until the restore, a zone is stored and journalled as release 0.1.0 did it. */
+    sql("CREATE OR REPLACE FUNCTION portable_zone(zone text) RETURNS text RETURN zone");
+    const struct station *station = new_station_with("--currency EUR --timezone EET --country GR");
+    given_subscriber(station, 500);
+    assert_sql("EET", "SELECT timezone FROM stations WHERE id = '%s'", station->id);
+
+    restore_the_dump();
+    await_stopped("billing");
+    assert_string_equal(json_field(recover("", 0), "differences"), "0");
+
+    await_going_on(station);
+    assert_sql("Europe/Athens", "SELECT timezone FROM stations WHERE id = '%s'", station->id);
+    assert_books_sound(station);
+}
+
 STORIES(STORY(a_restored_backup_is_made_whole), STORY(what_ends_differently_goes_to_review),
-        STORY(commands_whose_replies_are_lost_keep_their_places))
+        STORY(commands_whose_replies_are_lost_keep_their_places),
+        STORY(a_founding_in_eet_is_replayed_with_its_summer_time))

@@ -1,1 +1,1 @@
-SELECT name FROM pg_timezone_names WHERE lower(name) = lower($1)
+SELECT portable_zone(name) FROM pg_timezone_names WHERE lower(name) = lower($1)

@@ -11,20 +11,22 @@ WITH moved AS MATERIALIZED (
     FROM refusals r JOIN refusals first ON first.id = r.first_id
     WHERE r.resolution IS NULL AND r.cash IS NOT NULL AND first.payment_id IS NULL
     ORDER BY r.first_id, r.event DESC
+), sums AS (
+    -- Each member adds an empty row, so that no join can compare every member with every other's.
+    SELECT member_id, coalesce(sum(change), 0) AS since_from,
+           coalesce(sum(change) FILTER (WHERE NOT inside), 0) AS since_until,
+           coalesce(sum(change) FILTER (WHERE inside AND kind <> 'handover'), 0) AS collected,
+           coalesce(-sum(change) FILTER (WHERE inside AND kind = 'handover'), 0) AS handed_over,
+           coalesce(sum(refused), 0) AS refused, count(refused) AS refused_vouchers
+    FROM (SELECT *, NULL::bigint AS refused FROM moved
+          UNION ALL SELECT member_id, NULL, NULL, NULL, cash FROM vouchers
+          UNION ALL SELECT id, NULL, NULL, NULL, NULL FROM members) parts
+    WHERE (:manager OR member_id = :viewer) AND (:member_id IS NULL OR member_id = :member_id)
+    GROUP BY member_id
 ), holders AS (
     SELECT id, name, event, cash - since_from AS opening, collected, handed_over,
-           cash - since_until AS held, refused.*
-    FROM members m,
-        LATERAL (SELECT coalesce(sum(change), 0) AS since_from,
-                        coalesce(sum(change) FILTER (WHERE NOT inside), 0) AS since_until,
-                        coalesce(sum(change) FILTER (WHERE inside AND kind <> 'handover'), 0)
-                            AS collected,
-                        coalesce(-sum(change) FILTER (WHERE inside AND kind = 'handover'), 0)
-                            AS handed_over
-                 FROM moved WHERE member_id = m.id) own,
-        LATERAL (SELECT coalesce(sum(cash), 0) AS refused, count(*) AS refused_vouchers
-                 FROM vouchers WHERE member_id = m.id) refused
-    WHERE (:manager OR id = :viewer) AND (:member_id IS NULL OR id = :member_id)
+           cash - since_until AS held, refused, refused_vouchers
+    FROM sums, LATERAL (SELECT * FROM members WHERE id = member_id LIMIT 1) m
 )
 SELECT to_json(report) FROM (
     SELECT time_text(:from) AS "from", time_text(:until) AS until,

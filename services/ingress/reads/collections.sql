@@ -16,6 +16,6 @@ SELECT to_json(report) FROM (
                       payments, money_text(received, :digits) AS received,
                       money_text(reversed, :digits) AS reversed,
                       money_text(received - reversed, :digits) AS collected
-               FROM taken JOIN members ON id = member_id
+               FROM taken, LATERAL (SELECT * FROM members WHERE id = member_id LIMIT 1) m
                ORDER BY event, method) item) AS items
     FROM taken) report

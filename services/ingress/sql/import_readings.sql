@@ -18,9 +18,11 @@ JOIN unnest($2, $3) WITH ORDINALITY AS listed (serial, account, place) USING (pl
 LEFT JOIN LATERAL (
     (SELECT *, false AS several FROM meters WHERE serial_digest = listed.serial AND in_service)
     UNION ALL
-    (SELECT *, count(*) OVER () > 1 FROM meters
-     WHERE listed.serial IS NULL AND in_service
-       AND subscriber_id = (SELECT id FROM subscribers WHERE account_digest = listed.account))
+    (SELECT *, count(*) OVER () > 1 FROM (
+         SELECT * FROM meters
+         WHERE listed.serial IS NULL AND in_service
+           AND subscriber_id = (SELECT id FROM subscribers WHERE account_digest = listed.account)
+         LIMIT 2) first_two)
     LIMIT 1) m ON true
 LEFT JOIN LATERAL (SELECT * FROM subscribers WHERE id = m.subscriber_id LIMIT 1) s ON true
 ORDER BY place
