@@ -113,6 +113,13 @@ const struct operation *operation_of_kind(unsigned kind)
     return kind < OPERATION_KINDS && operations[kind].name != NULL ? &operations[kind] : NULL;
 }
 
+const struct operation *command_operation(const Sanad__Command *command)
+{
+    static const struct operation unknown = {.name = "unknown"};
+    const struct operation *operation = operation_of_kind(command->body_case);
+    return operation != NULL ? operation : &unknown;
+}
+
 const struct operation *operation_named(const char *name)
 {
     for (unsigned kind = 0; kind < OPERATION_KINDS; kind++)

@@ -50,6 +50,8 @@ static inline bool operation_travels_on(const struct operation *operation, enum 
 
 /* Each is NULL when there is no such operation. */
 const struct operation *operation_of_kind(unsigned kind);
+/* Never NULL: a command of a later release is the operation "unknown", which has no path. */
+const struct operation *command_operation(const Sanad__Command *command);
 const struct operation *operation_named(const char *name);
 const struct operation *operation_at(const char *path, struct id *path_id);
 

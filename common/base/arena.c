@@ -29,6 +29,7 @@ struct arena {
     char *next;
     size_t room;
     size_t block_size;
+    size_t bytes;
 };
 
 struct arena *arena_new(size_t expected_bytes)
@@ -58,12 +59,18 @@ void arena_unref(struct arena *arena)
     g_rc_box_release_full(arena, free_blocks);
 }
 
+size_t arena_bytes(const struct arena *arena)
+{
+    return arena->bytes;
+}
+
 static void *take(struct arena *arena, size_t size)
 {
     size = MAX((size + ALIGNMENT - 1) / ALIGNMENT, 1) * ALIGNMENT;
     if (size > arena->room) {
         arena->room = MAX(size, arena->block_size);
         struct block *block = g_malloc(sizeof *block + arena->room);
+        arena->bytes += arena->room;
         block->previous = arena->newest;
         arena->newest = block;
         arena->next = block->bytes;

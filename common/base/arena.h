@@ -16,6 +16,9 @@ void arena_unref(struct arena *arena);
 typedef struct arena Arena;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_unref)
 
+/* The memory that it holds. */
+size_t arena_bytes(const struct arena *arena);
+
 void *arena_zeroed(struct arena *arena, size_t size);
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 /* NULL gives NULL. */

@@ -1,5 +1,12 @@
 #include "books/books.h"
 
+/* A walk loads ahead this many times the links that it has walked, within these bounds. */
+enum {
+    CHAIN_GROWTH = 8,
+    FEWEST_LINKS_AHEAD = 3,
+    MOST_LINKS_AHEAD = 8192
+};
+
 /* How to take back one change: restore a slot, or drop a table's newest appended row. */
 struct change {
     enum table table;
@@ -8,17 +15,21 @@ struct change {
 };
 
 struct books {
-    struct arena *arena;
+    struct arena *loaded, *decided;
+    size_t expected_bytes;
+    int64_t links_walked;
     struct shelf shelves[TABLE_COUNT];
     GArray *changes; /* since the mark */
     unsigned mark;
     bool wanting;
 };
 
-struct books *books_new(struct arena *arena)
+struct books *books_new(size_t expected_bytes)
 {
     struct books *books = g_new0(struct books, 1);
-    books->arena = arena;
+    books->loaded = arena_new(expected_bytes);
+    books->decided = arena_new(expected_bytes);
+    books->expected_bytes = expected_bytes;
     books->changes = g_array_new(FALSE, FALSE, sizeof(struct change));
     books->mark = 1;
     return books;
@@ -36,6 +47,8 @@ void books_free(struct books *books)
         g_ptr_array_unref(shelf->appended);
     }
     g_array_unref(books->changes);
+    arena_unref(books->loaded);
+    arena_unref(books->decided);
     g_free(books);
 }
 
@@ -65,7 +78,7 @@ struct slot *books_slot(struct books *books, enum table table, struct row_key ke
     struct shelf *shelf = open_shelf(books, table);
     struct slot *slot = g_hash_table_lookup(shelf->by_key, &key);
     if (slot == NULL) {
-        slot = ARENA_ARRAY(books->arena, struct slot, 1);
+        slot = ARENA_ARRAY(books->loaded, struct slot, 1);
         slot->key = key;
         g_hash_table_add(shelf->by_key, slot);
         g_ptr_array_add(shelf->slots, slot);
@@ -75,7 +88,7 @@ struct slot *books_slot(struct books *books, enum table table, struct row_key ke
 
 static void *copy_row(struct books *books, enum table table, const void *row)
 {
-    return row == NULL ? NULL : arena_copy(books->arena, row, tables[table].row_size);
+    return row == NULL ? NULL : arena_copy(books->decided, row, tables[table].row_size);
 }
 
 /* The slot moves on to a copy, so the row as it was stays whole for books_undo. */
@@ -106,6 +119,23 @@ const void *books_peek(struct books *books, enum table table, struct row_key key
 {
     const struct slot *slot = ask(books, table, key);
     return slot == NULL ? NULL : slot->row;
+}
+
+const void *chain_next(struct chain *chain)
+{
+    const struct table_info *info = &tables[chain->table];
+    g_assert(info->link != NULL);
+    const char *row = books_peek(chain->books, chain->table, chain->next);
+    if (row != NULL) {
+        memcpy(&chain->next.id, row + info->link_offset, sizeof chain->next.id);
+        chain->walked++;
+        chain->books->links_walked++;
+    } else if (id_is_set(chain->next.id)) {
+        struct slot *slot = books_slot(chain->books, chain->table, chain->next);
+        int64_t ahead = CLAMP(CHAIN_GROWTH * chain->walked, FEWEST_LINKS_AHEAD, MOST_LINKS_AHEAD);
+        slot->links_wanted = MAX(slot->links_wanted, (unsigned)ahead);
+    }
+    return row;
 }
 
 void *books_find(struct books *books, enum table table, struct row_key key)
@@ -167,6 +197,8 @@ void books_restart(struct books *books)
             slot->row = (void *)slot->stored; /* books_find copies it before any change */
         }
     }
+    arena_unref(books->decided);
+    books->decided = arena_new(books->expected_bytes);
     books_mark(books);
 }
 
@@ -195,5 +227,16 @@ const struct shelf *books_shelf(const struct books *books, enum table table)
 
 struct arena *books_arena(const struct books *books)
 {
-    return books->arena;
+    return books->decided;
+}
+
+struct arena *books_loaded_arena(const struct books *books)
+{
+    return books->loaded;
+}
+
+struct books_cost books_cost(const struct books *books)
+{
+    return (struct books_cost){arena_bytes(books->loaded) + arena_bytes(books->decided),
+                               books->links_walked};
 }

@@ -11,8 +11,8 @@
 
 struct books;
 
-/* Rows live in `arena`, and outlast the books. */
-struct books *books_new(struct arena *arena);
+/* The books own every row. `expected_bytes` is a guess at their size. */
+struct books *books_new(size_t expected_bytes);
 void books_free(struct books *books);
 
 typedef struct books Books;
@@ -23,15 +23,39 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Books, books_free)
 void *books_find(struct books *books, enum table table, struct row_key key);
 const void *books_peek(struct books *books, enum table table, struct row_key key);
 
+/* A walk along rows that each name the next, such as a subscriber's invoices. Always walk with
+ * this: the further it has come, the more rows the next load fetches, so a long chain takes a few
+ * loads where books_peek would take one for each row. */
+struct chain {
+    struct books *books;
+    enum table table;
+    struct row_key next;
+    int64_t walked;
+};
+
+/* As books_peek. NULL at the chain's end. */
+const void *chain_next(struct chain *chain);
+
 /* Copies in a new row, and returns the copy. */
 void *books_add(struct books *books, enum table table, const void *row);
 
 void books_mark(struct books *books);
 void books_undo(struct books *books);
-/* Undoes everything since the rows were loaded. */
+/* Undoes everything since the rows were loaded, and empties books_arena. */
 void books_restart(struct books *books);
 /* Whether some row has been asked for and not loaded. */
 bool books_want_rows(const struct books *books);
+
+/* For what the rules make: new and changed rows, texts and answers. */
+struct arena *books_arena(const struct books *books);
+
+/* What the batch has cost so far. */
+struct books_cost {
+    size_t bytes;
+    int64_t links_walked;
+};
+
+struct books_cost books_cost(const struct books *books);
 
 /* For hash tables whose keys point at a row's key. */
 unsigned row_key_hash(const void *pointer);
@@ -44,6 +68,7 @@ struct slot {
     void *row;          /* as it is now; NULL if there is none */
     bool loaded, wanted;
     unsigned saved_at_mark;
+    unsigned links_wanted;        /* rows of its chain to load after it */
     uint8_t place[6], version[4]; /* its ctid and xmin */
 };
 
@@ -59,4 +84,5 @@ const struct shelf *books_shelf(const struct books *books, enum table table);
 struct slot *books_slot(struct books *books, enum table table, struct row_key key);
 /* Says that every wanted row has been looked for. */
 void books_settle_wants(struct books *books);
-struct arena *books_arena(const struct books *books);
+/* For rows as they were loaded, which outlast a restart. */
+struct arena *books_loaded_arena(const struct books *books);

@@ -31,6 +31,23 @@ void release(struct decision *decision, enum table claims, struct id digest)
         find_claim(decision, claims, digest)->taken = false;
 }
 
+struct id id_successor(struct id id)
+{
+    return id_as_version_4(id_digest(&id, sizeof id));
+}
+
+/* The reservation is a receipt that no request matches. Every command looks for its receipt anyway,
+ * so this costs the others nothing. */
+struct id reserve_id(struct decision *decision, struct id wanted)
+{
+    while (PEEK(decision, receipt, wanted) != NULL)
+        wanted = id_successor(wanted);
+    static const ProtobufCBinaryData empty = {0, (uint8_t *)""};
+    return ADD(decision, receipt, .id = wanted, .operation = "id.reserve", .fingerprint = empty,
+               .arrived_at = decision->arrived_at, .answer = empty)
+        ->id;
+}
+
 static struct station_event *add_event(struct decision *decision, enum event_type type,
                                        struct id subject_id, struct id subscriber_id)
 {

@@ -33,6 +33,10 @@ static inline struct row_key key_in(const struct decision *decision, struct id i
 #define PEEK(decision, row, id) \
     ((const struct row *)books_peek((decision)->books, TABLE_##row, key_in(decision, id)))
 
+/* A walk from the row `id`, for chain_next. */
+#define CHAIN(decision, row, id) \
+    ((struct chain){(decision)->books, TABLE_##row, key_in(decision, id), 0})
+
 /* Adds a row to the command's station, from designated initialisers. */
 #define ADD(decision, row, ...)                              \
     ((struct row *)books_add((decision)->books, TABLE_##row, \
@@ -52,6 +56,13 @@ enum problem give_answer(struct decision *decision, const ProtobufCMessage *answ
 /* Takes a unique name; false if some row has it. */
 bool claim(struct decision *decision, enum table claims, struct id digest);
 void release(struct decision *decision, enum table claims, struct id digest);
+
+/* Ids that the server derives share their station with the clients' keys, and a key may be any
+ * UUID. This gives `wanted`, or the first of its successors that nothing has, and reserves it: a
+ * client that later sends it as a key is told that the key is in use. */
+struct id reserve_id(struct decision *decision, struct id wanted);
+/* What reserve_id tries after an id that is taken. */
+struct id id_successor(struct id id);
 
 /* Adds to the station's log, and returns the event's number. */
 int64_t announce(struct decision *decision, enum event_type type, struct id subject_id,

@@ -29,9 +29,10 @@ static struct entry entry_of(struct arena *arena, const struct payment *payment)
 static const struct invoice *newest_live_invoice(struct decision *decision,
                                                  const struct subscriber *subscriber)
 {
-    const struct invoice *invoice = PEEK(decision, invoice, subscriber->last_invoice_id);
+    struct chain invoices = CHAIN(decision, invoice, subscriber->last_invoice_id);
+    const struct invoice *invoice = chain_next(&invoices);
     while (invoice != NULL && id_is_set(invoice->reversal_id))
-        invoice = PEEK(decision, invoice, invoice->previous_id);
+        invoice = chain_next(&invoices);
     return invoice;
 }
 
@@ -40,10 +41,10 @@ static int64_t remaining_on(struct decision *decision, const struct subscriber *
                             const struct invoice *invoice)
 {
     int64_t remaining = subscriber->balance;
-    for (const struct adjustment *later =
-             PEEK(decision, adjustment, subscriber->last_adjustment_id);
-         later != NULL && later->entry > invoice->entry && remaining > 0;
-         later = PEEK(decision, adjustment, later->previous_id))
+    struct chain adjustments = CHAIN(decision, adjustment, subscriber->last_adjustment_id);
+    for (const struct adjustment *later; remaining > 0 &&
+                                         (later = chain_next(&adjustments)) != NULL &&
+                                         later->entry > invoice->entry;)
         if (later->kind == ADJUSTMENT_FEE && !id_is_set(later->reversal_id))
             remaining -= later->amount;
     return MAX(remaining, 0);

@@ -5,6 +5,8 @@
 #include "api/render.h"
 #include "base/text.h"
 
+#define RECOVERY_REVIEW "recovery.review"
+
 static const char *request_path(struct decision *decision, const struct operation *operation)
 {
     if (operation_is_internal(operation))
@@ -44,7 +46,8 @@ static void render_outcome(GString *json, const struct decision *decision, const
 static GString *begin_request(const struct decision *decision)
 {
     GString *json = g_string_new("{");
-    render_fields(json, command_body(decision->command), style_of(decision));
+    if (command_body(decision->command) != NULL)
+        render_fields(json, command_body(decision->command), style_of(decision));
     return json;
 }
 
@@ -59,8 +62,8 @@ static struct refusal *add_item(struct decision *decision, struct id id, const c
     return ADD(decision, refusal, .id = id, .first_id = id, .arrived_at = decision->arrived_at,
                .member_id = decision->member_id, .operation = operation,
                .code = problem_info(problem)->code,
-               .path = request_path(decision, operation_of_kind(decision->command->body_case)),
-               .cash = NONE, .voucher_number = NONE, .resolved_at = NONE);
+               .path = request_path(decision, command_operation(decision->command)), .cash = NONE,
+               .voucher_number = NONE, .resolved_at = NONE);
 }
 
 /* Keeps what a manager needs to post the payment later, and ties it to any earlier refusal of the
@@ -85,7 +88,7 @@ static void keep_payment(struct decision *decision, struct refusal *refusal)
 
 void file_refusal(struct decision *decision, enum problem problem)
 {
-    const struct operation *operation = operation_of_kind(decision->command->body_case);
+    const struct operation *operation = command_operation(decision->command);
     g_autoptr(GString) request = begin_request(decision);
     struct refusal *refusal = add_item(decision, decision->key, operation->name, problem);
     refusal->event = announce(decision, EVENT_OPERATION_REFUSED, decision->key, NO_ID);
@@ -94,23 +97,40 @@ void file_refusal(struct decision *decision, enum problem problem)
         keep_payment(decision, refusal);
 }
 
-struct id difference_id(struct id key)
+bool has_derived_item(struct books *books, struct row_key wanted, const char *operation)
+{
+    for (;; wanted.id = id_successor(wanted.id)) {
+        const struct refusal *item = books_peek(books, TABLE_refusal, wanted);
+        if (item != NULL && g_str_equal(item->operation, operation))
+            return true;
+        if (books_peek(books, TABLE_receipt, wanted) == NULL)
+            return false;
+    }
+}
+
+static struct id difference_id(struct id key)
 {
     return text_digest("recovery", id_text(key).text);
+}
+
+bool has_difference(struct books *books, struct row_key key)
+{
+    return has_derived_item(books, (struct row_key){key.station, difference_id(key.id)},
+                            RECOVERY_REVIEW);
 }
 
 void file_difference(struct decision *decision, const struct outcome *told,
                      const struct outcome *now)
 {
-    struct id id = difference_id(decision->key);
-    if (PEEK(decision, refusal, id) != NULL)
+    if (has_difference(decision->books, key_in(decision, decision->key)))
         return;
+    struct id id = reserve_id(decision, difference_id(decision->key));
     g_autoptr(GString) request = begin_request(decision);
     render_name(request, "key");
     render_plain(request, id_text(decision->key).text);
     render_outcome(request, decision, "told", told);
     render_outcome(request, decision, "now", now);
-    struct refusal *item = add_item(decision, id, "recovery.review", RECOVERED_DIFFERENTLY);
+    struct refusal *item = add_item(decision, id, RECOVERY_REVIEW, RECOVERED_DIFFERENTLY);
     item->event = announce(decision, EVENT_OPERATION_REFUSED, id, NO_ID);
     item->request = end_request(decision, request);
 }

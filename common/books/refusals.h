@@ -8,5 +8,7 @@ void file_refusal(struct decision *decision, enum problem problem);
 /* So does a command that a recovery could not end as its sender was `told`. Once for each key. */
 void file_difference(struct decision *decision, const struct outcome *told,
                      const struct outcome *now);
-/* The id of that item. */
-struct id difference_id(struct id key);
+bool has_difference(struct books *books, struct row_key key);
+
+/* Whether an item of this `operation` has the id that reserve_id gave for `wanted`. */
+bool has_derived_item(struct books *books, struct row_key wanted, const char *operation);

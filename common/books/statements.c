@@ -2,11 +2,6 @@
 
 #include "books/columns.h"
 
-/* How far one load follows a chain. */
-enum {
-    DEEPEST_FOLLOW = 32
-};
-
 /* A range with an order, where equality would do, can only be served by the index on exactly this
  * key. On a small table the planner would as soon take any index that starts with the station. */
 static void append_lookup(GString *sql, const struct table_info *table, const char *station,
@@ -26,20 +21,23 @@ static void append_lookup(GString *sql, const struct table_info *table, const ch
 
 char *statement_load(const struct table_info *table)
 {
-    bool follows = table->follow != NULL;
-    GString *sql = g_string_new(follows ? "WITH RECURSIVE chain AS (SELECT found.*, 1 AS depth"
-                                        : "SELECT found.*");
-    g_string_append(sql,
-                    " FROM (SELECT unnest($1)::integer AS station, unnest($2) AS id) wanted, ");
+    GString *sql = g_string_new(
+        "SELECT found.* FROM (SELECT unnest($1)::integer AS station, unnest($2) AS id) wanted, ");
     append_lookup(sql, table, "wanted.station", "wanted.id");
-    if (follows) {
-        g_string_append_printf(sql,
-                               " UNION ALL SELECT found.*, t.depth + 1 FROM"
-                               " (SELECT * FROM chain t WHERE t.depth < %d AND (%s)) t, ",
-                               DEEPEST_FOLLOW, table->follow);
-        append_lookup(sql, table, "t.station", "t.previous_id");
-        g_string_append(sql, ") SELECT * FROM chain");
-    }
+    return g_string_free(sql, FALSE);
+}
+
+char *statement_load_chains(const struct table_info *table)
+{
+    g_autofree char *link = g_strconcat("chain.", table->link, NULL);
+    GString *sql = g_string_new("WITH RECURSIVE chain AS (SELECT found.*, links FROM (SELECT"
+                                " unnest($1)::integer AS station, unnest($2) AS id,"
+                                " unnest($3) AS links) wanted, ");
+    append_lookup(sql, table, "wanted.station", "wanted.id");
+    g_string_append(sql, " UNION ALL SELECT found.*, links - 1"
+                         " FROM (SELECT * FROM chain WHERE links > 0) chain, ");
+    append_lookup(sql, table, "chain.station", link);
+    g_string_append(sql, ") SELECT * FROM chain");
     return g_string_free(sql, FALSE);
 }
 

@@ -1,4 +1,4 @@
-/* The three statements that load and save any table, a whole batch at a time. Each takes its rows
+/* The statements that load and save any table, a whole batch at a time. Each takes its rows
  * as parallel arrays. Pure; the caller frees the text. */
 #pragma once
 
@@ -15,6 +15,8 @@ static inline bool column_is_in(column_set columns, size_t column)
 /* Takes stations and ids. Gives the columns that are not write-only, then, except for a claim,
  * each row's ctid and xmin. */
 char *statement_load(const struct table_info *table);
+/* The same, and takes for each row how many more of its chain to give. */
+char *statement_load_chains(const struct table_info *table);
 /* Takes `columns`. */
 char *statement_insert(const struct table_info *table, column_set columns);
 /* Takes `columns`, then ctids and xmins. Fails as a serialisation error if any row has moved. */

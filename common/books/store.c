@@ -4,7 +4,8 @@
 #include "books/statements.h"
 
 enum {
-    MOST_ARRAYS = 8 * sizeof(column_set)
+    MOST_ARRAYS = 8 * sizeof(column_set),
+    MOST_LINKS_IN_LOAD = 16384 /* of one table, since a result is held whole in memory */
 };
 
 /* The parameters of one statement. */
@@ -34,23 +35,50 @@ static size_t queue(struct db *db, char *sql, struct arrays *arrays)
     return place;
 }
 
+static bool wants_links(const GPtrArray *wanted)
+{
+    for (unsigned i = 0; i < wanted->len; i++)
+        if (((const struct slot *)wanted->pdata[i])->links_wanted > 0)
+            return true;
+    return false;
+}
+
+/* Chains share the load evenly, and one that wants less leaves more for those after it. */
+static void add_links(struct db_array *links, const GPtrArray *wanted)
+{
+    unsigned left = MOST_LINKS_IN_LOAD;
+    for (unsigned i = 0; i < wanted->len; i++) {
+        const struct slot *slot = wanted->pdata[i];
+        unsigned share = MIN(slot->links_wanted, left / (wanted->len - i));
+        db_array_add_int(links, share);
+        left -= share;
+    }
+}
+
+static size_t queue_load(struct db *db, const struct table_info *table, const GPtrArray *wanted)
+{
+    struct arrays keys = {0};
+    struct db_array *stations = next_array(&keys, DB_INT8, wanted->len);
+    struct db_array *ids = next_array(&keys, DB_UUID, wanted->len);
+    for (unsigned i = 0; i < wanted->len; i++) {
+        const struct slot *slot = wanted->pdata[i];
+        db_array_add_int(stations, slot->key.station);
+        db_array_add(ids, &slot->key.id, ID_BYTES);
+    }
+    if (!wants_links(wanted))
+        return queue(db, statement_load(table), &keys);
+    add_links(next_array(&keys, DB_INT8, wanted->len), wanted);
+    return queue(db, statement_load_chains(table), &keys);
+}
+
 struct load store_queue_load(struct db *db, const struct books *books)
 {
     struct load load = {0};
     for (enum table table = 0; table < FIRST_APPENDED_TABLE; table++) {
         const struct shelf *shelf = books_shelf(books, table);
-        if (shelf == NULL || shelf->wanted->len == 0)
-            continue;
-        struct arrays keys = {0};
-        struct db_array *stations = next_array(&keys, DB_INT8, shelf->wanted->len);
-        struct db_array *ids = next_array(&keys, DB_UUID, shelf->wanted->len);
-        for (unsigned i = 0; i < shelf->wanted->len; i++) {
-            const struct slot *slot = shelf->wanted->pdata[i];
-            db_array_add_int(stations, slot->key.station);
-            db_array_add(ids, &slot->key.id, ID_BYTES);
-        }
-        load.asked[table] = true;
-        load.place[table] = queue(db, statement_load(&tables[table]), &keys);
+        load.asked[table] = shelf != NULL && shelf->wanted->len > 0;
+        if (load.asked[table])
+            load.place[table] = queue_load(db, &tables[table], shelf->wanted);
     }
     return load;
 }
@@ -58,9 +86,11 @@ struct load store_queue_load(struct db *db, const struct books *books)
 static void take_row(struct books *books, enum table table, const PGresult *result, int tuple)
 {
     const struct table_info *info = &tables[table];
-    struct arena *arena = books_arena(books);
+    struct arena *arena = books_loaded_arena(books);
     struct row_key key = {db_int(result, tuple, 0), db_id(result, tuple, 1)};
     struct slot *slot = books_slot(books, table, key);
+    if (slot->loaded) /* chains may overlap */
+        return;
     void *row = arena_zeroed(arena, info->row_size);
     int field = 0;
     for (size_t i = 0; i < info->column_count; i++)

@@ -219,6 +219,7 @@ static const struct column station_event_columns[] = {
 #define OF(row) \
     .row_size = sizeof(struct row), .columns = row##_columns, \
     .column_count = G_N_ELEMENTS(row##_columns)
+#define LINK(row, field) .link = #field, .link_offset = offsetof(struct row, field)
 #define CLAIM(table, digest, holds) \
     {"(SELECT station, " digest " AS id, true AS taken FROM " table " WHERE " holds ")", \
      OF(claim), .is_claim = true}
@@ -237,14 +238,12 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_device] = {"devices", OF(device)},
     [TABLE_receipt] = {"receipts", OF(receipt)},
     [TABLE_subscriber] = {"subscribers", OF(subscriber)},
-    [TABLE_tariff] = {"tariffs", OF(tariff),
-                      .follow = "t.effective_until IS NOT NULL OR t.latest_from > now() "
-                                "OR t.latest_from > t.effective_from"},
-    [TABLE_meter] = {"meters", OF(meter)},
-    [TABLE_invoice] = {"invoices", OF(invoice), .follow = "t.reversal_id IS NOT NULL"},
+    [TABLE_tariff] = {"tariffs", OF(tariff), LINK(tariff, previous_id)},
+    [TABLE_meter] = {"meters", OF(meter), LINK(meter, replaced_by)},
+    [TABLE_invoice] = {"invoices", OF(invoice), LINK(invoice, previous_id)},
     [TABLE_payment] = {"payments", OF(payment)},
-    [TABLE_adjustment] = {"adjustments", OF(adjustment), .follow = "true"},
-    [TABLE_refusal] = {"refusals", OF(refusal), .follow = "true"},
+    [TABLE_adjustment] = {"adjustments", OF(adjustment), LINK(adjustment, previous_id)},
+    [TABLE_refusal] = {"refusals", OF(refusal), LINK(refusal, previous_id)},
     [TABLE_message_settings] = {"message_settings", OF(message_settings)},
     [TABLE_sms_template] = {"sms_templates", OF(sms_template)},
     [TABLE_sms_preference] = {"sms_preferences", OF(sms_preference)},
@@ -259,7 +258,7 @@ const struct table_info tables[TABLE_COUNT] = {
     [TABLE_tally_link] = {
         "(SELECT station, id, meter_previous_id AS previous_id, tally_cycle, tally_latest_cycle,"
         " tally_consumption, tally_fee_charged FROM invoices)",
-        OF(tally_link), .is_claim = true, .follow = "true"},
+        OF(tally_link), LINK(tally_link, previous_id), .is_claim = true},
     [TABLE_open_payment_claim] = CLAIM("provider_payments", "subscriber_id",
                                        "state IN ('received', 'processing', 'outcome_unknown')"),
     [TABLE_reference_claim] = CLAIM("payments", "reference_digest", "reversal_id IS NULL"),

@@ -76,9 +76,8 @@ struct table_info {
     const struct column *columns;
     size_t column_count;
     bool is_claim;
-    /* A condition on a row `t` under which the rules will likely ask for its `previous_id` next.
-     * Loading that along with it only saves round trips. */
-    const char *follow;
+    const char *link; /* the column that names the next row of its chain, if it has one */
+    size_t link_offset;
 };
 
 extern const struct table_info tables[TABLE_COUNT];

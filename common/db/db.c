@@ -206,8 +206,10 @@ static bool await_result(struct db *db, int64_t deadline)
         struct pollfd socket = {PQsocket(db->connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
         int64_t left = MAX(deadline - g_get_monotonic_time(), 0);
         int ready = poll(&socket, 1, (int)(left / MILLISECOND));
-        if (ready == 0)
-            return lose_connection(db, "PostgreSQL did not answer in time");
+        if (ready == 0) {
+            fail(db, db_fault_saying(DB_TIMED_OUT, "PostgreSQL did not answer in time"));
+            return lose_connection(db, NULL);
+        }
         if (!PQconsumeInput(db->connection))
             return lose_connection(db, NULL);
     }

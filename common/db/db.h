@@ -8,7 +8,9 @@
 enum db_fault_kind {
     DB_PASSING,    /* back off and try again; after a COMMIT the outcome is unknown */
     DB_LOCKED,     /* lock_timeout ran out */
+    DB_TIMED_OUT,  /* a smaller statement may pass; after a COMMIT the outcome is unknown */
     DB_BAD_DATA,   /* the same statement would fail again */
+    DB_DAMAGED,    /* the server broke on what it read, as on a corrupt page */
     DB_DEPLOYMENT, /* wrong schema, grants or database: an operator must act */
 };
 

@@ -5,7 +5,10 @@
 #include "base/text.h"
 #include "base/times.h"
 #include "books/payments.h"
+#include "books/refusals.h"
 #include "providers/attempts.h"
+
+#define PROVIDER_REVIEW "provider.review"
 
 bool find_case(struct decision *decision, struct id attempt_id, struct case_file *file)
 {
@@ -26,11 +29,10 @@ struct provider_account *find_account(struct decision *decision, enum provider p
 }
 
 /* MoMo takes only a version 4 UUID, and stations may share a provider's account. */
-static struct id attempt_id_for(const struct decision *decision, struct id cause,
-                                enum provider provider)
+static struct id attempt_id_for(struct decision *decision, struct id cause, enum provider provider)
 {
     const struct id seed[] = {decision->station->id, cause, account_key(provider)};
-    return id_as_version_4(id_digest(seed, sizeof seed));
+    return reserve_id(decision, id_as_version_4(id_digest(seed, sizeof seed)));
 }
 
 struct attempt *start_attempt(struct decision *decision, struct provider_payment *payment,
@@ -95,7 +97,7 @@ static void file_for_review(struct decision *decision, const struct case_file *f
     (void)ADD(decision, refusal, .id = id, .first_id = id, .member_id = file->attempt->member_id,
               .event = announce(decision, EVENT_PROVIDER_PAYMENT_ESCALATED, file->payment->id,
                                 file->payment->subscriber_id),
-              .arrived_at = decision->arrived_at, .operation = "provider.review",
+              .arrived_at = decision->arrived_at, .operation = PROVIDER_REVIEW,
               .code = problem_info(problem)->code, .path = arena_text(decision->arena, path),
               .request = arena_text(decision->arena, g_string_append_c(json, '}')->str),
               .cash = NONE, .voucher_number = NONE, .resolved_at = NONE);
@@ -111,8 +113,8 @@ void escalate(struct decision *decision, const struct case_file *file, enum prob
 void flag_for_review(struct decision *decision, const struct case_file *file, enum problem problem)
 {
     struct id id = text_digest(problem_info(problem)->code, id_text(file->attempt->id).text);
-    if (PEEK(decision, refusal, id) == NULL)
-        file_for_review(decision, file, id, problem);
+    if (!has_derived_item(decision->books, key_in(decision, id), PROVIDER_REVIEW))
+        file_for_review(decision, file, reserve_id(decision, id), problem);
 }
 
 static void close_attempt(struct decision *decision, struct attempt *attempt,

@@ -1,6 +1,7 @@
 #include "relay/relay.h"
 
 #include "base/arena.h"
+#include "base/log.h"
 #include "db/rows.h"
 #include "kafka/client.h"
 #include "relay.sql.h"
@@ -61,15 +62,16 @@ static int take_leases(struct publisher *publisher, struct db *db, struct arena 
     return PQntuples(rows);
 }
 
-static bool publish_leased(struct publisher *publisher, struct db *db, const struct stretch *leases,
-                           int count)
+/* False if their rows could not be read. */
+static bool publish_together(struct publisher *publisher, struct db *db,
+                             const struct stretch *leases, int count)
 {
     const struct relay *relay = publisher->relay;
     for (int i = 0; i < count; i++)
         for (size_t query = 0; query < MOST_RELAY_QUERIES && relay->sql[query] != NULL; query++)
             DB_QUEUE(db, relay->sql[query], db_int_param(leases[i].station),
                      db_int_param(leases[i].position), db_int_param(leases[i].through));
-    if (!round_exchange(&publisher->round, db))
+    if (!db_exchange(db, ROUND_DB_TIMEOUT))
         return false;
 
     size_t place = 0;
@@ -79,8 +81,33 @@ static bool publish_leased(struct publisher *publisher, struct db *db, const str
             results[query] = db_result(db, place++);
         relay->publish(publisher->context, publisher, &leases[i], results);
     }
-    rd_kafka_flush(publisher->producer->kafka, -1); /* each record has its own timeout */
     return true;
+}
+
+/* By the latest failure on this connection. */
+static bool rows_are_at_fault(const struct db *db)
+{
+    return db_fault(db)->kind == DB_DAMAGED || db_fault(db)->kind == DB_BAD_DATA;
+}
+
+/* Gives how many stations were published, and leaves those first. One whose rows cannot be read
+ * keeps its lease, and so is left alone until that runs out. */
+static int publish_leased(struct publisher *publisher, struct db *db, struct stretch *leases,
+                          int count)
+{
+    if (publish_together(publisher, db, leases, count))
+        return count;
+    int published = 0;
+    for (int i = 0; i < count && rows_are_at_fault(db); i++) {
+        if (publish_together(publisher, db, &leases[i], 1))
+            leases[published++] = leases[i];
+        else
+            log_error("a station's events cannot be read, and wait", "station",
+                      leases[i].station_id.text, "cause", db_fault(db)->message);
+    }
+    if (!rows_are_at_fault(db))
+        round_fail_for(&publisher->round, db);
+    return published;
 }
 
 static bool release_leases(struct publisher *publisher, struct db *db, const struct stretch *leases,
@@ -107,8 +134,12 @@ static bool work_round(void *pointer, struct db *db)
     publisher->sent = publisher->round.pause = 0;
 
     int count = take_leases(publisher, db, arena, leases);
-    if (count == 0 || !publish_leased(publisher, db, leases, count) ||
-        !release_leases(publisher, db, leases, count))
+    if (count > 0)
+        count = publish_leased(publisher, db, leases, count);
+    if (count == 0)
+        return false;
+    rd_kafka_flush(publisher->producer->kafka, -1); /* each record has its own timeout */
+    if (!release_leases(publisher, db, leases, count))
         return false;
     metric_add(METRIC_records_published_total, publisher->sent);
     publisher->round.pause = MIN(publisher->sent * PAUSE_PER_RECORD, LONGEST_PAUSE);

@@ -13,12 +13,17 @@ static struct round *round_of(struct errand *errand)
     return (struct round *)((char *)errand - offsetof(struct round, errand));
 }
 
+void round_fail_for(struct round *round, const struct db *db)
+{
+    round->failed = true;
+    round->fault = *db_fault(db);
+}
+
 bool round_exchange(struct round *round, struct db *db)
 {
     if (db_exchange(db, ROUND_DB_TIMEOUT))
         return true;
-    round->failed = true;
-    round->fault = *db_fault(db);
+    round_fail_for(round, db);
     return false;
 }
 

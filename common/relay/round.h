@@ -40,4 +40,6 @@ void round_stop(struct round *round);
 void round_wake(struct round *round);
 
 G_GNUC_WARN_UNUSED_RESULT bool round_exchange(struct round *round, struct db *db);
+/* With the fault of an exchange that the caller made itself. */
+void round_fail_for(struct round *round, const struct db *db);
 void round_fail(struct round *round, const char *cause);

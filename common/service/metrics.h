@@ -31,7 +31,7 @@ enum service_kind {
     X(WORKER, backlog_commands, "gauge", "Commands read from Kafka and not yet applied") \
     X(WORKER, oldest_command_seconds, "gauge", "Age of the oldest of them") \
     X(WORKER, stations_held, "gauge", "Stations waiting for an upgrade or a repair") \
-    X(WORKER, halted, "gauge", "1 once too many commands in a row have failed") \
+    X(WORKER, halted, "gauge", "1 once commands have failed at too many stations in a row") \
     X(WORKER, database_rewound, "gauge", "1 once the database has proved older than what this worker committed") \
     X(SMS, sms_withheld_total, "counter", "Messages that were not published, and never will be") \
     X(SMS, sms_reports_total, "counter", "Reports read from gateways") \

@@ -9,7 +9,7 @@
 enum job_kind {
     JOB_SHARED,  /* many stations, each if its lock is free */
     JOB_PATIENT, /* what met a hitch, so that it cannot spoil another's batch; waits for its lock */
-    JOB_BULK,    /* one command that runs alone */
+    JOB_BULK,    /* what may take long: a command that runs alone, or a slow or held station */
     JOB_KINDS,
 };
 
@@ -18,7 +18,7 @@ struct backlog;
 /* A batch that is out being applied. Its stations are in no other job. */
 struct job {
     enum job_kind kind;
-    struct batch batch; /* the taker fills in `failures_in_a_row` */
+    struct batch batch; /* the taker fills in `failures` */
     struct backlog *backlog;
 };
 
@@ -26,7 +26,8 @@ struct backlog *backlog_new(const struct handler *handlers);
 /* A job keeps its backlog alive, so one that a rebalance has ended can just be dropped. */
 void backlog_unref(struct backlog *backlog);
 
-/* Takes the record's reference. Records of one partition come in the order of their offsets. */
+/* Takes the record's reference. Records of one partition come in the order of their offsets. A copy
+ * of a command that is waiting is not kept: its sender is added to that one's `copies`. */
 void backlog_add(struct backlog *backlog, struct record *record);
 
 /* NULL if nothing is ready for that kind of job. */
@@ -39,8 +40,8 @@ void backlog_return(struct job *job, int64_t now, void (*orphaned)(void *, struc
 /* The offset of the partition's oldest unfinished record, or past its last; -1 if that has not
  * moved. */
 int64_t backlog_advance(struct backlog *backlog, int32_t partition);
-/* The commands of the partition's unfinished records. */
-size_t backlog_kept(struct backlog *backlog, int32_t partition);
+/* The memory of the partition's unfinished records. */
+size_t backlog_bytes(struct backlog *backlog, int32_t partition);
 
 struct backlog_summary {
     size_t waiting;         /* commands that are in no job */
@@ -50,3 +51,14 @@ struct backlog_summary {
 };
 
 struct backlog_summary backlog_summarise(const struct backlog *backlog, int64_t now);
+
+/* A station that cannot get past a command. */
+struct hold {
+    int32_t partition;
+    int64_t station;
+    const Sanad__Command *command;
+    const char *cause; /* NULL if another session has the station's lock */
+};
+
+/* Of struct hold, whose pointers last until the backlog next changes. */
+GArray *backlog_holds(const struct backlog *backlog, int64_t now);

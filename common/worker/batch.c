@@ -20,18 +20,27 @@ static void stop_runs(struct task *const *tasks, size_t count, enum hitch hitch)
             tasks[i]->run->hitch = hitch;
 }
 
-static void note_success(const struct batch *batch, struct task *const *tasks, size_t count)
+static void note_successes(const struct batch *batch, struct task *const *tasks, size_t count)
 {
-    int failures = *batch->failures_in_a_row;
-    if (failures == 0 || failures > MOST_FAILURES_IN_A_ROW)
-        return;
-    for (size_t i = 0; i < count; i++)
-        if (outcome_is_new(&tasks[i]->outcome) && tasks[i]->outcome.code == NULL)
-            atomic_compare_exchange_strong(batch->failures_in_a_row, &failures, 0);
+    const struct run *noted = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct outcome *outcome = &tasks[i]->outcome;
+        if (tasks[i]->run == noted || !outcome_is_new(outcome) || outcome->code != NULL)
+            continue;
+        noted = tasks[i]->run;
+        failures_note_success(batch->failures, noted->station);
+    }
 }
 
-/* False only if the data is at fault. Any other fault says nothing about the commands, so their
- * runs stop, to be decided again later. */
+static bool halving_may_help(const struct batch *batch)
+{
+    enum db_fault_kind kind = batch->fault.kind;
+    return kind == DB_BAD_DATA || kind == DB_DAMAGED ||
+           (kind == DB_TIMED_OUT && !batch->others_wait);
+}
+
+/* False if some of the commands may pass without the others. Any other fault says nothing about
+ * them, so their runs stop, to be decided again later. */
 static bool attempt(struct db *db, struct batch *batch, struct task *const *tasks, size_t count,
                     enum problem verdict)
 {
@@ -39,16 +48,15 @@ static bool attempt(struct db *db, struct batch *batch, struct task *const *task
         return true;
     if (transaction_try(db, batch, tasks, count, verdict)) {
         metric_add(METRIC_batches_total, 1);
-        note_success(batch, tasks, count);
+        note_successes(batch, tasks, count);
         return true;
     }
     if (!any_live(tasks, count)) /* it only waited for a lock in vain */
         return true;
     metric_add(METRIC_database_faults_total, 1);
-    batch->fault = *db_fault(db);
-    if (batch->fault.kind == DB_BAD_DATA)
+    if (halving_may_help(batch))
         return false;
-    stop_runs(tasks, count, HITCH_PASSING);
+    stop_runs(tasks, count, batch->fault.kind == DB_TIMED_OUT ? HITCH_SLOW : HITCH_PASSING);
     return true;
 }
 
@@ -62,14 +70,14 @@ static void log_failure(const struct batch *batch, const struct task *task, cons
 /* The refusal that a command deserves for failing on its own; none if the fault may be ours. */
 static enum problem verdict_for(const struct batch *batch, const struct task *task)
 {
-    if (operation_is_internal(operation_of_kind(task->command->body_case)))
+    if (operation_is_internal(command_operation(task->command)))
         return PROBLEM_NONE; /* money that a provider took is never refused */
-    if (constraint_known(batch->fault.constraint))
+    if (batch->fault.kind != DB_BAD_DATA)
+        return PROBLEM_NONE;
+    if (batch->fault.constraint[0] != '\0')
         return constraint_refusal(batch->fault.constraint);
-    if (*batch->failures_in_a_row < MOST_FAILURES_IN_A_ROW)
-        return COMMAND_FAILED;
-    *batch->failures_in_a_row = MOST_FAILURES_IN_A_ROW + 1;
-    return PROBLEM_NONE;
+    return failures_allow_another(batch->failures, task->run->station) ? COMMAND_FAILED
+                                                                       : PROBLEM_NONE;
 }
 
 static void apply_alone(struct db *db, struct batch *batch, struct task *const *task)
@@ -77,12 +85,14 @@ static void apply_alone(struct db *db, struct batch *batch, struct task *const *
     if (attempt(db, batch, task, 1, PROBLEM_NONE)) /* once more, freshly loaded */
         return;
     enum problem verdict = verdict_for(batch, *task);
-    if (verdict == PROBLEM_NONE || !attempt(db, batch, task, 1, verdict)) {
+    if (verdict == IDEMPOTENCY_KEY_REUSED) { /* no receipt can be kept under that key */
+        (*task)->outcome = outcome_unstored(verdict);
+    } else if (verdict == PROBLEM_NONE || !attempt(db, batch, task, 1, verdict)) {
         log_failure(batch, *task, "a station is held until its fault is mended");
         (*task)->run->hitch = HITCH_BUG;
     } else if (verdict == COMMAND_FAILED && outcome_is_new(&(*task)->outcome)) {
         log_failure(batch, *task, "a command cannot be stored, and goes to review");
-        ++*batch->failures_in_a_row;
+        failures_note(batch->failures, (*task)->run->station);
     }
 }
 

@@ -2,21 +2,15 @@
 #pragma once
 
 #include "books/statements.h"
+#include "worker/failures.h"
 #include "worker/handler.h"
 #include "worker/witnesses.h"
-
-#include <stdatomic.h>
 
 #define BATCH_LOCK_TIMEOUT "lock_timeout=2s"
 /* For the sessions that batches run on. */
 #define BATCH_DB_SETTINGS                     \
     STATEMENT_PLANNING " " BATCH_LOCK_TIMEOUT \
                        " statement_timeout=30s idle_in_transaction_session_timeout=10s"
-
-/* More failed commands in a row than this point to a bad release, not to bad commands. */
-enum {
-    MOST_FAILURES_IN_A_ROW = 3
-};
 
 enum locking {
     LOCK_IF_FREE,
@@ -31,10 +25,11 @@ struct batch {
     struct task *const *tasks;
     size_t count;
     enum locking locking;
-    struct hearing *hearing;       /* NULL for an operator, who may have to act on rewound books */
-    atomic_int *failures_in_a_row; /* shared by a worker's batches; halt once it passes the most */
+    bool others_wait; /* for its thread, so a timeout ends it with HITCH_SLOW and is not halved */
+    struct hearing *hearing;   /* NULL for an operator, who may have to act on rewound books */
+    struct failures *failures; /* shared by a worker's batches */
 
-    struct db_fault fault; /* the last one, if a run has HITCH_PASSING or HITCH_BUG */
+    struct db_fault fault; /* the last one */
 };
 
 /* Afterwards each run's tasks have their committed outcomes, up to its hitch if it has one. */

@@ -4,17 +4,20 @@
 #include "base/times.h"
 #include "kafka/client.h"
 #include "service/bell.h"
+#include "worker/rereader.h"
+#include "worker/skipping.h"
 
-/* Unfinished commands kept in memory, shared between the partitions. A held station that fills a
- * partition's share holds up the others there. */
+/* The memory of unfinished commands, shared between the partitions. */
 enum {
-    MOST_KEPT = 120000
+    MOST_KEPT_BYTES = 48 * 1024 * 1024
 };
-/* Read from one partition before the others, and the finished batches, get their turn. */
+/* Commands read from one partition before the others, and the finished batches, get their turn. */
 enum {
     LONGEST_TURN = 2048
 };
 
+/* What lies behind a command that has waited this long has waited too long. */
+#define LATE (2 * SECOND)
 #define COMMIT_PERIOD SECOND
 /* Asking blocks the loop, so it takes only a part of the time. */
 #define ASKING_TIMEOUT_MS 500
@@ -35,6 +38,7 @@ struct intake {
     struct bell *bell;
     GArray *assigned;
     struct backlog *backlog;
+    struct rereader *rereader;
     bool was_assigned, has_inherited, joined;
     int64_t committed_at, ask_again_at;
 };
@@ -151,12 +155,14 @@ struct intake *intake_new(enum topic topic, const struct handler *handlers,
                           struct intake_owner owner)
 {
     struct intake *intake = g_new(struct intake, 1);
-    *intake = (struct intake){.topic = topics[topic].name,
-                              .handlers = handlers,
-                              .owner = owner,
-                              .bell = bell_new(owner.arrived, owner.context),
-                              .assigned = g_array_new(FALSE, FALSE, sizeof(struct assigned)),
-                              .backlog = backlog_new(handlers)};
+    *intake =
+        (struct intake){.topic = topics[topic].name,
+                        .handlers = handlers,
+                        .owner = owner,
+                        .bell = bell_new(owner.arrived, owner.context),
+                        .assigned = g_array_new(FALSE, FALSE, sizeof(struct assigned)),
+                        .backlog = backlog_new(handlers),
+                        .rereader = rereader_new(topic, handlers, owner.arrived, owner.context)};
     g_array_set_clear_func(intake->assigned, close_queue);
     intake->consumer = kafka_subscribe(topic, rebalance, intake);
     intake->events = rd_kafka_queue_get_consumer(intake->consumer);
@@ -166,6 +172,7 @@ struct intake *intake_new(enum topic topic, const struct handler *handlers,
 
 void intake_free(struct intake *intake)
 {
+    rereader_free(intake->rereader);
     commit_offsets(intake);
     g_array_set_size(intake->assigned, 0);
     bell_watch(NULL, intake->events);
@@ -180,7 +187,7 @@ void intake_free(struct intake *intake)
 static void alert_if_newer(const struct record *record)
 {
     for (size_t i = 0; i < record->task_count; i++)
-        if (record->tasks[i].newer) {
+        if (record->tasks[i].task.newer) {
             log_error("a command is newer than this worker, and its station waits for an upgrade",
                       "station", id_text(id_of(record->commands->station_id)).text, "key",
                       id_text(id_of(record->tasks[i].task.command->key)).text);
@@ -188,8 +195,10 @@ static void alert_if_newer(const struct record *record)
         }
 }
 
-static void take_message(struct intake *intake, rd_kafka_message_t *message)
+/* Gives how many commands it had, or 1. */
+static size_t take_message(struct intake *intake, rd_kafka_message_t *message)
 {
+    size_t commands = 0;
     if (message->err == RD_KAFKA_RESP_ERR__FATAL)
         log_fatal("the Kafka client cannot go on", "cause", rd_kafka_message_errstr(message));
     if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
@@ -201,24 +210,37 @@ static void take_message(struct intake *intake, rd_kafka_message_t *message)
         if (record->broken != NULL)
             intake->owner.broken(intake->owner.context, record);
         alert_if_newer(record);
+        commands = record->task_count;
         backlog_add(intake->backlog, record);
     }
     rd_kafka_message_destroy(message);
+    return MAX(commands, 1);
+}
+
+static size_t share_of_each(const struct intake *intake)
+{
+    return MOST_KEPT_BYTES / MAX(intake->assigned->len, 1);
+}
+
+static bool has_room(struct intake *intake, int32_t partition)
+{
+    while (backlog_bytes(intake->backlog, partition) >= share_of_each(intake))
+        if (!backlog_make_room(intake->backlog, partition, g_get_real_time() - LATE))
+            return false;
+    return true;
 }
 
 static void read_partition(struct intake *intake, const struct assigned *assigned)
 {
-    size_t share = MOST_KEPT / intake->assigned->len;
-    size_t turn_ends = backlog_kept(intake->backlog, assigned->partition) + LONGEST_TURN;
-    for (size_t kept; (kept = backlog_kept(intake->backlog, assigned->partition)) < share;) {
-        if (kept >= turn_ends) {
+    for (size_t commands = 0; has_room(intake, assigned->partition);) {
+        if (commands >= LONGEST_TURN) {
             bell_ring(intake->bell);
             return;
         }
         rd_kafka_message_t *message = rd_kafka_consume_queue(assigned->queue, 0);
         if (message == NULL)
             return;
-        take_message(intake, message);
+        commands += take_message(intake, message);
     }
 }
 
@@ -232,6 +254,15 @@ void intake_poll(struct intake *intake)
         commit_offsets(intake);
     for (unsigned i = 0; i < intake->assigned->len; i++)
         read_partition(intake, assigned_at(intake, i));
+    rereader_poll(intake->rereader, intake->backlog, share_of_each(intake));
+}
+
+GArray *intake_partitions(const struct intake *intake)
+{
+    GArray *partitions = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (unsigned i = 0; i < intake->assigned->len; i++)
+        g_array_append_val(partitions, assigned_at(intake, i)->partition);
+    return partitions;
 }
 
 struct backlog *intake_backlog(const struct intake *intake)

@@ -23,6 +23,8 @@ void intake_free(struct intake *intake);
 /* Serves rebalances, commits the offsets of finished records, and moves new ones to the backlog. */
 void intake_poll(struct intake *intake);
 
+/* Of int32_t: those that it has been given. The caller frees it. */
+GArray *intake_partitions(const struct intake *intake);
 /* A rebalance replaces it with an empty one. */
 struct backlog *intake_backlog(const struct intake *intake);
 /* Whether the group has ever given this worker its share, which may be nothing, and it has had

@@ -5,9 +5,8 @@
 #include "service/metrics.h"
 #include "worker/reply.h"
 
-/* These keep a record below LARGEST_RECORD_BYTES. */
+/* This keeps a record below LARGEST_RECORD_BYTES. */
 enum {
-    MOST_REPLIES = 1024,
     LONGEST_LETTER = 4000000
 };
 
@@ -48,41 +47,73 @@ void outlet_free(struct outlet *outlet)
     g_free(outlet);
 }
 
-static const Sanad__Commands *envelope_of(const struct task *task)
+struct addressed_reply {
+    struct reply_address to;
+    Sanad__Reply *reply;
+};
+
+static void send_replies(struct outlet *outlet, struct reply_address to, const GPtrArray *replies)
 {
-    return ((const struct queued_task *)task)->record->commands;
+    Sanad__Replies record = SANAD__REPLIES__INIT;
+    record.sender = to.sender;
+    for (size_t sent = 0; sent < replies->len; sent += record.n_replies) {
+        record.replies = (Sanad__Reply **)replies->pdata + sent;
+        record.n_replies = replies_in_record(record.replies, replies->len - sent);
+        int32_t partition = to.partition >= 0 ? to.partition : RD_KAFKA_PARTITION_UA;
+        producer_send(outlet->producer, (struct destination){TOPIC_REPLIES, NULL, partition},
+                      &record.base, NULL);
+    }
 }
 
-/* Sends one record to the ingress of the first task, and leaves only the tasks not in it. */
-static void reply_to_first(struct outlet *outlet, struct arena *arena, GPtrArray *tasks)
+/* Each ingress gets its own together, in their order. This empties `unsent`. */
+static void send_by_address(struct outlet *outlet, GArray *unsent)
 {
-    const Sanad__Commands *first = envelope_of(tasks->pdata[0]);
-    Sanad__Replies replies = SANAD__REPLIES__INIT;
-    replies.sender = first->sender;
-    replies.replies = ARENA_ARRAY(arena, Sanad__Reply *, MIN(tasks->len, MOST_REPLIES));
-    int left = 0;
-    for (unsigned i = 0; i < tasks->len; i++) {
-        const Sanad__Commands *envelope = envelope_of(tasks->pdata[i]);
-        if (envelope->sender == first->sender &&
-            envelope->reply_partition == first->reply_partition && replies.n_replies < MOST_REPLIES)
-            replies.replies[replies.n_replies++] = reply_of(arena, tasks->pdata[i]);
-        else
-            tasks->pdata[left++] = tasks->pdata[i];
+    struct addressed_reply *each = (struct addressed_reply *)unsent->data;
+    while (unsent->len > 0) {
+        g_autoptr(GPtrArray) replies = g_ptr_array_sized_new(unsent->len);
+        struct reply_address to = each[0].to;
+        unsigned left = 0;
+        for (unsigned i = 0; i < unsent->len; i++)
+            if (reply_addresses_equal(&each[i].to, &to))
+                g_ptr_array_add(replies, each[i].reply);
+            else
+                each[left++] = each[i];
+        g_array_set_size(unsent, left);
+        send_replies(outlet, to, replies);
     }
-    g_ptr_array_set_size(tasks, left);
-    int32_t partition = first->has_reply_partition ? first->reply_partition : RD_KAFKA_PARTITION_UA;
-    producer_send(outlet->producer, (struct destination){TOPIC_REPLIES, NULL, partition},
-                  &replies.base, NULL);
 }
 
 void outlet_reply(struct outlet *outlet, const struct batch *batch)
 {
-    g_autoptr(GPtrArray) untold = g_ptr_array_sized_new((unsigned)batch->count);
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->tasks[i]->outcome.status != 0)
-            g_ptr_array_add(untold, batch->tasks[i]);
-    while (untold->len > 0)
-        reply_to_first(outlet, batch->arena, untold);
+    g_autoptr(GArray) unsent =
+        g_array_sized_new(FALSE, FALSE, sizeof(struct addressed_reply), (unsigned)batch->count);
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct queued_task *queued = (const struct queued_task *)batch->tasks[i];
+        if (queued->task.outcome.status == 0)
+            continue;
+        struct addressed_reply reply = {record_reply_address(queued->record),
+                                        reply_of(batch->arena, &queued->task)};
+        g_array_append_val(unsent, reply);
+    }
+    send_by_address(outlet, unsent);
+}
+
+void outlet_reply_to_copies(struct outlet *outlet, const struct batch *batch)
+{
+    g_autoptr(GArray) unsent = g_array_new(FALSE, FALSE, sizeof(struct addressed_reply));
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct queued_task *queued = (const struct queued_task *)batch->tasks[i];
+        if (queued->task.outcome.status == 0 || queued->copies == NULL)
+            continue;
+        struct task replay = queued->task;
+        replay.outcome.replayed = replay.outcome.stored;
+        struct addressed_reply reply = {.reply = reply_of(batch->arena, &replay)};
+        for (const struct reply_address *to = queued->copies; to != NULL; to = to->next) {
+            reply.to = *to;
+            g_array_append_val(unsent, reply);
+        }
+    }
+    send_by_address(outlet, unsent);
 }
 
 void outlet_bury(struct outlet *outlet, struct record *record)

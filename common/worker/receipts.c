@@ -10,7 +10,7 @@ void task_prefetch(struct books *books, const struct handler *handlers, const st
     books_peek(books, TABLE_receipt, (struct row_key){station, id_of(command->key)});
     books_peek(books, TABLE_member, (struct row_key){station, id_of(command->member_id)});
     books_peek(books, TABLE_device, (struct row_key){station, id_of(command->device_id)});
-    if (handlers[command->body_case].prefetch != NULL)
+    if (handlers != NULL && handlers[command->body_case].prefetch != NULL)
         handlers[command->body_case].prefetch(books, station, command);
 }
 
@@ -19,12 +19,11 @@ static struct outcome outcome_in(const struct receipt *receipt, bool replayed)
     return (struct outcome){(int)receipt->status, receipt->code, receipt->answer, true, replayed};
 }
 
-static bool is_same_request(const struct receipt *receipt, const struct decision *decision,
-                            const struct operation *operation)
+/* The fingerprint covers the operation. */
+static bool is_same_request(const struct receipt *receipt, const struct decision *decision)
 {
     ProtobufCBinaryData fingerprint = decision->command->fingerprint;
     return id_equal(receipt->member_id, decision->member_id) &&
-           g_str_equal(receipt->operation, operation->name) &&
            receipt->fingerprint.len == fingerprint.len &&
            memcmp(receipt->fingerprint.data, fingerprint.data, fingerprint.len) == 0;
 }
@@ -80,7 +79,7 @@ static enum problem repeat_refusal(struct decision *decision, const struct outco
 static struct outcome decide_afresh(struct decision *decision, const struct handler *handlers,
                                     const struct task *task, enum problem problem)
 {
-    const struct operation *operation = operation_of_kind(task->command->body_case);
+    const struct operation *operation = command_operation(task->command);
     if (task->told != NULL && task->told->code != NULL)
         problem = repeat_refusal(decision, task->told);
     if (problem == PROBLEM_NONE && !task->by_operator && !operation_is_internal(operation))
@@ -116,9 +115,13 @@ void task_decide(struct books *books, const struct handler *handlers, struct tas
         return;
     }
     const struct receipt *receipt = PEEK(&decision, receipt, decision.key);
+    if (receipt == NULL && task->newer && verdict == PROBLEM_NONE && task->told == NULL) {
+        task->run->hitch = HITCH_NEWER;
+        return;
+    }
     if (receipt == NULL)
         task->outcome = decide_afresh(&decision, handlers, task, verdict);
-    else if (is_same_request(receipt, &decision, operation_of_kind(command->body_case)))
+    else if (is_same_request(receipt, &decision))
         task->outcome = outcome_in(receipt, true);
     else
         task->outcome = outcome_unstored(IDEMPOTENCY_KEY_REUSED);

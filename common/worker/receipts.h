@@ -4,7 +4,7 @@
 #include "worker/handler.h"
 #include "worker/task.h"
 
-/* Asks for the rows that every command needs, and those that its handler foresees. */
+/* Asks for the rows that every command needs, and, with `handlers`, those that its own foresees. */
 void task_prefetch(struct books *books, const struct handler *handlers, const struct task *task);
 
 /* Gives the task its outcome: the one in its receipt, or a new one, which gets a receipt. With a

@@ -31,7 +31,7 @@ static void add_task(const struct handler *handlers, struct record *record, size
     } else {
         struct queued_task *queued = &record->tasks[record->task_count++];
         *queued = (struct queued_task){
-            {.command = command}, record, soundness == COMMAND_NEWER, {.data = queued}};
+            {.command = command, .newer = soundness == COMMAND_NEWER}, record, .link.data = queued};
         record->unfinished++;
     }
 }
@@ -63,10 +63,18 @@ struct record *record_decode(const struct handler *handlers, int32_t partition, 
     add_tasks(handlers, record);
     if (record->broken != NULL)
         record->value = (ProtobufCBinaryData){value.len, arena_copy(arena, value.data, value.len)};
+    record->bytes = arena_bytes(arena);
     return record;
 }
 
 void record_unref(struct record *record)
 {
     arena_unref(record->arena);
+}
+
+struct reply_address record_reply_address(const struct record *record)
+{
+    const Sanad__Commands *commands = record->commands;
+    return (struct reply_address){.sender = commands->sender,
+                                  .partition = GIVEN(commands, reply_partition, -1)};
 }

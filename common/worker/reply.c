@@ -2,6 +2,12 @@
 
 #include "db/migrations.h"
 
+/* Well below LARGEST_RECORD_BYTES. */
+enum {
+    MOST_REPLY_BYTES = 1024 * 1024,
+    BYTES_BESIDES_ANSWER = 160
+};
+
 Sanad__Reply *reply_of(struct arena *arena, const struct task *task)
 {
     Sanad__Reply *reply = ARENA_ARRAY(arena, Sanad__Reply, 1);
@@ -19,6 +25,14 @@ Sanad__Reply *reply_of(struct arena *arena, const struct task *task)
     reply->turn = task->turn;
     reply->schema = (int32_t)migration_count;
     return reply;
+}
+
+size_t replies_in_record(Sanad__Reply *const *replies, size_t count)
+{
+    size_t taken = 0;
+    for (size_t bytes = 0; taken < count && bytes < MOST_REPLY_BYTES; taken++)
+        bytes += BYTES_BESIDES_ANSWER + replies[taken]->answer.len;
+    return taken;
 }
 
 struct outcome reply_outcome(const Sanad__Reply *reply)

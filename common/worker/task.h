@@ -10,7 +10,9 @@ enum hitch {
     HITCH_NONE,
     HITCH_LOCKED,     /* another writer has the station */
     HITCH_PASSING,    /* the database failed, perhaps after committing; decide again later */
-    HITCH_BUG,        /* one of our own invariants broke: hold the station and alert */
+    HITCH_SLOW,       /* the batch took too long; it is to be split where that delays no other */
+    HITCH_BUG,        /* a command fails alone, and may not be at fault: hold the station */
+    HITCH_NEWER,      /* a command is newer than this worker: hold the station */
     HITCH_REWOUND,    /* the database has lost commits, and awaits `sanad recover` */
     HITCH_NO_STATION, /* the database has no such station */
 };
@@ -25,6 +27,7 @@ struct run {
 struct task {
     const Sanad__Command *command;
     bool by_operator; /* from the command line, with no member or device */
+    bool newer;       /* than this program, which can only replay or refuse it */
     struct run *run;
     const struct outcome *told; /* in a recovery: how it ended before its commit was lost */
     struct outcome outcome;

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/times.h"
 #include "books/store.h"
+#include "db/faults.h"
 #include "service/metrics.h"
 #include "worker.sql.h"
 #include "worker/receipts.h"
@@ -15,9 +16,17 @@
     "statement_timeout=15min work_mem=64MB plan_cache_mode=force_custom_plan " \
     "enable_seqscan=on enable_bitmapscan=on enable_hashjoin=on enable_mergejoin=on enable_sort=on"
 
+/* What one transaction may cost the worker. The largest statement and an account with fifty
+ * thousand invoices are well inside these. */
+enum {
+    MOST_BYTES = 48 * 1024 * 1024,
+    MOST_LINKS_WALKED = 4000000,
+    BYTES_PER_TASK = 1024 /* as a rule */
+};
+
 struct transaction {
     struct db *db;
-    const struct batch *batch;
+    struct batch *batch;
     struct task *const *tasks;
     size_t count;
     struct books *books;
@@ -131,19 +140,37 @@ static bool load_wanted(const struct transaction *transaction)
     return true;
 }
 
+static bool is_too_large(const struct transaction *transaction)
+{
+    struct books_cost cost = books_cost(transaction->books);
+    return cost.bytes > MOST_BYTES || cost.links_walked > MOST_LINKS_WALKED;
+}
+
+static bool decide_each(const struct transaction *transaction, enum problem verdict)
+{
+    for (size_t i = 0; i < transaction->count; i++) {
+        if (is_live(transaction->tasks[i]))
+            task_decide(transaction->books, transaction->batch->handlers, transaction->tasks[i],
+                        verdict);
+        if (is_too_large(transaction))
+            return false;
+    }
+    return true;
+}
+
+/* A command that is tried alone may be one whose rows cannot be read, so nothing is loaded for its
+ * rule until it is known to need its rule. */
 static bool decide(const struct transaction *transaction, enum problem verdict)
 {
+    bool suspect =
+        verdict != PROBLEM_NONE || (transaction->count == 1 && !transaction->batch->others_wait);
     for (size_t i = 0; i < transaction->count; i++)
         if (is_live(transaction->tasks[i]))
-            task_prefetch(transaction->books, transaction->batch->handlers, transaction->tasks[i]);
-    while (books_want_rows(transaction->books)) {
-        if (!load_wanted(transaction))
+            task_prefetch(transaction->books, suspect ? NULL : transaction->batch->handlers,
+                          transaction->tasks[i]);
+    while (books_want_rows(transaction->books))
+        if (!load_wanted(transaction) || !decide_each(transaction, verdict))
             return false;
-        for (size_t i = 0; i < transaction->count; i++)
-            if (is_live(transaction->tasks[i]))
-                task_decide(transaction->books, transaction->batch->handlers, transaction->tasks[i],
-                            verdict);
-    }
     return true;
 }
 
@@ -162,13 +189,41 @@ static bool write_and_commit(const struct transaction *transaction)
     return db_exchange(transaction->db, bulk ? BULK_TIMEOUT : EXCHANGE_TIMEOUT);
 }
 
-bool transaction_try(struct db *db, const struct batch *batch, struct task *const *tasks,
-                     size_t count, enum problem verdict)
+/* The books are about to be freed. */
+static void keep_outcomes(const struct transaction *transaction)
 {
-    g_autoptr(Books) books = books_new(batch->arena);
+    struct arena *arena = transaction->batch->arena;
+    for (size_t i = 0; i < transaction->count; i++) {
+        struct outcome *outcome = &transaction->tasks[i]->outcome;
+        if (!is_live(transaction->tasks[i]) || !outcome->stored)
+            continue;
+        outcome->code = arena_text(arena, outcome->code);
+        outcome->answer.data = arena_copy(arena, outcome->answer.data, outcome->answer.len);
+    }
+}
+
+/* Several commands that are too large together may pass apart, as after a timeout. */
+static struct db_fault give_up(const struct transaction *transaction)
+{
+    if (!db_in_transaction(transaction->db))
+        return *db_fault(transaction->db);
+    db_queue(transaction->db, "ROLLBACK", NULL, 0);
+    if (!db_exchange(transaction->db, EXCHANGE_TIMEOUT))
+        return *db_fault(transaction->db);
+    return db_fault_saying(transaction->count == 1 ? DB_BAD_DATA : DB_TIMED_OUT,
+                           "more rows are needed than one transaction may hold");
+}
+
+bool transaction_try(struct db *db, struct batch *batch, struct task *const *tasks, size_t count,
+                     enum problem verdict)
+{
+    g_autoptr(Books) books = books_new(count * BYTES_PER_TASK);
     const struct transaction transaction = {db, batch, tasks, count, books};
-    if (begin(&transaction) && decide(&transaction, verdict) && write_and_commit(&transaction))
+    if (begin(&transaction) && decide(&transaction, verdict) && write_and_commit(&transaction)) {
+        keep_outcomes(&transaction);
         return true;
+    }
+    batch->fault = give_up(&transaction);
     for (size_t i = 0; i < count; i++)
         tasks[i]->outcome = (struct outcome){0};
     return false;

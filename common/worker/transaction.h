@@ -3,9 +3,9 @@
 
 #include "worker/batch.h"
 
-/* False if the database failed, and db_fault says how; no task then has an outcome. Otherwise each
+/* False if it failed, and the batch's `fault` says how; no task then has an outcome. Otherwise each
  * task has one, unless its run has a hitch. At least one must begin without a hitch. See
  * task_decide for `verdict`. */
-G_GNUC_WARN_UNUSED_RESULT bool transaction_try(struct db *db, const struct batch *batch,
+G_GNUC_WARN_UNUSED_RESULT bool transaction_try(struct db *db, struct batch *batch,
                                                struct task *const *tasks, size_t count,
                                                enum problem verdict);

@@ -6,6 +6,7 @@
 #include "service/lane.h"
 #include "service/service.h"
 #include "service/timer.h"
+#include "worker/holds.h"
 #include "worker/intake.h"
 #include "worker/outlet.h"
 
@@ -32,7 +33,9 @@ struct worker {
     struct timer *wake;
     size_t batch_size, writers;
     size_t shared_in_hand; /* commands in the shared jobs that are out */
-    atomic_int failures_in_a_row;
+    int64_t shared_started_at;
+    struct failures *failures;
+    struct holds *holds;
     GArray *witnesses;
     bool vouched; /* a hearing has been held since it joined its group */
     bool halted, rewound, database_is_up;
@@ -73,12 +76,12 @@ static void work_shift(struct errand *errand, struct db *db)
     for (size_t i = 0; i < batch->count; i++) {
         const struct task *task = batch->tasks[i];
         bool ends_run = i + 1 == batch->count || batch->tasks[i + 1]->run != task->run;
-        shift->failed |= task->run->hitch == HITCH_PASSING;
+        shift->failed |= task->run->hitch == HITCH_PASSING || task->run->hitch == HITCH_SLOW;
         if (ends_run && task->run->hitch == HITCH_LOCKED)
             metric_add(METRIC_lock_misses_total, 1);
         if (task->outcome.status != 0)
             metrics_outcome(task->run->station_id, id_of(task->command->key),
-                            operation_of_kind(task->command->body_case), &task->outcome);
+                            command_operation(task->command), &task->outcome);
     }
 }
 
@@ -130,6 +133,7 @@ static void end_shift(struct errand *errand)
         witnesses_learn(worker->witnesses, &shift->hearing, batch->tasks, batch->count);
         if (shift->job->kind == JOB_SHARED)
             worker->shared_in_hand -= batch->count;
+        outlet_reply_to_copies(worker->outlet, batch);
         backlog_return(shift->job, now, bury, worker);
     }
     g_free((void *)shift->hearing.witnesses);
@@ -154,22 +158,25 @@ static bool start_job(struct worker *worker, enum job_kind kind, int64_t now)
     struct job *job = backlog_take(intake_backlog(worker->intake), kind, worker->batch_size, now);
     if (job == NULL)
         return false;
-    job->batch.failures_in_a_row = &worker->failures_in_a_row;
-    if (kind == JOB_SHARED)
+    job->batch.failures = worker->failures;
+    if (kind == JOB_SHARED) {
         worker->shared_in_hand += job->batch.count;
+        worker->shared_started_at = now;
+    }
     start_shift(worker, kind, job);
     return true;
 }
 
 /* A transaction costs as much as dozens of commands, so a second writer starts only for hundreds,
- * or to spare a quiet station the wait behind a full batch. */
+ * or to spare a quiet station the wait behind a full or a slow batch. */
 static bool wants_shared_job(const struct worker *worker, int64_t now)
 {
     size_t busy = lane_load(worker->lanes[JOB_SHARED]);
     if (busy == 0 || busy >= worker->writers)
         return busy == 0;
     size_t waiting = backlog_summarise(intake_backlog(worker->intake), now).waiting;
-    return waiting >= WORTH_A_TRANSACTION || worker->shared_in_hand >= worker->batch_size;
+    return waiting >= WORTH_A_TRANSACTION || worker->shared_in_hand >= worker->batch_size ||
+           now - worker->shared_started_at >= TICK;
 }
 
 static size_t threads_for(const struct worker *worker, enum job_kind kind)
@@ -202,12 +209,12 @@ static bool is_idle(const struct worker *worker)
 /* It stays up, because a restart would refuse a few more each time. */
 static void halt_after_failures(struct worker *worker)
 {
-    if (worker->halted || worker->failures_in_a_row <= MOST_FAILURES_IN_A_ROW)
+    if (worker->halted || !failures_are_widespread(worker->failures))
         return;
     worker->halted = true;
     metric_set(METRIC_halted, 1);
-    log_error(
-        "too many commands in a row have failed; this worker is halted until it is restarted");
+    log_error("commands have failed at too many stations in a row; this worker is halted until it "
+              "is restarted");
 }
 
 static void report(const struct worker *worker, const struct backlog_summary *summary)
@@ -233,6 +240,8 @@ static void step(void *pointer)
             worker->part); /* what is left is still in Kafka, for the partition's next owner */
     else if (!service_is_draining() && !worker->halted)
         hand_out_work(worker, now);
+    if (!service_is_draining())
+        holds_poll(worker->holds, worker->intake, now);
 
     struct backlog_summary summary = backlog_summarise(intake_backlog(worker->intake), now);
     report(worker, &summary);
@@ -246,10 +255,12 @@ struct worker *worker_new(enum topic topic, const struct handler *handlers)
                               .outlet = outlet_new(topic),
                               .wake = timer_new(step, worker),
                               .witnesses = witnesses_new(),
+                              .failures = failures_new(),
                               .batch_size = (size_t)setting_number(SETTING_BATCH_SIZE),
                               .writers = (size_t)setting_number(SETTING_WRITERS)};
     for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
         worker->lanes[kind] = lane_new(threads_for(worker, kind), DB_SETTINGS);
+    worker->holds = holds_new(topic, worker->lanes[JOB_PATIENT]);
     worker->intake =
         intake_new(topic, handlers, (struct intake_owner){step, bury, worker, worker->witnesses});
     timer_after(worker->wake, 0);
@@ -262,6 +273,8 @@ void worker_free(struct worker *worker)
         lane_free(worker->lanes[kind]);
     outlet_free(worker->outlet);
     intake_free(worker->intake);
+    holds_free(worker->holds);
+    failures_free(worker->failures);
     timer_free(worker->wake);
     g_array_unref(worker->witnesses);
     g_free(worker);

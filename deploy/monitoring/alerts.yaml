@@ -85,7 +85,7 @@ groups:
         annotations:
           summary: The database lacks commits that were acknowledged
 
-      # The gauge dips while a held station is being tried again.
+      # The gauge dips when a rebalance moves a held station.
       - alert: SanadStationHeld
         expr: max by (namespace, job) (max_over_time(sanad_stations_held[2m])) > 0
         for: 5m

@@ -30,9 +30,9 @@ static int64_t invoiced_after(struct decision *decision, const struct subscriber
                               int64_t entry)
 {
     int64_t sum = 0;
-    for (const struct invoice *invoice = PEEK(decision, invoice, subscriber->last_invoice_id);
-         invoice != NULL && invoice->entry > entry;
-         invoice = PEEK(decision, invoice, invoice->previous_id))
+    struct chain invoices = CHAIN(decision, invoice, subscriber->last_invoice_id);
+    for (const struct invoice *invoice;
+         (invoice = chain_next(&invoices)) != NULL && invoice->entry > entry;)
         if (!id_is_set(invoice->reversal_id) && invoice->first_entry > entry)
             sum = MIN(sum + invoice->amount, BALANCE_LIMIT);
     return sum;
@@ -45,10 +45,9 @@ bool relief_became_credit(struct decision *decision, const struct subscriber *su
     const struct adjustment *relief = NULL;
     int64_t fees = 0;
     int64_t fees_after_relief = 0;
-    for (const struct adjustment *later =
-             PEEK(decision, adjustment, subscriber->last_adjustment_id);
-         later != NULL && later->entry > entry;
-         later = PEEK(decision, adjustment, later->previous_id)) {
+    struct chain adjustments = CHAIN(decision, adjustment, subscriber->last_adjustment_id);
+    for (const struct adjustment *later;
+         (later = chain_next(&adjustments)) != NULL && later->entry > entry;) {
         if (id_is_set(later->reversal_id))
             continue;
         if (later->kind == ADJUSTMENT_FEE) {

@@ -51,14 +51,10 @@ static struct cycle_tally tally_of(struct decision *decision, const struct meter
                                    int64_t cycle)
 {
     struct cycle_tally tally = meter->tally;
-    struct id earlier_id = meter->last_invoice_id;
-    while (tally.cycle != cycle && tally.latest_cycle >= cycle) {
-        const struct tally_link *earlier = PEEK(decision, tally_link, earlier_id);
-        if (earlier == NULL)
-            break;
+    struct chain links = CHAIN(decision, tally_link, meter->last_invoice_id);
+    for (const struct tally_link *earlier; tally.cycle != cycle && tally.latest_cycle >= cycle &&
+                                           (earlier = chain_next(&links)) != NULL;)
         tally = earlier->tally;
-        earlier_id = earlier->previous_id;
-    }
     if (tally.cycle != cycle)
         tally = (struct cycle_tally){.cycle = cycle};
     tally.latest_cycle = MAX(meter->tally.latest_cycle, cycle);
@@ -190,9 +186,10 @@ enum problem decide_issue_invoice(struct decision *decision)
     if (meter == NULL)
         return METER_NOT_FOUND;
     struct connection connection = {FIND(decision, subscriber, meter->subscriber_id), meter, meter};
-    (void)PEEK(decision, tariff, station->last_tariff_id); /* to load with the subscriber */
-    if (connection.subscriber == NULL)
+    if (connection.subscriber == NULL) {
+        (void)tariff_in_force(decision, station->last_tariff_id); /* to load with the subscriber */
         return SUBSCRIBER_NOT_FOUND;
+    }
     if (connection.subscriber->archived)
         return SUBSCRIBER_ARCHIVED;
     if (!meter->in_service)

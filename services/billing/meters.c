@@ -28,9 +28,13 @@ enum problem meter_consumption(const struct meter *meter, int64_t from, int64_t 
 
 struct meter *meter_in_place(struct decision *decision, struct meter *meter)
 {
-    while (meter != NULL && id_is_set(meter->replaced_by))
-        meter = FIND(decision, meter, meter->replaced_by);
-    return meter;
+    if (meter == NULL || !id_is_set(meter->replaced_by))
+        return meter;
+    struct chain successors = CHAIN(decision, meter, meter->replaced_by);
+    for (const struct meter *next; (next = chain_next(&successors)) != NULL;)
+        if (!id_is_set(next->replaced_by))
+            return FIND(decision, meter, next->id);
+    return NULL;
 }
 
 static enum problem answer_meter(struct decision *decision, const struct meter *meter)

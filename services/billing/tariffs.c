@@ -12,8 +12,8 @@ static bool applies(const struct tariff *tariff, int64_t now)
 const struct tariff *tariff_in_force(struct decision *decision, struct id newest_id)
 {
     const struct tariff *best = NULL;
-    for (const struct tariff *tariff = PEEK(decision, tariff, newest_id); tariff != NULL;
-         tariff = PEEK(decision, tariff, tariff->previous_id)) {
+    struct chain tariffs = CHAIN(decision, tariff, newest_id);
+    for (const struct tariff *tariff; (tariff = chain_next(&tariffs)) != NULL;) {
         if (applies(tariff, decision->arrived_at) &&
             (best == NULL || tariff->effective_from > best->effective_from))
             best = tariff;

@@ -25,6 +25,7 @@ int run_migrate(const struct options *options);
 int run_verify(const struct options *options);
 int run_recover(const struct options *options);
 int run_status(const struct options *options);
+int run_set_aside(const struct options *options);
 int run_dead_letters_list(const struct options *options);
 int run_dead_letters_show(const struct options *options);
 int run_dead_letters_replay(const struct options *options);

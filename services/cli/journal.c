@@ -50,8 +50,11 @@ void journal_add(struct journal *journal, struct task *const *tasks, size_t coun
             orders.commands[orders.n_commands++] = (Sanad__Command *)tasks[i]->command;
     }
     record.orders = orders.n_commands > 0 ? &orders : NULL;
-    if (record.n_replies > 0)
+    for (size_t left = record.n_replies; left > 0; left -= record.n_replies) {
+        record.n_replies = replies_in_record(record.replies, left);
         send_to(journal, RD_KAFKA_PARTITION_UA, &record);
+        record.replies += record.n_replies;
+    }
 }
 
 void journal_add_forgetting(struct journal *journal, int32_t partitions)

@@ -115,7 +115,8 @@ static void weigh_command(struct search *search, const struct sighting *sighting
     if ((loss->reply != NULL && !answers(loss->reply, sighting->command)) ||
         came_later(sighting, loss))
         return;
-    if (sighting->newer)
+    bool was_refused = loss->reply != NULL && loss->reply->code != NULL; /* which needs no rule */
+    if (sighting->newer && !was_refused)
         log_fatal("a lost command is newer than this program: recover with the workers' release",
                   "key", id_text(sighting->key.id).text);
     loss->command = keep(search->losses, &sighting->command->base);
@@ -260,7 +261,7 @@ static void read_commands(struct search *search, enum topic topic)
                           (struct sighting){.at = read->timestamp,
                                             .source = (int64_t)topic << 32 | read->partition,
                                             .command = record->tasks[i].task.command,
-                                            .newer = record->tasks[i].newer,
+                                            .newer = record->tasks[i].task.newer,
                                             .finished = finished});
         end_record(search, record->arena);
     }

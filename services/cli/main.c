@@ -69,6 +69,8 @@ static const struct command {
     {"verify", NULL, NULL, "", "station", run_verify, "Check the books against themselves"},
     {"status", NULL, NULL, "", "json", run_status,
      "Show what is waiting or wrong; exit with 1 if it needs attention, 3 if unknown"},
+    {"set-aside", NULL, "KEY", "station", "", run_set_aside,
+     "Send the command that holds a station to its review queue, so that the rest go on"},
     {"dead-letters", "show", "LETTER", "", "json", run_dead_letters_show,
      "Show a dead letter whole, with its commands' keys"},
     {"dead-letters", "replay", "LETTER", "", "", run_dead_letters_replay,
@@ -119,8 +121,8 @@ static void print_help(FILE *out)
     }
     (void)fputs(
         "\nSANAD_DATABASE_URL must be the owner's.\n"
-        "`migrate`, `status`, `recover`, `dead-letters` and `partitions` need SANAD_KAFKA_BROKERS\n"
-        "too, and `station`, `member` and `device` use it if they can.\n"
+        "`migrate`, `status`, `set-aside`, `recover`, `dead-letters` and `partitions` need\n"
+        "SANAD_KAFKA_BROKERS too, and `station`, `member` and `device` use it if they can.\n"
         "`import`, `export` and `reconcile` need only SANAD_URL and a member's SANAD_TOKEN.\n\n",
         out);
     settings_print_help(out);

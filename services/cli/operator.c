@@ -60,7 +60,7 @@ static _Noreturn void give_up(const struct orders *orders)
         log_fatal("nothing was stored", "cause", "the station stayed locked");
     if (constraint_refusal(fault->constraint) != PROBLEM_NONE)
         refuse(&(struct complaint){.problem = constraint_refusal(fault->constraint)});
-    if (fault->kind != DB_PASSING)
+    if (fault->kind != DB_PASSING && fault->kind != DB_TIMED_OUT)
         log_fatal("nothing was stored", "cause", fault->message);
     log_fatal("all of it was stored or none: list what there is before trying again", "station",
               id_text(orders->run.station_id).text, "cause", fault->message);

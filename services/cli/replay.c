@@ -170,7 +170,7 @@ void replay_run(struct db *db, struct replay *replay, struct journal *journal)
     }
     struct handler handlers[OPERATION_KINDS] = {0};
     gather_handlers(handlers);
-    atomic_int failures_in_a_row = 0;
+    g_autoptr(Failures) failures = failures_new();
     struct loss *const *losses = (struct loss *const *)replay->losses->pdata;
     for (size_t done = 0, count = 0; done < replay->losses->len; done += count) {
         count = batch_length(handlers, losses + done, replay->losses->len - done);
@@ -184,7 +184,7 @@ void replay_run(struct db *db, struct replay *replay, struct journal *journal)
                               .tasks = tasks,
                               .count = count,
                               .locking = LOCK_SOON,
-                              .failures_in_a_row = &failures_in_a_row},
+                              .failures = failures},
               &replay->run, journal);
         for (size_t i = 0; i < count; i++)
             replay->tally.differences += task_went_otherwise(tasks[i]);

@@ -19,9 +19,13 @@ static const char *alert_of(const struct vitals *vitals, enum vital vital)
     return vitals->values[vital] > gauge->limit ? gauge->alert : NULL;
 }
 
-static enum health health_of(const struct vitals *vitals)
+#define HOLD_ALERT "SanadStationHeld"
+
+static enum health health_of(const struct vitals *vitals, const json_t *holds)
 {
-    enum health health = HEALTH_OK;
+    if (holds == NULL)
+        return HEALTH_UNKNOWN;
+    enum health health = json_array_size(holds) > 0 ? HEALTH_ATTENTION : HEALTH_OK;
     for (enum vital vital = 0; vital < VITAL_COUNT; vital++)
         if (isnan(vitals->values[vital]))
             return HEALTH_UNKNOWN;
@@ -30,15 +34,36 @@ static enum health health_of(const struct vitals *vitals)
     return health;
 }
 
-/* Each program's connections to PostgreSQL, which show what is running; NULL if that is unknown. */
-static json_t *connections(struct db *db, const struct vitals *vitals)
+/* NULL if they cannot be read. */
+static const PGresult *rows_of(struct db *db, const struct vitals *vitals, const char *sql)
 {
     if (!dependency_answered(vitals, DEPENDENCY_POSTGRESQL))
         return NULL;
-    size_t place = db_queue(db, SQL_COUNT_CONNECTIONS, NULL, 0);
-    if (!db_exchange(db, 5 * SECOND))
+    size_t place = db_queue(db, sql, NULL, 0);
+    return db_exchange(db, 5 * SECOND) ? db_result(db, place) : NULL;
+}
+
+/* The held stations, each with the command that it waits on; NULL if that is unknown. */
+static json_t *holds_json(struct db *db, const struct vitals *vitals)
+{
+    const PGresult *rows = rows_of(db, vitals, "SELECT * FROM list_holds()");
+    json_t *holds = rows == NULL ? NULL : json_array();
+    for (int row = 0; row < PQntuples(rows); row++)
+        json_array_append_new(
+            holds, json_pack("{ss ss ss ss sI ss}", "station_id", id_text(db_id(rows, row, 0)).text,
+                             "station_name", db_text(rows, row, 1), "key",
+                             id_text(db_id(rows, row, 2)).text, "operation", db_text(rows, row, 3),
+                             "waiting_seconds", (json_int_t)db_int(rows, row, 4), "cause",
+                             db_text(rows, row, 5)));
+    return holds;
+}
+
+/* Each program's connections to PostgreSQL, which show what is running; NULL if that is unknown. */
+static json_t *connections(struct db *db, const struct vitals *vitals)
+{
+    const PGresult *rows = rows_of(db, vitals, SQL_COUNT_CONNECTIONS);
+    if (rows == NULL)
         return NULL;
-    const PGresult *rows = db_result(db, place);
     json_t *programs = json_object();
     for (int row = 0; row < PQntuples(rows); row++)
         json_object_set_new(programs, db_text(rows, row, 0), json_integer(db_int(rows, row, 1)));
@@ -67,9 +92,9 @@ static json_t *figures_json(const struct vitals *vitals)
     return figures;
 }
 
-static json_t *alerts_json(const struct vitals *vitals)
+static json_t *alerts_json(const struct vitals *vitals, const json_t *holds)
 {
-    json_t *alerts = json_array();
+    json_t *alerts = json_array_size(holds) > 0 ? json_pack("[s]", HOLD_ALERT) : json_array();
     const char *last = NULL;
     for (enum vital vital = 0; vital < VITAL_COUNT; vital++) {
         const char *alert = alert_of(vitals, vital);
@@ -91,13 +116,14 @@ static json_t *failures_json(const struct vitals *vitals)
     return failures;
 }
 
-static void print_as_json(const struct vitals *vitals, json_t *programs)
+static void print_as_json(const struct vitals *vitals, json_t *programs, json_t *holds)
 {
     static const char *const names[] = {
         [HEALTH_OK] = "ok", [HEALTH_ATTENTION] = "attention", [HEALTH_UNKNOWN] = "unknown"};
-    print_json(json_pack("{ss so so so sO?}", "health", names[health_of(vitals)], "alerts",
-                         alerts_json(vitals), "unreachable", failures_json(vitals), "figures",
-                         figures_json(vitals), "connections", programs));
+    print_json(json_pack("{ss so so so sO? sO?}", "health", names[health_of(vitals, holds)],
+                         "alerts", alerts_json(vitals, holds), "unreachable", failures_json(vitals),
+                         "figures", figures_json(vitals), "connections", programs, "held_stations",
+                         holds));
 }
 
 static void print_vital(const struct vitals *vitals, enum vital vital)
@@ -122,7 +148,25 @@ static void print_absent(const json_t *programs)
             printf("No %s is connected to PostgreSQL.\n", expected[i]);
 }
 
-static void print_as_text(const struct vitals *vitals, json_t *programs)
+static const char *text_in(const json_t *object, const char *name)
+{
+    return json_string_value(json_object_get(object, name));
+}
+
+static void print_hold(const json_t *hold)
+{
+    const char *station = text_in(hold, "station_id");
+    print_line("Station %s (%s) is held.  " HOLD_ALERT, station, text_in(hold, "station_name"));
+    print_line("  Command:    %s %s, waiting for %" JSON_INTEGER_FORMAT " s",
+               text_in(hold, "operation"), text_in(hold, "key"),
+               json_integer_value(json_object_get(hold, "waiting_seconds")));
+    print_line("  Cause:      %s", text_in(hold, "cause"));
+    print_line("  To go on without it: sanad set-aside %s --station %s", text_in(hold, "key"),
+               station);
+    putchar('\n');
+}
+
+static void print_as_text(const struct vitals *vitals, json_t *programs, const json_t *holds)
 {
     static const char *const verdicts[] = {[HEALTH_OK] = "Every figure is within its limit.",
                                            [HEALTH_ATTENTION] =
@@ -135,11 +179,13 @@ static void print_as_text(const struct vitals *vitals, json_t *programs)
         print_line("Connections to PostgreSQL: %-27s %9" JSON_INTEGER_FORMAT,
                    json_object_iter_key(at), json_integer_value(json_object_iter_value(at)));
     putchar('\n');
+    for (size_t i = 0; i < json_array_size(holds); i++)
+        print_hold(json_array_get(holds, i));
     print_absent(programs);
     for (enum dependency each = 0; each < DEPENDENCY_COUNT; each++)
         if (!dependency_answered(vitals, each))
             print_line("No answer from %s: %s", dependency_names[each], vitals->failures[each]);
-    puts(verdicts[health_of(vitals)]);
+    puts(verdicts[health_of(vitals, holds)]);
 }
 
 int run_status(const struct options *options)
@@ -148,9 +194,10 @@ int run_status(const struct options *options)
     g_autoptr(Survey) survey = survey_new();
     struct vitals vitals = survey_take(survey, db);
     g_autoptr(json_t) programs = connections(db, &vitals);
+    g_autoptr(json_t) holds = holds_json(db, &vitals);
     if (options->json)
-        print_as_json(&vitals, programs);
+        print_as_json(&vitals, programs, holds);
     else
-        print_as_text(&vitals, programs);
-    return (int)health_of(&vitals);
+        print_as_text(&vitals, programs, holds);
+    return (int)health_of(&vitals, holds);
 }

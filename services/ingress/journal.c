@@ -57,7 +57,7 @@ struct line {
     const PGresult *rows;
     int row;
     struct time_text date;
-    struct decimal_text amount;
+    const char *amount;
     struct decimal_text number; /* empty for a balance, as is the document */
     struct id_text document;
     const char *currency;
@@ -138,7 +138,7 @@ static void append_transaction(GString *out, const struct line *line)
     APPEND_ALL(out, is_entry ? "  ; id:" : "", line->document.text, "\n");
     for (enum column side = DEBIT; side <= CREDIT; side++) {
         append_account(g_string_append(out, "    "), line, side);
-        APPEND_ALL(out, side == DEBIT ? "  " : "  -", line->amount.text, " ", line->currency, "\n");
+        APPEND_ALL(out, side == DEBIT ? "  " : "  -", line->amount, " ", line->currency, "\n");
     }
 }
 
@@ -155,8 +155,8 @@ static void append_rows(GString *out, const struct line *line)
                                                     line->date.text,
                                                     text_in(line, KIND),
                                                     account->str,
-                                                    side == DEBIT ? line->amount.text : NULL,
-                                                    side == CREDIT ? line->amount.text : NULL,
+                                                    side == DEBIT ? line->amount : NULL,
+                                                    side == CREDIT ? line->amount : NULL,
                                                     line->currency,
                                                     text_in(line, ACCOUNT_NUMBER),
                                                     text_in(line, SUBSCRIBER_NAME),
@@ -207,18 +207,19 @@ static void append_page(const struct journal *journal, const PGresult *rows, GSt
 {
     const struct conventions *conventions = &journal->query.exchange->caller.conventions;
     for (int row = 0; row < PQntuples(rows); row++) {
-        int64_t amount = db_int(rows, row, AMOUNT);
+        struct decimal_text amount;
         struct line line = {
             .rows = rows,
             .row = row,
             .date = day_text(day_of(db_time(rows, row, EFFECTIVE_AT), conventions->zone)),
-            .amount = decimal_fixed(amount, conventions->currency_digits),
             .currency = journal->currency};
         if (journal->part == ENTRIES) {
             line.number = decimal_fixed(db_int(rows, row, NUMBER), 0);
             line.document = id_text(db_id(rows, row, DOCUMENT_ID));
+            amount = decimal_fixed(db_int(rows, row, AMOUNT), conventions->currency_digits);
         }
-        if (journal->part == ENTRIES || amount != 0)
+        line.amount = journal->part == ENTRIES ? amount.text : text_in(&line, AMOUNT);
+        if (line.amount != NULL)
             (journal->format == FORMAT_CSV ? append_rows : append_transaction)(body, &line);
     }
 }

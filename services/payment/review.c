@@ -32,10 +32,10 @@ static enum problem settle_voucher(struct decision *decision, const struct refus
     voucher->member_id = first->member_id;
     if (first->resolution == 0)
         resolve(decision, first, RESOLUTION_REPLACED, NULL);
-    for (struct refusal *other = FIND(decision, refusal, first->latest_id); other != NULL;
-         other = FIND(decision, refusal, other->previous_id))
+    struct chain others = CHAIN(decision, refusal, first->latest_id);
+    for (const struct refusal *other; (other = chain_next(&others)) != NULL;)
         if (other->resolution == 0)
-            resolve(decision, other, RESOLUTION_REPLACED, NULL);
+            resolve(decision, FIND(decision, refusal, other->id), RESOLUTION_REPLACED, NULL);
     return PROBLEM_NONE;
 }
 
@@ -53,9 +53,9 @@ static bool has_later_open_entry(struct decision *decision, const struct refusal
     const struct refusal *first = PEEK(decision, refusal, refusal->first_id);
     if (first == NULL || id_is_set(first->payment_id))
         return false;
-    for (const struct refusal *later = PEEK(decision, refusal, first->latest_id);
-         later != NULL && !id_equal(later->id, refusal->id);
-         later = PEEK(decision, refusal, later->previous_id))
+    struct chain entries = CHAIN(decision, refusal, first->latest_id);
+    for (const struct refusal *later;
+         (later = chain_next(&entries)) != NULL && !id_equal(later->id, refusal->id);)
         if (later->resolution == 0)
             return true;
     return false;

@@ -88,9 +88,9 @@ void fuzz(struct input *input)
         record_decode(handlers, 0, 0, record_in(input->arena, input->bytes, input->size));
     HOLDS(record->broken != NULL || record->task_count == record->commands->n_commands);
     struct run run = {.station = 1, .station_id = {{1}}};
-    g_autoptr(Books) books = books_new(input->arena);
+    g_autoptr(Books) books = books_new(4096);
     open_books(books, input, run.station_id);
-    for (size_t i = 0; i < record->task_count && !record->tasks[i].newer; i++) {
+    for (size_t i = 0; i < record->task_count && !record->tasks[i].task.newer; i++) {
         struct task *task = &record->tasks[i].task;
         task->run = &run;
         rendered(input->arena, command_body(task->command), 2);

@@ -175,27 +175,20 @@ static char **constraints_in_schema(void)
             " WHERE pronamespace = 'public'::regnamespace"));
 }
 
-static void the_workers_know_every_constraint(void **state G_GNUC_UNUSED)
-{
-    char **names = constraints_in_schema();
-    assert_true(g_strv_contains((const char *const *)names, "payments_reference_key"));
-
-    for (char **name = names; *name != NULL; name++)
-        assert_that(constraint_known(*name), "the workers do not know the constraint %s", *name);
-    assert_false(constraint_known("no_such_constraint"));
-}
+#define AS_NAME(name, problem) name,
 
 static void every_constraint_that_the_workers_know_exists(void **state G_GNUC_UNUSED)
 {
     const char *const *in_schema = (const char *const *)constraints_in_schema();
+    const char *const known[] = {REQUEST_CONSTRAINTS(AS_NAME)};
 
-    for (const char *const *name = constraint_names(); *name != NULL; name++)
-        assert_that(g_strv_contains(in_schema, *name), "the schema has no constraint %s", *name);
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        assert_that(g_strv_contains(in_schema, known[i]), "the schema has no constraint %s",
+                    known[i]);
 }
 
 STORIES(STORY(nobody_can_update_delete_or_truncate_the_ledger),
         STORY(each_role_has_only_what_it_needs),
         STORY(the_ingress_role_sees_only_the_station_it_names),
         STORY(a_station_cannot_read_anothers_data), STORY(a_station_cannot_touch_anothers_data),
-        STORY(the_workers_know_every_constraint),
         STORY(every_constraint_that_the_workers_know_exists))

@@ -1,47 +1,8 @@
 /* What a worker does with a command that it cannot apply, and that it costs the others nothing. */
 #include "support/harness.h"
+#include "support/neighbours.h"
 
 #include "commands.pb-c.h"
-
-struct account {
-    const struct station *station;
-    const char *subscriber;
-    struct record record; /* of a first payment, which left 1,000 owing */
-};
-
-static struct account given_an_account(const struct bookmark *payments)
-{
-    const struct station *station = new_station();
-    const char *ali = given_subscriber(station, 1001);
-    assert_applied(ask(cash_from(station, ali, 1)));
-    return (struct account){station, ali, await_records(payments, station->id, 1).at[0]};
-}
-
-static struct account any_account(void)
-{
-    return given_an_account(bookmark(commands_topic("payment")));
-}
-
-/* At another station, whose commands queue in the same partition. */
-static struct account neighbour_of(struct account account)
-{
-    const struct bookmark *payments = bookmark(commands_topic("payment"));
-    for (;;) {
-        struct account other = given_an_account(payments);
-        if (other.record.partition == account.record.partition)
-            return other;
-    }
-}
-
-static struct request paying(struct account account, int amount)
-{
-    return cash_from(account.station, account.subscriber, amount);
-}
-
-static void assert_waits(struct request request)
-{
-    assert_problem(ask(with_header(request, "Prefer: wait=1")), 409, "OPERATION_IN_PROGRESS");
-}
 
 static void a_locked_station_holds_up_no_other(void **state G_GNUC_UNUSED)
 {
@@ -134,14 +95,34 @@ static void a_poison_command_fails_alone(void **state G_GNUC_UNUSED)
     assert_books_sound(account.station);
 }
 
-static void a_run_of_poison_halts_the_worker_until_it_is_restarted(void **state G_GNUC_UNUSED)
+static void a_run_of_poison_at_one_station_holds_only_that_station(void **state G_GNUC_UNUSED)
 {
     struct account account = any_account();
+    struct account neighbour = neighbour_of(account);
     struct request fourth = paying(account, POISON);
-    keep("payment", restart);
     poison_payments_of_13(account);
     for (int stored = 0; stored < 3; stored++)
         assert_problem(ask(paying(account, POISON)), 422, "COMMAND_FAILED");
+
+    enqueue(fourth);
+
+    eventually(metric("payment", "sanad_stations_held") == 1);
+    assert_applied(ask(paying(neighbour, 100)));
+    assert_true(metric("payment", "sanad_halted") == 0);
+    remove_payment_fault();
+    assert_string_equal(await_outcome(account.station, fourth.key), "201|");
+    assert_int_equal(rows_in(account.station, "refusals"), 3);
+}
+
+static void
+poison_across_stations_halts_the_worker_until_it_is_restarted(void **state G_GNUC_UNUSED)
+{
+    const struct account accounts[] = {any_account(), any_account(), any_account(), any_account()};
+    struct request fourth = paying(accounts[3], POISON);
+    keep("payment", restart);
+    before_each_payment(NULL, "IF NEW.amount = 1300 THEN RAISE numeric_value_out_of_range; END IF");
+    for (int stored = 0; stored < 3; stored++)
+        assert_problem(ask(paying(accounts[stored], POISON)), 422, "COMMAND_FAILED");
     assert_true(metric("payment", "sanad_halted") == 0);
 
     enqueue(fourth);
@@ -152,8 +133,7 @@ static void a_run_of_poison_halts_the_worker_until_it_is_restarted(void **state 
     assert_waits(fourth);
 
     restart("payment");
-    assert_string_equal(await_outcome(account.station, fourth.key), "201|");
-    assert_int_equal(rows_in(account.station, "refusals"), 3);
+    assert_string_equal(await_outcome(accounts[3].station, fourth.key), "201|");
 }
 
 static void an_internal_constraint_holds_one_station_until_it_is_mended(void **state G_GNUC_UNUSED)
@@ -255,19 +235,12 @@ static void produce_of_future_kind(struct account account)
     produce(commands_topic("payment"), record_of(account, commands));
 }
 
-static void discard_what_waits(void *worker)
-{
-    stop(worker);
-    discard_commands(worker);
-}
-
-static void a_command_from_a_newer_release_waits_and_is_never_refused(void **state G_GNUC_UNUSED)
+static void a_command_from_a_newer_release_waits_unless_it_is_set_aside(void **state G_GNUC_UNUSED)
 {
     needs_apache_kafka();
     const struct account waiting[] = {any_account(), any_account()};
     struct account neighbour = neighbour_of(waiting[0]);
     const struct bookmark *dead_letters = bookmark("sanad.dead-letters");
-    keep("payment", discard_what_waits);
 
     produce_of_future_kind(waiting[0]);
     produce_with_future_field(waiting[1]);
@@ -283,12 +256,25 @@ static void a_command_from_a_newer_release_waits_and_is_never_refused(void **sta
     assert_applied(ask(paying(neighbour, 100)));
     assert_int_equal(records_since(dead_letters, "").count, 0);
     assert_true(lag_of("payment") >= 4);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(waiting); i++) {
+        json_t *hold = await_hold(waiting[i].station);
+        assert_string_equal(json_field(hold, "operation"), i == 0 ? "unknown" : "payment.take");
+        assert_string_equal(json_field(hold, "cause"), "the command is newer than its worker");
+        set_aside(waiting[i].station, json_field(hold, "key"));
+        assert_field(ask_until_settled(paying(waiting[i], 100)), "balance", "500.00");
+        assert_field(get(waiting[i].station->manager, "/v1/review"), "items.0.code",
+                     "COMMAND_FAILED");
+        assert_books_sound(waiting[i].station);
+    }
+    eventually(lag_of("payment") == 0);
 }
 
 STORIES(STORY(a_locked_station_holds_up_no_other),
         STORY(a_station_that_was_missed_with_a_locked_one_goes_on),
         STORY(passing_errors_are_tried_again_and_never_stored), STORY(a_poison_command_fails_alone),
-        STORY(a_run_of_poison_halts_the_worker_until_it_is_restarted),
+        STORY(a_run_of_poison_at_one_station_holds_only_that_station),
+        STORY(poison_across_stations_halts_the_worker_until_it_is_restarted),
         STORY(an_internal_constraint_holds_one_station_until_it_is_mended),
         STORY(an_undecodable_record_becomes_a_dead_letter),
-        STORY(a_command_from_a_newer_release_waits_and_is_never_refused))
+        STORY(a_command_from_a_newer_release_waits_unless_it_is_set_aside))

@@ -65,6 +65,26 @@ static void a_restored_backup_is_made_whole(void **state G_GNUC_UNUSED)
     run_ok("sanad verify");
 }
 
+static void a_command_that_was_set_aside_stays_aside(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 1000);
+    dump();
+    struct request voucher = cash_from(station, ali, 600);
+    stop("payment");
+    enqueue(voucher);
+    set_aside(station, voucher.key);
+    const char *before = the_books();
+    restore_the_dump();
+
+    assert_string_equal(json_field(recover("", 0), "refusals"), "1");
+
+    assert_string_equal(the_books(), before);
+    start("ingress billing payment sms webhook");
+    assert_problem(ask_until_settled(voucher), 422, "COMMAND_FAILED");
+    assert_balance(station, ali, "1000.00");
+}
+
 static void what_ends_differently_goes_to_review(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -150,6 +170,7 @@ static void a_founding_in_eet_is_replayed_with_its_summer_time(void **state G_GN
     assert_books_sound(station);
 }
 
-STORIES(STORY(a_restored_backup_is_made_whole), STORY(what_ends_differently_goes_to_review),
+STORIES(STORY(a_restored_backup_is_made_whole), STORY(a_command_that_was_set_aside_stays_aside),
+        STORY(what_ends_differently_goes_to_review),
         STORY(commands_whose_replies_are_lost_keep_their_places),
         STORY(a_founding_in_eet_is_replayed_with_its_summer_time))

@@ -12,9 +12,9 @@ void before_each_payment(const struct station *station, const char *statements)
         "CREATE SEQUENCE fault.attempts;"
         "CREATE FUNCTION fault.strike() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER"
         "    SET lock_timeout = 0 AS $$ BEGIN %s; RETURN NEW; END $$;"
-        "CREATE TRIGGER fault BEFORE INSERT ON payments FOR EACH ROW WHEN (NEW.station = %d)"
+        "CREATE TRIGGER fault BEFORE INSERT ON payments FOR EACH ROW WHEN (%d IN (0, NEW.station))"
         "    EXECUTE FUNCTION fault.strike()",
-        statements, station->number);
+        statements, station == NULL ? 0 : station->number);
 }
 
 void remove_payment_fault(void)

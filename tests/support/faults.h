@@ -3,7 +3,7 @@
 
 #include "support/station.h"
 
-/* Runs PL/pgSQL before each of the station's payments is inserted; NEW is the row. In it,
+/* Runs PL/pgSQL before each payment of the station, or of any if it is NULL; NEW is the row. In it,
  * nextval('fault.attempts') counts attempts, since a rollback does not undo a sequence. */
 void before_each_payment(const struct station *station, const char *statements);
 void remove_payment_fault(void);

@@ -22,3 +22,24 @@ double fleet_figure(const char *path)
         answer_fail(status, "it has no figure %s", path);
     return json_number_value(figure);
 }
+
+json_t *hold_of(const struct station *station)
+{
+    const json_t *holds = json_at(fleet_status("")->json, "held_stations");
+    for (size_t i = 0; i < json_array_size(holds); i++)
+        if (g_str_equal(json_field(json_array_get(holds, i), "station_id"), station->id))
+            return json_array_get(holds, i);
+    return NULL;
+}
+
+json_t *await_hold(const struct station *station)
+{
+    json_t *hold = NULL;
+    eventually((hold = hold_of(station)) != NULL);
+    return hold;
+}
+
+const char *set_aside(const struct station *station, const char *key)
+{
+    return run_ok("sanad set-aside %s --station %s", key, station->id);
+}

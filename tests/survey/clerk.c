@@ -24,7 +24,7 @@ struct clerk {
 static void begin_batch(struct clerk *clerk)
 {
     clerk->arena = arena_new(1 << 20);
-    clerk->books = books_new(clerk->arena);
+    clerk->books = books_new(1 << 20);
     clerk_want(clerk, TABLE_station, clerk->run.station_id);
 }
 

@@ -1,7 +1,8 @@
 /* In these stories a command is a letter, and a station a digit. A capital letter is a close. */
 #include "billing/rules.h"
 #include "commands.h"
-#include "worker/backlog.h"
+#include "worker/reply.h"
+#include "worker/skipping.h"
 
 #define LATER (60 * SECOND)
 
@@ -9,8 +10,8 @@ typedef struct backlog Backlog;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Backlog, backlog_unref)
 
 /* A record of these commands. */
-static struct record *arrive(struct backlog *backlog, int32_t partition, int64_t offset,
-                             unsigned station, const char *letters)
+static struct record *record_at(int32_t partition, int64_t offset, unsigned station,
+                                const char *letters)
 {
     g_autoptr(Arena) arena = arena_new(4096);
     Sanad__Commands commands = SANAD__COMMANDS__INIT;
@@ -27,6 +28,13 @@ static struct record *arrive(struct backlog *backlog, int32_t partition, int64_t
     struct record *record =
         record_decode(billing_handlers, partition, offset, arena_pack(arena, &commands.base));
     assert_null(record->broken);
+    return record;
+}
+
+static struct record *arrive(struct backlog *backlog, int32_t partition, int64_t offset,
+                             unsigned station, const char *letters)
+{
+    struct record *record = record_at(partition, offset, station, letters);
     backlog_add(backlog, record);
     return record;
 }
@@ -100,7 +108,7 @@ static void offsets_move_only_up_to_the_oldest_unfinished_record(void **state G_
 {
     g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
     arrive(backlog, 0, 10, 2, "x");
-    arrive(backlog, 0, 11, 1, "ab");
+    size_t slow_bytes = arrive(backlog, 0, 11, 1, "ab")->bytes;
     arrive(backlog, 0, 15, 2, "y");
     arrive(backlog, 4, 70, 3, "z");
     struct job *quick = assert_takes(backlog, JOB_SHARED, 2, 0, "xy");
@@ -114,11 +122,12 @@ static void offsets_move_only_up_to_the_oldest_unfinished_record(void **state G_
 
     finish(slow);
     assert_int_equal(backlog_advance(backlog, 0), -1);
-    assert_int_equal(backlog_kept(backlog, 0), 2); /* what finished behind it takes no room */
+    assert_int_equal(backlog_bytes(backlog, 0),
+                     slow_bytes); /* what finished behind it takes no room */
 
     finish(assert_takes(backlog, JOB_SHARED, 10, 0, "b"));
     assert_int_equal(backlog_advance(backlog, 0), 16);
-    assert_int_equal(backlog_kept(backlog, 0), 0);
+    assert_int_equal(backlog_bytes(backlog, 0), 0);
 }
 
 static void a_broken_command_leaves_its_neighbours_to_be_applied(void **state G_GNUC_UNUSED)
@@ -144,19 +153,116 @@ static void a_broken_command_leaves_its_neighbours_to_be_applied(void **state G_
 
 static void a_station_that_failed_pauses_and_then_resumes_alone(void **state G_GNUC_UNUSED)
 {
-    static const enum hitch hitches[] = {HITCH_PASSING, HITCH_BUG};
-    EACH_OF (hitches, i) {
+    static const struct {
+        enum hitch hitch;
+        enum job_kind kind;
+        const char *retried;
+    } cases[] = {{HITCH_PASSING, JOB_PATIENT, "bc"},
+                 {HITCH_SLOW, JOB_BULK, "bc"},
+                 {HITCH_BUG, JOB_BULK, "b"}};
+    EACH_OF (cases, i) {
         g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
         arrive(backlog, 0, 0, 1, "abc");
-        stop_after(assert_takes(backlog, JOB_SHARED, 10, 0, "abc"), 1, hitches[i], 0);
+        stop_after(assert_takes(backlog, JOB_SHARED, 10, 0, "abc"), 1, cases[i].hitch, 0);
         arrive(backlog, 0, 1, 2, "x");
         struct backlog_summary summary = backlog_summarise(backlog, 0);
-        assert_int_equal(summary.held, hitches[i] == HITCH_BUG);
+        assert_int_equal(summary.held, cases[i].hitch == HITCH_BUG);
 
         finish(assert_takes(backlog, JOB_SHARED, 10, LATER, "x"));
-        assert_takes(backlog, JOB_PATIENT, 10, summary.next_retry - 1, "");
-        finish(assert_takes(backlog, JOB_PATIENT, 10, summary.next_retry, "bc"));
+        assert_takes(backlog, cases[i].kind, 10, summary.next_retry - 1, "");
+        finish(assert_takes(backlog, cases[i].kind, 10, summary.next_retry, cases[i].retried));
     }
+}
+
+static unsigned count_holds(const struct backlog *backlog, int64_t now)
+{
+    g_autoptr(GArray) holds = backlog_holds(backlog, now);
+    return holds->len;
+}
+
+static void a_long_lock_is_a_hold_and_an_outage_is_not(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    arrive(backlog, 0, 0, 1, "a");
+    stop_after(assert_takes(backlog, JOB_SHARED, 10, 0, "a"), 0, HITCH_PASSING, 0);
+    assert_int_equal(count_holds(backlog, LATER), 0);
+
+    stop_after(assert_takes(backlog, JOB_PATIENT, 10, LATER, "a"), 0, HITCH_LOCKED, LATER);
+
+    assert_int_equal(count_holds(backlog, LATER + SECOND), 0);
+    assert_int_equal(count_holds(backlog, 2 * LATER), 1);
+}
+
+static void a_copy_of_a_waiting_command_takes_no_room(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    const struct record *first = arrive(backlog, 0, 0, 1, "ab");
+    struct job *job = assert_takes(backlog, JOB_SHARED, 1, 0, "a");
+
+    arrive(backlog, 0, 1, 1, "ab");
+    arrive(backlog, 0, 2, 1, "ba");
+
+    assert_int_equal(backlog_bytes(backlog, 0), first->bytes);
+    assert_non_null(first->tasks[0].copies);
+    assert_null(first->tasks[0].copies->next); /* both came from one ingress */
+    finish(job);
+    arrive(backlog, 0, 3, 1, "abc"); /* once it has an outcome, a copy is replayed like any other */
+    arrive(backlog, 0, 4, 2, "b");
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "bacb"));
+    assert_int_equal(backlog_advance(backlog, 0), 5);
+}
+
+static void a_held_stations_records_are_skipped_and_read_again(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
+    size_t kept = arrive(backlog, 0, 0, 1, "a")->bytes;
+    arrive(backlog, 0, 1, 1, "bc");
+    arrive(backlog, 0, 2, 1, "d");
+    assert_false(backlog_make_room(backlog, 0, 0)); /* it is only busy, and not late */
+    stop_after(assert_takes(backlog, JOB_SHARED, 10, 0, "abcd"), 0, HITCH_BUG, 0);
+
+    assert_true(backlog_make_room(backlog, 0, INT64_MAX));
+    assert_false(backlog_make_room(backlog, 0, INT64_MAX));
+    arrive(backlog, 0, 3, 1, "e");
+    assert_int_equal(backlog_bytes(backlog, 0), kept);
+    arrive(backlog, 0, 4, 2, "x");
+    finish(assert_takes(backlog, JOB_SHARED, 10, 0, "x"));
+    assert_null(backlog_take_reread(backlog, SIZE_MAX));
+    finish(assert_takes(backlog, JOB_BULK, 10, LATER, "a"));
+    assert_int_equal(backlog_advance(backlog, 0), 1);
+
+    struct reread *reread = backlog_take_reread(backlog, SIZE_MAX);
+    assert_true(reread->from == 1 && reread->until == 4);
+    arrive(backlog, 0, 5, 1, "f");
+    g_ptr_array_add(reread->records, record_at(0, 1, 1, "bc"));
+    g_ptr_array_add(reread->records, record_at(0, 2, 1, "d"));
+    g_ptr_array_add(reread->records, record_at(0, 3, 1, "e"));
+    reread->from = 4;
+    backlog_return_reread(reread);
+    finish(assert_takes(backlog, JOB_SHARED, 10, LATER, "bcde"));
+    assert_int_equal(backlog_advance(backlog, 0), 4);
+
+    reread = backlog_take_reread(backlog, SIZE_MAX);
+    g_ptr_array_add(reread->records, record_at(0, 5, 1, "f"));
+    reread->from = reread->until;
+    backlog_return_reread(reread);
+    arrive(backlog, 0, 6, 1, "g");
+    finish(assert_takes(backlog, JOB_SHARED, 10, LATER, "fg"));
+    assert_int_equal(backlog_advance(backlog, 0), 7);
+}
+
+static void a_record_of_replies_is_bounded_in_bytes(void **state G_GNUC_UNUSED)
+{
+    static uint8_t answer[8192];
+    Sanad__Reply reply = SANAD__REPLY__INIT;
+    reply.answer = (ProtobufCBinaryData){sizeof answer, answer};
+    Sanad__Reply *replies[1024];
+    EACH_OF (replies, i)
+        replies[i] = &reply;
+
+    assert_int_equal(replies_in_record(replies, 1024), 126);
+    reply.answer.len = 60; /* a payment's */
+    assert_int_equal(replies_in_record(replies, 1024), 1024);
 }
 
 static void
@@ -233,12 +339,13 @@ static void a_close_runs_alone_in_its_place(void **state G_GNUC_UNUSED)
 static void a_newer_command_holds_its_station_and_its_offset(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Backlog) backlog = backlog_new(billing_handlers);
-    arrive(backlog, 0, 0, 1, "abc")->tasks[1].newer = true;
+    arrive(backlog, 0, 0, 1, "abc")->tasks[1].task.newer = true;
     arrive(backlog, 0, 1, 2, "x");
 
     finish(assert_takes(backlog, JOB_SHARED, 10, 0, "ax"));
+    stop_after(assert_takes(backlog, JOB_BULK, 10, 0, "b"), 0, HITCH_NEWER, 0);
 
-    for (enum job_kind kind = 0; kind < JOB_KINDS; kind++)
+    for (enum job_kind kind = 0; kind < JOB_BULK; kind++)
         assert_takes(backlog, kind, 10, LATER, "");
     assert_int_equal(backlog_summarise(backlog, LATER).held, 1);
     assert_int_equal(backlog_advance(backlog, 0), -1);
@@ -270,6 +377,10 @@ static void a_job_outlives_a_backlog_that_a_rebalance_dropped(void **state G_GNU
 TESTS(RUN(a_broken_command_leaves_its_neighbours_to_be_applied),
       RUN(a_station_keeps_its_order_and_is_in_one_job_at_a_time),
       RUN(a_flooded_station_takes_turns_with_the_others),
+      RUN(a_long_lock_is_a_hold_and_an_outage_is_not),
+      RUN(a_copy_of_a_waiting_command_takes_no_room),
+      RUN(a_held_stations_records_are_skipped_and_read_again),
+      RUN(a_record_of_replies_is_bounded_in_bytes),
       RUN(offsets_move_only_up_to_the_oldest_unfinished_record),
       RUN(a_station_that_failed_pauses_and_then_resumes_alone),
       RUN(a_locked_station_is_queued_for_and_in_the_end_its_holder_is_suspected),

@@ -88,7 +88,7 @@ static void only_what_would_fail_again_is_bad_data(void **state G_GNUC_UNUSED)
         {"25006", DB_PASSING},    /* read_only_sql_transaction, after a failover */
         {"53100", DB_PASSING},    /* disk_full */
         {"55006", DB_PASSING},    /* object_in_use */
-        {"57014", DB_PASSING},    /* query_canceled */
+        {"57014", DB_TIMED_OUT},  /* query_canceled */
         {"57P01", DB_PASSING},    /* admin_shutdown */
         {"ZZ999", DB_PASSING},    /* none that we know */
         {"55P03", DB_LOCKED},     /* lock_not_available */
@@ -100,7 +100,7 @@ static void only_what_would_fail_again_is_bad_data(void **state G_GNUC_UNUSED)
         {"3D000", DB_DEPLOYMENT}, /* invalid_catalog_name */
         {"42501", DB_DEPLOYMENT}, /* insufficient_privilege */
         {"42P01", DB_DEPLOYMENT}, /* undefined_table */
-        {"XX001", DB_DEPLOYMENT}, /* data_corrupted */
+        {"XX001", DB_DAMAGED},    /* data_corrupted */
     };
     EACH_OF (cases, i)
         check(db_fault_kind(cases[i].sqlstate) == cases[i].kind, "%s", cases[i].sqlstate);

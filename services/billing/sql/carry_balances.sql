@@ -19,6 +19,8 @@ SELECT $1, (SELECT last_entry FROM stations WHERE station = $1) + 2 * place - si
        CASE WHEN side.change > 0 THEN 'receivable' ELSE 'carried_forward' END::account,
        CASE WHEN side.change > 0 THEN 'carried_forward' ELSE 'receivable' END::account,
        abs(amount), side.balance, side.at, side.at, $3, id
-FROM carried,
+FROM (SELECT * FROM carried
+      WHERE CASE WHEN greatest(abs(amount), abs(balance - amount)) > 9223372036854775807
+                 THEN refuse_overflow() ELSE true END) storable,
 LATERAL (VALUES ('closing', 1, -amount, balance - amount, $2 - interval '1 microsecond'),
                 ('opening', 0, amount, balance, $2)) AS side (kind, before, change, balance, at)

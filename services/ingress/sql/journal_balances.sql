@@ -1,4 +1,5 @@
--- The assets at $1, as rows of journal.sql, when the books ended at entry $3. A page has $5 subscribers
+-- The assets at $1, as rows of journal.sql, when the books ended at entry $3. An amount is text, since
+-- a sum may pass any integer, and null for zero. A page has $5 subscribers
 -- after event $4, each numbered by that event, and the first page has the station's money too.
 -- A subscriber's balance starts from the close at $2, and its entries are after $6 and through $7.
 WITH flows AS (
@@ -25,7 +26,8 @@ WITH flows AS (
     OFFSET 0
 )
 SELECT number, $1, 'brought_forward', CASE WHEN balance > 0 THEN account ELSE 'carried_forward' END,
-       CASE WHEN balance > 0 THEN 'carried_forward' ELSE account END, abs(balance)::bigint, NULL::uuid,
+       CASE WHEN balance > 0 THEN 'carried_forward' ELSE account END, 
+       CASE WHEN balance <> 0 THEN money_text(abs(balance), (SELECT currency_digits FROM stations)) END, NULL::uuid,
        subscriber_id, account_number, name, (SELECT cash_account_names()) ->> member_id::text AS holder,
        coalesce(provider, 'unnamed')
 FROM balances

@@ -27,11 +27,9 @@ void apply_in_batches(struct task **tasks, struct batching batching, struct aren
     g_autoptr(Db) db = db_new((struct db_options){
         .url = database_url("worker"), .application = "sanad-model-test", .settings = SETTINGS});
     g_autoptr(GRand) random = g_rand_new_with_seed(batching.seed);
-    atomic_int failures = 0;
-    struct batch batch = {.handlers = both_workers(),
-                          .arena = arena,
-                          .locking = LOCK_SOON,
-                          .failures_in_a_row = &failures};
+    g_autoptr(Failures) failures = failures_new();
+    struct batch batch = {
+        .handlers = both_workers(), .arena = arena, .locking = LOCK_SOON, .failures = failures};
     for (struct task **next = tasks; *next != NULL; next += batch.count) {
         size_t size = (size_t)g_rand_int_range(random, batching.least, batching.most + 1);
         batch.tasks = next;

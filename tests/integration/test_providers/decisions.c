@@ -1,6 +1,8 @@
 /* Unknown outcomes that last, what managers decide, and what is refused or kept secret. */
 #include "sale.h"
 
+#include "base/text.h"
+
 static void an_overdue_unknown_reaches_review_and_never_fails(void **state G_GNUC_UNUSED)
 {
     struct sale *sale = unknown_sale(new_sale(MOMO, ",'max_unknown_seconds':1"));
@@ -22,6 +24,51 @@ static void an_overdue_unknown_reaches_review_and_never_fails(void **state G_GNU
     assert_ends(sale, "succeeded", 1, 0);
     assert_field(get(sale->station->manager, "/v1/review/%s", attempt_of(sale)), "resolution",
                  "settled");
+}
+
+static void an_id_that_the_server_made_is_no_clients_key(void **state G_GNUC_UNUSED)
+{
+    struct sale *sale = unknown_sale(new_sale(MOMO, ",'max_unknown_seconds':1"));
+    await_field(sale, "unknown.owner", "manager");
+    const char *item = field(get(sale->station->manager, "/v1/review"), "items.0.id");
+
+    for (int amount = 100; amount <= 5000; amount += 4900) /* one would pass, and one be refused */
+        assert_problem(ask(with_key(cash_from(sale->station, sale->subscriber, amount), item)), 409,
+                       "IDEMPOTENCY_KEY_REUSED");
+
+    assert_field(get(sale->station->manager, "/v1/operations/%s", item), "state", "pending");
+    sql_unguarded("DELETE FROM receipts WHERE id = '%s'", item); /* as an older worker leaves it */
+    assert_problem(ask(with_key(cash_from(sale->station, sale->subscriber, 6000), item)), 409,
+                   "IDEMPOTENCY_KEY_REUSED");
+    assert_string_equal(review_of(sale->station), "PROVIDER_OUTCOME_OVERDUE");
+    payer_heal(sale->payer);
+    eventually(!has_calls_to_come(sale->station) || (hasten(sale), false));
+    assert_ends(sale, "succeeded", 1, 0);
+}
+
+static struct id id_from(const char *uuid)
+{
+    struct id id = NO_ID;
+    assert_true(id_parse(uuid, strlen(uuid), &id));
+    return id;
+}
+
+static void the_server_passes_over_an_id_that_a_client_took_first(void **state G_GNUC_UNUSED)
+{
+    struct sale *sale = new_sale(MOMO, ",'max_unknown_seconds':1");
+    const struct id seed[] = {id_from(sale->station->id), id_from(sale->request.key),
+                              text_digest("account", "mtn_momo")};
+    struct id foreseen = id_as_version_4(id_digest(seed, sizeof seed));
+    assert_problem(ask(with_key(cash_from(sale->station, sale->subscriber, 5000),
+                                text("%s", id_text(foreseen).text))),
+                   409, "PAYMENT_EXCEEDS_BALANCE");
+
+    await_field(unknown_sale(sale), "unknown.owner", "manager");
+
+    assert_string_equal(attempt_of(sale),
+                        id_text(id_as_version_4(id_digest(&foreseen, sizeof foreseen))).text);
+    assert_string_equal(review_of(sale->station),
+                        "PAYMENT_EXCEEDS_BALANCE PROVIDER_OUTCOME_OVERDUE");
 }
 
 static void a_second_payment_is_refused_while_one_is_unknown(void **state G_GNUC_UNUSED)
@@ -315,6 +362,8 @@ int run_decisions(void)
 {
     const struct CMUnitTest decisions[] = {
         STORY(an_overdue_unknown_reaches_review_and_never_fails),
+        STORY(an_id_that_the_server_made_is_no_clients_key),
+        STORY(the_server_passes_over_an_id_that_a_client_took_first),
         STORY(a_second_payment_is_refused_while_one_is_unknown),
         STORY(of_racing_payments_one_is_taken),
         STORY(cash_is_taken_meanwhile_and_the_late_success_is_credit),
