@@ -10,8 +10,31 @@ enum {
     LONGEST_NAME = 96
 };
 
+/* jansson makes over 200 bytes of each "{}". No sound body of 1 MiB has this many. */
+#define MOST_CONTAINERS 65536
+
+static size_t count_containers(const char *bytes, size_t size)
+{
+    size_t count = 0;
+    bool in_string = false;
+    for (size_t i = 0; i < size; i++) {
+        if (in_string && bytes[i] == '\\')
+            i++;
+        else if (bytes[i] == '"')
+            in_string = !in_string;
+        else
+            count += !in_string && (bytes[i] == '{' || bytes[i] == '[');
+    }
+    return count;
+}
+
 json_t *request_parse(const char *bytes, size_t size, struct complaint *complaint)
 {
+    if (size > MOST_CONTAINERS && count_containers(bytes, size) > MOST_CONTAINERS) {
+        complain(complaint, JSON_MALFORMED, NULL,
+                 "more than " G_STRINGIFY(MOST_CONTAINERS) " objects and arrays");
+        return NULL;
+    }
     /* U+0000 and huge integers pass here to be refused by field, which spares the other items of
      * an upload. */
     const size_t flags =

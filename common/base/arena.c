@@ -73,6 +73,7 @@ static void *take(struct arena *arena, size_t size)
         arena->bytes += arena->room;
         block->previous = arena->newest;
         arena->newest = block;
+        arena->bytes += arena->room;
         arena->next = block->bytes;
         arena->block_size = MIN(arena->block_size * 2, (size_t)LARGEST_BLOCK);
     }

@@ -21,10 +21,12 @@
     X(MAX_CONNECTIONS, "16384", 1, 1000000, "Ingress: open connections") \
     X(REQUEST_TIMEOUT_S, "120", 1, 3600, "Ingress: seconds to receive one whole request") \
     X(IDLE_TIMEOUT_S, "75", 1, 3600, "Ingress: seconds that a silent connection is kept") \
-    X(MAX_PENDING, "50000", 1, 10000000, "Ingress: operations waiting for an outcome") \
-    X(RECEIPT_CACHE, "100000", 1, 100000000, "Ingress: outcomes remembered for retries") \
+    X(MAX_PENDING, "50000", 1, 10000000, "Ingress: operations waiting for an outcome, of which one station may have half") \
+    X(RECEIPT_CACHE, "100000", 1, 100000000, "Ingress: outcomes remembered for retries, in at most 256 bytes each on average") \
     X(RATE_LIMIT, "100000", 1, 100000000, "Ingress: operations a second from one device") \
     X(RATE_BURST, "200000", 500, 100000000, "Ingress: operations that a device may send at once") \
+    X(READ_LIMIT, "500", 1, 100000000, "Ingress: reads a second from one device") \
+    X(READ_BURST, "5000", 1, 100000000, "Ingress: reads that a device may send at once") \
     X(BATCH_SIZE, "1024", 1, 10000, "Workers: most commands in one transaction") \
     X(WRITERS, "2", 1, 64, "Workers: batches written at once") \
     X(PUBLIC_URL, NULL, 0, 0, "Payment: the API's public address, for MoMo's callbacks") \

@@ -9,6 +9,8 @@
 #include <poll.h>
 
 #define RECONNECT_PAUSE (200 * MILLISECOND)
+/* A standby lags, so a reader that uses one looks this often for a server that takes writes. */
+#define SEEK_PRIMARY_EVERY (10 * SECOND)
 #define HOUSEKEEPING_TIMEOUT (3 * SECOND)
 
 enum {
@@ -24,7 +26,8 @@ struct db {
     struct db_options options;
     PGconn *connection;
     int64_t reconnect_at;
-    GHashTable *prepared; /* text -> name */
+    int64_t seek_primary_at; /* 0 unless the server was read-only when we connected */
+    GHashTable *prepared;    /* text -> name */
     unsigned names_used;
 
     bool queuing; /* between the first statement and its exchange */
@@ -108,7 +111,7 @@ static bool schema_is_current(struct db *db)
     return fail(db, db_fault_saying(DB_DEPLOYMENT, "the schema is too old: run `sanad migrate`"));
 }
 
-static bool open_session(struct db *db)
+static PGconn *connect_to(const struct db *db, const char *kind_of_server)
 {
     /* The connection string comes late, so that it overrides all but the encoding. */
     const char *const names[] = {"connect_timeout",      "keepalives_idle",
@@ -117,9 +120,39 @@ static bool open_session(struct db *db)
                                  "target_session_attrs", "dbname",
                                  "client_encoding",      NULL};
     const char *const values[] = {
-        "2",   "10", "5", "3", "25000", db->options.application, "read-write", db->options.url,
+        "2",   "10", "5", "3", "25000", db->options.application, kind_of_server, db->options.url,
         "UTF8"};
-    db->connection = PQconnectdbParams(names, values, true);
+    return PQconnectdbParams(names, values, true);
+}
+
+/* Ask before the session's own settings hide the server's. */
+static bool is_read_only(const PGconn *connection)
+{
+    return g_strcmp0(PQparameterStatus(connection, "in_hot_standby"), "on") == 0 ||
+           g_strcmp0(PQparameterStatus(connection, "default_transaction_read_only"), "on") == 0;
+}
+
+/* libpq has no "prefer-primary". Asking first for any server makes an outage cost one attempt. */
+static PGconn *connect_for_reading(struct db *db)
+{
+    PGconn *any = connect_to(db, "any");
+    db->seek_primary_at = 0;
+    if (PQstatus(any) != CONNECTION_OK || !is_read_only(any))
+        return any;
+    PGconn *primary = connect_to(db, "read-write");
+    if (PQstatus(primary) == CONNECTION_OK) {
+        PQfinish(any);
+        return primary;
+    }
+    PQfinish(primary);
+    db->seek_primary_at = g_get_monotonic_time() + SEEK_PRIMARY_EVERY;
+    return any;
+}
+
+static bool open_session(struct db *db)
+{
+    db->connection =
+        db->options.access == DB_READ_ONLY ? connect_for_reading(db) : connect_to(db, "read-write");
     if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, true) != 0 ||
         !PQenterPipelineMode(db->connection))
         return lose_connection(db, NULL);
@@ -141,10 +174,16 @@ static bool was_dropped_while_idle(const struct db *db)
     return PQtransactionStatus(db->connection) == PQTRANS_IDLE && poll(&socket, 1, 0) != 0;
 }
 
+static bool should_seek_primary(const struct db *db)
+{
+    return db->seek_primary_at != 0 && g_get_monotonic_time() > db->seek_primary_at &&
+           !db_in_transaction(db);
+}
+
 static void start_queuing(struct db *db)
 {
     reset_pipeline(db);
-    if (db->connection != NULL && was_dropped_while_idle(db))
+    if (db->connection != NULL && (was_dropped_while_idle(db) || should_seek_primary(db)))
         disconnect(db);
     if (db->connection == NULL && g_get_monotonic_time() < db->reconnect_at) {
         db->failed = true; /* for the same reason as a moment ago */

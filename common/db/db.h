@@ -21,11 +21,17 @@ struct db_fault {
     char message[256]; /* without the row's values, which may be personal */
 };
 
+enum db_access {
+    DB_READ_WRITE, /* without a server that takes writes, every exchange fails as DB_PASSING */
+    DB_READ_ONLY,  /* uses such a server if there is one, and meanwhile any other */
+};
+
 struct db_options {
     const char *url;
     const char *application;
     const char *settings; /* for the session, as "name=value name=value" */
     bool any_schema;      /* otherwise a schema older than this release is a fault */
+    enum db_access access;
 };
 
 struct db;

@@ -10,7 +10,7 @@ struct db *open_database(const char *settings)
     /* A role that sees only some rows then gets an error, not an empty list or a clean bill. */
     g_autofree char *all = g_strconcat("row_security=off ", settings, NULL);
     return db_new((struct db_options){setting_required(SETTING_DATABASE_URL), "sanad",
-                                      g_intern_string(all), false});
+                                      g_intern_string(all), false, DB_READ_WRITE});
 }
 
 void exit_for_fault(const struct db *db)

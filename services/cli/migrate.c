@@ -15,8 +15,9 @@ static void run_script(struct db *db, const char *name, const char *sql)
 /* All that are due go in one transaction, or none does. Gives whether a recovery must follow. */
 static bool migrate_schema(bool recover_afterwards)
 {
-    g_autoptr(Db) db = db_new((struct db_options){setting_required(SETTING_DATABASE_URL), "sanad",
-                                                  "client_min_messages=warning", true});
+    g_autoptr(Db) db =
+        db_new((struct db_options){setting_required(SETTING_DATABASE_URL), "sanad",
+                                   "client_min_messages=warning", true, DB_READ_WRITE});
     run_script(db, NULL, SQL_PREPARE_MIGRATIONS);
     size_t state = db_queue(db, SQL_MIGRATION_STATE, NULL, 0);
     exchange_or_exit(db);

@@ -7,6 +7,7 @@
 
 struct cache;
 
+/* It holds `most` outcomes, or fewer if they are large. */
 struct cache *cache_new(size_t most);
 void cache_free(struct cache *cache);
 void cache_clear(struct cache *cache);

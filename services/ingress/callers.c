@@ -4,8 +4,10 @@
 #include "base/log.h"
 #include "base/times.h"
 #include "ingress.sql.h"
+#include "ingress/admission.h"
 #include "service/lane.h"
 #include "service/service.h"
+#include "service/shares.h"
 #include "service/timer.h"
 
 #define REFRESH_AFTER (2 * SECOND)
@@ -14,13 +16,19 @@
 /* A look-up that nobody waits for, or that would likely fail, first gathers company. */
 #define UNHURRIED (100 * MILLISECOND)
 
+/* A device beyond its station's share of these is looked up for each request. */
+enum {
+    MOST_REMEMBERED = 131072
+};
+
 struct credential {
     struct digest hash;
     enum device_state state; /* zero for a token that no device has */
     struct caller caller;
     int64_t checked_at;
     bool wanted;
-    GQueue waiting; /* exchanges, for the next look-up */
+    int32_t remembered_for; /* the station whose share it takes, or 0 */
+    GQueue waiting;         /* exchanges, for the next look-up */
 };
 
 /* One credential's part in a look-up. The lane's thread touches only these. */
@@ -38,6 +46,7 @@ struct callers {
     struct part *part;
     bool ever_answered;
     GHashTable *credentials;
+    struct shares *remembered;
     GPtrArray *wanted;
     struct timer *next_lookup;
     int64_t failed_at;
@@ -112,7 +121,8 @@ static void start_lookup(void *pointer)
 static void let_in(const struct credential *credential, struct exchange *exchange)
 {
     exchange->caller = credential->caller;
-    exchange->serve(exchange);
+    if (admission_enter(exchange))
+        exchange->serve(exchange);
 }
 
 static void settle(const struct credential *credential, struct exchange *exchange, bool confirmed)
@@ -128,6 +138,18 @@ static void settle(const struct credential *credential, struct exchange *exchang
                         credential->state == STATE_PENDING ? DEVICE_PENDING : UNAUTHENTICATED);
 }
 
+/* A token that no device has is never remembered, so guesses take no memory. */
+static void remember_if_room(struct callers *callers, struct credential *credential)
+{
+    int32_t station = credential->caller.station;
+    if (credential->remembered_for != 0)
+        shares_give_back(callers->remembered, credential->remembered_for, 1);
+    bool remembers = credential->state != 0 && shares_have_room(callers->remembered, station);
+    credential->remembered_for = remembers ? station : 0;
+    if (remembers)
+        shares_take(callers->remembered, station, 1);
+}
+
 static void take_answer(struct callers *callers, struct question *question)
 {
     struct credential *credential = question->credential;
@@ -135,10 +157,11 @@ static void take_answer(struct callers *callers, struct question *question)
         credential->state = question->state;
         credential->caller = question->caller;
         credential->checked_at = callers->asked_at;
+        remember_if_room(callers, credential);
     }
     for (GList *link; (link = g_queue_pop_head_link(&question->waiting)) != NULL;)
         settle(credential, link->data, callers->answered);
-    if (credential->state == 0 && !credential->wanted) /* so guesses take no memory */
+    if (credential->remembered_for == 0 && !credential->wanted)
         g_hash_table_remove(callers->credentials, credential);
 }
 
@@ -171,6 +194,7 @@ struct callers *callers_new(struct ingress *ingress)
         .ingress = ingress,
         .part = service_add_part(NULL, NULL),
         .credentials = g_hash_table_new_full(id_hash, digest_matches, g_free, NULL),
+        .remembered = shares_new(MOST_REMEMBERED),
         .wanted = g_ptr_array_new(),
         .next_lookup = timer_new(start_lookup, callers),
     };
@@ -183,6 +207,7 @@ void callers_free(struct callers *callers)
     timer_free(callers->next_lookup);
     g_ptr_array_unref(callers->wanted);
     g_hash_table_unref(callers->credentials);
+    shares_free(callers->remembered);
     g_free(callers);
 }
 

@@ -6,6 +6,7 @@
 #include "ingress/rebuffs.h"
 #include "ingress/room.h"
 #include "service/service.h"
+#include "service/shares.h"
 #include "service/timer.h"
 
 #include <event2/bufferevent_ssl.h>
@@ -16,7 +17,7 @@
 
 /* Bodies are buffered before anyone is authenticated, so all of them together have limits. */
 #define MOST_IN_TRANSIT ((size_t)64 * 1024 * 1024)
-#define MOST_IN_HAND ((size_t)96 * 1024 * 1024)
+#define MOST_UNASSIGNED ((size_t)64 * 1024 * 1024) /* whole, and of no known station yet */
 /* Closing at once would reset a client that is still sending, and it would not see why. */
 #define LINGER (2 * SECOND)
 #define DRAIN_GRACE (5 * SECOND)
@@ -56,19 +57,22 @@ struct connection {
     size_t received;
     size_t parsed; /* the memory of what evhttp has taken out of the input */
     size_t largest_body;
-    bool sized; /* by its first line */
+    bool sized;          /* by its first line */
+    int32_t station;     /* 0 until it is assigned */
+    size_t answer_bytes; /* counted against that station */
 };
 
 struct connections {
     GHashTable *by_http;
     struct room room;
+    struct shares *answers; /* the bytes of those that are being sent */
     size_t most;
     size_t unseated; /* accepted, and not adopted yet */
     int64_t timeouts[PHASE_COUNT];
 };
 
 /* Takes all the descriptors that the system allows. */
-static size_t most_connections(void)
+size_t connections_most(void)
 {
     struct rlimit descriptors;
     getrlimit(RLIMIT_NOFILE, &descriptors);
@@ -86,7 +90,8 @@ struct connections *connections_new(void)
     struct connections *all = g_new(struct connections, 1);
     *all = (struct connections){
         .by_http = g_hash_table_new(NULL, NULL),
-        .most = most_connections(),
+        .answers = shares_new(MOST_IN_TRANSIT),
+        .most = connections_most(),
         .timeouts = {[IDLE] = idle_timeout,
                      [HANDSHAKING] = MIN(idle_timeout, request_timeout),
                      [RECEIVING] = request_timeout,
@@ -100,16 +105,20 @@ struct connections *connections_new(void)
 void connections_free(struct connections *connections)
 {
     g_hash_table_unref(connections->by_http);
+    shares_free(connections->answers);
     g_free(connections);
 }
 
 /* One answer, however large, never fills the room alone. */
 static void weigh(struct connection *connection)
 {
-    size_t unsent = MIN(evbuffer_get_length(connection->output), MOST_IN_TRANSIT / 4);
+    bool counted_by_station = connection->station != 0 && connection->seat.phase == HANDLING;
+    size_t parsed = counted_by_station ? 0 : connection->parsed;
+    size_t unsent =
+        counted_by_station ? 0 : MIN(evbuffer_get_length(connection->output), MOST_IN_TRANSIT / 4);
     bool in_record = connection->session != NULL && connection->seat.phase == RECEIVING;
     room_weigh(&connection->all->room, &connection->seat,
-               evbuffer_get_length(connection->input) + connection->parsed + unsent +
+               evbuffer_get_length(connection->input) + parsed + unsent +
                    (in_record ? RECORD_BYTES : 0));
 }
 
@@ -133,10 +142,18 @@ static void release_session(SSL *session)
     SSL_free_buffers(session);
 }
 
+static void unassign(struct connection *connection)
+{
+    shares_give_back(connection->all->answers, connection->station, connection->answer_bytes);
+    connection->station = 0;
+    connection->answer_bytes = 0;
+}
+
 static void forget(G_GNUC_UNUSED struct evhttp_connection *http, void *pointer)
 {
     struct connection *connection = pointer;
     struct connections *all = connection->all;
+    unassign(connection);
     room_leave(&all->room, &connection->seat);
     g_hash_table_remove(all->by_http, connection->http);
     metric_set(METRIC_connections, g_hash_table_size(all->by_http));
@@ -154,14 +171,32 @@ static bool is_over_budget(const struct connections *all)
     return room_bytes(&all->room, IN_TRANSIT) > MOST_IN_TRANSIT;
 }
 
+/* The oldest unread answer of a station whose answers take over a quarter of the room. */
+static struct seat *slowest_over_share(const struct connections *all, const struct seat *spared)
+{
+    for (const GList *link = all->room.seats[RESPONDING].head; link != NULL; link = link->next) {
+        struct connection *connection = link->data;
+        if (&connection->seat != spared &&
+            shares_held(all->answers, connection->station) > MOST_IN_TRANSIT / 4)
+            return &connection->seat;
+    }
+    return NULL;
+}
+
+static struct seat *first_to_drop(const struct connections *all, const struct seat *spared)
+{
+    struct seat *seat = slowest_over_share(all, spared);
+    return seat != NULL ? seat
+                        : room_slowest_heavy(&all->room, IN_TRANSIT, MOST_IN_TRANSIT, spared);
+}
+
 /* Only from the top of the loop's stack, or from this connection's own reading. */
 static void free_memory_for(const struct connection *connection)
 {
     const struct connections *all = connection->all;
-    for (struct seat *slowest; is_over_budget(all) && (slowest = room_slowest_heavy(
-                                                           &all->room, IN_TRANSIT, MOST_IN_TRANSIT,
-                                                           &connection->seat)) != NULL;)
-        hang_up(slowest);
+    for (struct seat *seat;
+         is_over_budget(all) && (seat = first_to_drop(all, &connection->seat)) != NULL;)
+        hang_up(seat);
 }
 
 static bool free_place_in(unsigned phases, int64_t grace, const struct connection *newcomer)
@@ -271,11 +306,11 @@ static void adopt(struct connection *connection)
         turn_away(connection, OVERLOADED);
 }
 
-/* Requests in hand cannot be dropped, so large ones wait until those are answered. */
+/* Requests in hand cannot be dropped, so large ones wait until those are assigned or answered. */
 static bool must_wait(const struct connection *connection)
 {
     return connection->received > LARGEST_HEADERS &&
-           room_bytes(&connection->all->room, 1 << HANDLING) > MOST_IN_HAND;
+           room_bytes(&connection->all->room, 1 << HANDLING) > MOST_UNASSIGNED;
 }
 
 /* Chunks' sizes and extensions count against none of evhttp's limits. */
@@ -387,11 +422,23 @@ void connections_begin_request(struct connections *connections, struct evhttp_re
     enter(connection_of(connections, request), HANDLING);
 }
 
+size_t connections_assign(struct connections *connections, struct evhttp_request *request,
+                          int32_t station)
+{
+    struct connection *connection = connection_of(connections, request);
+    if (connection == NULL)
+        return 0;
+    connection->station = station;
+    weigh(connection);
+    return connection->parsed;
+}
+
 static void end_response(G_GNUC_UNUSED struct evhttp_request *request, void *pointer)
 {
     struct connection *connection = pointer;
     connection->received = connection->parsed = 0;
     connection->sized = false;
+    unassign(connection);
     enter(connection, IDLE);
     size_t pipelined = evbuffer_get_length(connection->input);
     if (pipelined > 0 || (connection->session != NULL && SSL_has_pending(connection->session)))
@@ -404,6 +451,9 @@ void connections_begin_response(struct connections *connections, struct evhttp_r
     if (connection == NULL)
         return;
     enter(connection, RESPONDING);
+    connection->answer_bytes =
+        connection->parsed + evbuffer_get_length(evhttp_request_get_output_buffer(request));
+    shares_take(connections->answers, connection->station, connection->answer_bytes);
     evhttp_request_set_on_complete_cb(request, end_response, connection);
 }
 

@@ -7,8 +7,12 @@
 #include <event2/bufferevent.h>
 #include <event2/http.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 struct connections;
+
+/* How many may be open: the setting, or fewer if the system has too few descriptors. */
+size_t connections_most(void);
 
 struct connections *connections_new(void);
 /* After the server that made them. */
@@ -23,6 +27,11 @@ bool connections_are_crowded(const struct connections *connections);
 /* Call these as a request reaches its handler, and just before it is answered. */
 void connections_begin_request(struct connections *connections, struct evhttp_request *request);
 void connections_begin_response(struct connections *connections, struct evhttp_request *request);
+
+/* Says whose request it is. Until its answer, the caller counts its memory in our place; this gives
+ * how much its headers and body took. */
+size_t connections_assign(struct connections *connections, struct evhttp_request *request,
+                          int32_t station);
 
 /* Ends those that are past their deadline; during a drain, also those that are idle. Call it a few
  * times a second. Gives how many are left. */

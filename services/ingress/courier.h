@@ -1,5 +1,6 @@
-/* Takes commands to the workers and brings their outcomes back. Copies of a request in flight share
- * one record, and a known outcome comes from the cache. Loop thread only. */
+/* Takes commands to the workers and brings their outcomes back. Copies of a command in flight share
+ * its record and its room, and a known outcome comes from the cache. Each station has a share of
+ * the room (service/shares.h). Loop thread only. */
 #pragma once
 
 #include "ingress/exchange.h"

@@ -1,6 +1,9 @@
 #include "ingress/delivery.h"
 
+#include "ingress/admission.h"
+#include "ingress/bounds.h"
 #include "ingress/rate.h"
+#include "service/shares.h"
 
 #include <event2/buffer.h>
 #include <event2/http.h>
@@ -24,6 +27,20 @@ static bool take_if_filled(void *pointer, const char *name, char *text, struct c
     return *text == '\0' || taker->take(taker->delivery, name, text, complaint);
 }
 
+/* A large sheet takes two places, which is all that one station gets. What is read from it is
+ * counted as twice its size. */
+static bool take_places(struct delivery *delivery, struct complaint *complaint)
+{
+    struct exchange *exchange = delivery->exchange;
+    struct shares *sheets = exchange->ingress->sheets_in_hand;
+    if (!shares_have_room(sheets, exchange->caller.station) ||
+        !admission_reserve(exchange, 2 * exchange->body_size))
+        return complain(complaint, OVERLOADED, NULL, NULL);
+    delivery->places = exchange->body_size > LARGEST_UPLOAD ? 2 : 1;
+    shares_take(sheets, exchange->caller.station, delivery->places);
+    return true;
+}
+
 static bool is_welcome(struct delivery *delivery, take_parameter_fn *take,
                        struct complaint *complaint)
 {
@@ -32,8 +49,7 @@ static bool is_welcome(struct delivery *delivery, take_parameter_fn *take,
         return complain(complaint, FORBIDDEN, NULL, NULL);
     return exchange_take_parameters(exchange, take_if_filled, &(struct taker){delivery, take},
                                     complaint) &&
-           (slots_take(&exchange->ingress->sheets_in_hand, exchange->caller.station) ||
-            complain(complaint, OVERLOADED, NULL, NULL));
+           take_places(delivery, complaint);
 }
 
 void delivery_start(struct delivery *delivery, take_parameter_fn *take)
@@ -48,7 +64,7 @@ void delivery_start(struct delivery *delivery, take_parameter_fn *take)
     }
     delivery->bytes = evbuffer_new();
     evbuffer_add_buffer(delivery->bytes, evhttp_request_get_input_buffer(exchange->request));
-    lane_submit(exchange->ingress->sheets, &delivery->errand);
+    lane_submit_for(exchange->ingress->slow_reads, exchange->caller.station, &delivery->errand);
 }
 
 void delivery_open(struct delivery *delivery)
@@ -66,8 +82,8 @@ void delivery_close(struct delivery *delivery)
 void delivery_end(struct delivery *delivery)
 {
     g_clear_pointer(&delivery->sheet, sheet_free);
-    slots_give_back(&delivery->exchange->ingress->sheets_in_hand,
-                    delivery->exchange->caller.station);
+    shares_give_back(delivery->exchange->ingress->sheets_in_hand,
+                     delivery->exchange->caller.station, delivery->places);
 }
 
 void extend_object(GString *out, const json_t *more)

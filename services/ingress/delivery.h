@@ -12,6 +12,7 @@ struct delivery {
     struct exchange *exchange;
     const struct layout *layout;
     struct sheet_options options;
+    size_t places; /* that it takes among the sheets in hand */
     struct evbuffer *bytes;
     struct sheet *sheet; /* once opened */
 };

@@ -3,6 +3,7 @@
 #include "api/request.h"
 #include "base/log.h"
 #include "ingress.sql.h"
+#include "ingress/admission.h"
 #include "ingress/bounds.h"
 #include "ingress/server.h"
 #include "service/metrics.h"
@@ -33,6 +34,7 @@ struct exchange *exchange_branch(const struct exchange *exchange, size_t body_si
     branch->arrived_at = g_get_real_time();
     branch->started = g_get_monotonic_time();
     branch->body_size = body_size;
+    branch->counted_bytes = 0; /* it is not admitted on its own */
     return branch;
 }
 
@@ -134,6 +136,7 @@ void exchange_send(struct exchange *exchange, struct verdict verdict, const char
 void exchange_end(struct exchange *exchange, struct verdict verdict)
 {
     metrics_response(verdict.status, verdict.problem, g_get_monotonic_time() - exchange->started);
+    admission_leave(exchange);
     arena_unref(exchange->arena);
 }
 

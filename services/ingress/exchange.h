@@ -5,7 +5,6 @@
 #include "db/db.h"
 #include "ingress/answers.h"
 #include "ingress/headers.h"
-#include "ingress/slots.h"
 
 /* The parts of the ingress. main.c owns them. */
 struct ingress {
@@ -13,12 +12,12 @@ struct ingress {
     struct callers *callers;
     struct courier *courier;
     struct reads *reads;
-    struct rates *rates;
+    struct rates *rates, *read_rates;
+    struct admission *admission;
     /* Look-ups are on the way of writes, so they never queue behind a read, nor a read behind a
-     * report. */
+     * report or a sheet. */
     struct lane *lookups, *quick_reads, *slow_reads;
-    struct lane *sheets;
-    struct slots sheets_in_hand, downloads_in_hand;
+    struct shares *sheets_in_hand, *downloads_in_hand, *notices_waiting;
 };
 
 /* Who is asking. */
@@ -45,6 +44,10 @@ struct exchange {
 
     struct caller caller; /* once authenticated */
     GList link;           /* for whoever has it waiting */
+
+    /* Once admitted (ingress/admission.h). */
+    size_t header_bytes, reserved_bytes;
+    size_t counted_bytes; /* against its station's share */
 };
 
 struct exchange *exchange_new(struct ingress *ingress, struct evhttp_request *request);

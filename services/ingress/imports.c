@@ -7,7 +7,7 @@
 #include "ingress/upload.h"
 #include "service/service.h"
 
-#define CHECK_TIMEOUT (65 * SECOND)
+#define CHECK_TIMEOUT (125 * SECOND) /* beyond the lane's own statement_timeout */
 #define PROGRESS_MEDIA_TYPE "application/x-ndjson"
 
 enum {

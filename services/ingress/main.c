@@ -2,14 +2,17 @@
 #include "base/secrets.h"
 #include "base/settings.h"
 #include "books/statements.h"
+#include "ingress/admission.h"
 #include "ingress/callers.h"
 #include "ingress/courier.h"
+#include "ingress/notices.h"
 #include "ingress/rate.h"
 #include "ingress/reads.h"
 #include "ingress/router.h"
 #include "ingress/server.h"
 #include "service/lane.h"
 #include "service/service.h"
+#include "service/shares.h"
 
 /* Taking the role keeps row-level security on even if the connection string names the owner. */
 #define READER "role=sanad_ingress default_transaction_read_only=on jit=off "
@@ -23,14 +26,17 @@ int main(int argc, char **argv)
     if (!secrets_available())
         log_info("SANAD_SECRET_KEYS is not set, so requests that carry a secret will be refused");
     struct ingress ingress = {
-        .lookups = lane_new(2, READER STATEMENT_PLANNING " statement_timeout=2s"),
-        .quick_reads = lane_new(4, PLANNED_AFRESH IN_INDEX_ORDER "statement_timeout=10s"),
-        .slow_reads = lane_new(2, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
-        .sheets = lane_new(1, PLANNED_AFRESH "statement_timeout=1min work_mem=32MB"),
-        .sheets_in_hand = {.count = 4, .each_station = 2},
-        .downloads_in_hand = {.count = MOST_SLOTS, .each_station = 4},
+        .lookups = lane_new_read_only(2, READER STATEMENT_PLANNING " statement_timeout=2s"),
+        .quick_reads = lane_new_read_only(4, PLANNED_AFRESH IN_INDEX_ORDER "statement_timeout=10s"),
+        .slow_reads = lane_new_read_only(3, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
+        .sheets_in_hand = shares_new(4),
+        .downloads_in_hand = shares_new(16),
         .reads = reads_new(),
         .rates = rates_new(setting_number(SETTING_RATE_LIMIT), setting_number(SETTING_RATE_BURST)),
+        .read_rates =
+            rates_new(setting_number(SETTING_READ_LIMIT), setting_number(SETTING_READ_BURST)),
+        .admission = admission_new(),
+        .notices_waiting = notice_shares_new(),
     };
     ingress.callers = callers_new(&ingress);
     ingress.courier = courier_new();
@@ -41,11 +47,15 @@ int main(int argc, char **argv)
     lane_free(ingress.lookups);
     lane_free(ingress.quick_reads);
     lane_free(ingress.slow_reads);
-    lane_free(ingress.sheets);
     server_free(ingress.server);
     courier_free(ingress.courier);
     callers_free(ingress.callers);
     reads_free(ingress.reads);
     rates_free(ingress.rates);
+    rates_free(ingress.read_rates);
+    admission_free(ingress.admission);
+    shares_free(ingress.notices_waiting);
+    shares_free(ingress.sheets_in_hand);
+    shares_free(ingress.downloads_in_hand);
     return service_finish();
 }

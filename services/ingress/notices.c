@@ -5,15 +5,23 @@
 #include "base/times.h"
 #include "db/faults.h"
 #include "ingress.sql.h"
+#include "ingress/admission.h"
 #include "ingress/upload.h"
 #include "providers/stripe.h"
 #include "service/metrics.h"
+#include "service/shares.h"
 
 #include <event2/buffer.h>
 #include <event2/http.h>
 
+/* For those whose account is being looked up: 512 of the usual size, and fewer if they are large.
+ */
+#define MOST_WAITING_BYTES ((size_t)16 * 1024 * 1024)
+#define LEAST_NOTICE_BYTES (MOST_WAITING_BYTES / 512)
+
 enum {
-    MOST_WAITING = 256,
+    /* Their stations are not known yet, so they all take turns on the lane as if they were one. */
+    ALL_NOTICES = -1,
     SECRETS = 2
 };
 
@@ -25,6 +33,22 @@ struct notice {
     bool failed;
     struct db_fault fault;
 };
+
+struct shares *notice_shares_new(void)
+{
+    return shares_new(MOST_WAITING_BYTES);
+}
+
+/* The account in the path stands for its station, until that is known. */
+static int32_t account_of(const struct exchange *exchange)
+{
+    return (int32_t)id_hash(&exchange->path_id);
+}
+
+static size_t bytes_of(const struct exchange *exchange)
+{
+    return MAX(exchange->body_size, LEAST_NOTICE_BYTES);
+}
 
 static void find_account(struct errand *errand, struct db *db)
 {
@@ -120,6 +144,7 @@ static void pass_on(struct errand *errand)
 {
     const struct notice *notice = (struct notice *)errand;
     struct exchange *exchange = notice->exchange;
+    shares_give_back(exchange->ingress->notices_waiting, account_of(exchange), bytes_of(exchange));
     if (notice->failed) {
         exchange_fail(exchange, &notice->fault);
         return;
@@ -130,6 +155,8 @@ static void pass_on(struct errand *errand)
         exchange_refuse(exchange, problem);
         return;
     }
+    if (!admission_enter(exchange))
+        return;
     upload_include(upload, 0);
     exchange->headers.wait_s = 0;
     upload_start(upload, 0, acknowledge, NULL);
@@ -138,11 +165,13 @@ static void pass_on(struct errand *errand)
 /* Anyone can send these, so they wait among the reads and never before a token. */
 void serve_notice(struct exchange *exchange)
 {
-    struct lane *lane = exchange->ingress->quick_reads;
-    if (lane_load(lane) >= MOST_WAITING) {
+    const struct ingress *ingress = exchange->ingress;
+    if (!shares_have_room(ingress->notices_waiting, account_of(exchange))) {
         exchange_refuse(exchange, OVERLOADED);
         return;
     }
+    shares_take(ingress->notices_waiting, account_of(exchange), bytes_of(exchange));
     struct notice notice = {.errand = {find_account, pass_on}, .exchange = exchange};
-    lane_submit(lane, arena_copy(exchange->arena, &notice, sizeof notice));
+    lane_submit_for(ingress->quick_reads, ALL_NOTICES,
+                    arena_copy(exchange->arena, &notice, sizeof notice));
 }

@@ -5,6 +5,8 @@
 #include "ingress/exchange.h"
 #include "providers/findings.h"
 
+/* For the ingress's `notices_waiting`. */
+struct shares *notice_shares_new(void);
 void serve_notice(struct exchange *exchange);
 
 /* The command for a notice whose signature, if its provider has one, holds. Pure. */

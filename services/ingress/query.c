@@ -2,9 +2,11 @@
 
 #include "base/log.h"
 #include "base/times.h"
+#include "ingress/admission.h"
 #include "ingress/rate.h"
 #include "ingress/stream.h"
 #include "service/service.h"
+#include "service/shares.h"
 
 /* Beyond the server's own statement_timeout for each lane. */
 #define QUICK_TIMEOUT (12 * SECOND)
@@ -12,7 +14,8 @@
 
 enum {
     MOST_QUICK_WAITING = 4096,
-    MOST_SLOW_WAITING = 64
+    MOST_SLOW_WAITING = 128,
+    MOST_DOWNLOADS_A_STATION = 4 /* each holds a page in memory */
 };
 
 struct taker {
@@ -72,12 +75,23 @@ static void submit(struct query *query)
 {
     query->queued_at = g_get_monotonic_time();
     query->body = g_string_new(NULL);
-    lane_submit(lane_of(query), &query->errand);
+    lane_submit_for(lane_of(query), query->exchange->caller.station, &query->errand);
+}
+
+static bool take_slot(const struct exchange *exchange)
+{
+    struct shares *downloads = exchange->ingress->downloads_in_hand;
+    int32_t station = exchange->caller.station;
+    if (shares_held(downloads, station) >= MOST_DOWNLOADS_A_STATION ||
+        !shares_have_room(downloads, station))
+        return false;
+    shares_take(downloads, station, 1);
+    return true;
 }
 
 static void leave_slot(const struct exchange *exchange)
 {
-    slots_give_back(&exchange->ingress->downloads_in_hand, exchange->caller.station);
+    shares_give_back(exchange->ingress->downloads_in_hand, exchange->caller.station, 1);
 }
 
 static void end_download(struct query *query, bool whole)
@@ -141,14 +155,15 @@ void query_run(struct query *query)
 {
     if (!rate_admit(query->exchange))
         return;
-    struct ingress *ingress = query->exchange->ingress;
+    int32_t station = query->exchange->caller.station;
     bool is_download = query->download.file_name != NULL;
-    if (lane_load(lane_of(query)) >= (query->slow ? MOST_SLOW_WAITING : MOST_QUICK_WAITING) ||
-        (is_download &&
-         !slots_take(&ingress->downloads_in_hand, query->exchange->caller.station))) {
+    size_t most = query->slow ? MOST_SLOW_WAITING : MOST_QUICK_WAITING;
+    if (!lane_has_room(lane_of(query), station, most) ||
+        (is_download && !take_slot(query->exchange))) {
         exchange_refuse(query->exchange, OVERLOADED);
         return;
     }
+    admission_recount(query->exchange);
     query->errand = (struct errand){work, respond};
     submit(query);
 }

@@ -63,9 +63,8 @@ static gboolean is_full(void *bucket, void *unused G_GNUC_UNUSED, void *pointer)
     return refill(rates, bucket)->tokens >= rates->burst;
 }
 
-static struct bucket *bucket_of(const struct exchange *exchange)
+static struct bucket *bucket_of(struct rates *rates, const struct exchange *exchange)
 {
-    struct rates *rates = exchange->ingress->rates;
     struct bucket fresh = {exchange->caller.device_id, exchange->caller.station, rates->burst, 0};
     struct bucket *bucket = g_hash_table_lookup(rates->buckets, &fresh);
     if (bucket == NULL) {
@@ -79,20 +78,27 @@ static struct bucket *bucket_of(const struct exchange *exchange)
     return refill(rates, bucket);
 }
 
-bool rate_admit(struct exchange *exchange)
+static bool admit(struct rates *rates, struct exchange *exchange)
 {
-    struct bucket *bucket = bucket_of(exchange);
+    struct bucket *bucket = bucket_of(rates, exchange);
     if (bucket->tokens >= 1) {
         bucket->tokens--;
         return true;
     }
-    int64_t wait_s = (int64_t)((1 - bucket->tokens) / exchange->ingress->rates->per_second) + 1;
+    int64_t wait_s = (int64_t)((1 - bucket->tokens) / rates->per_second) + 1;
     exchange_add_header(exchange, "Retry-After", decimal_fixed(wait_s, 0).text);
     exchange_refuse(exchange, RATE_LIMITED);
     return false;
 }
 
+bool rate_admit(struct exchange *exchange)
+{
+    const struct ingress *ingress = exchange->ingress;
+    return (exchange->writes || admit(ingress->read_rates, exchange)) &&
+           admit(ingress->rates, exchange);
+}
+
 void rate_charge(const struct exchange *exchange, size_t cost)
 {
-    bucket_of(exchange)->tokens -= (double)cost;
+    bucket_of(exchange->ingress->rates, exchange)->tokens -= (double)cost;
 }

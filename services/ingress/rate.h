@@ -1,5 +1,6 @@
 /* How fast each device may send, at this ingress. A read or a write costs one, and an upload one
- * for each operation. Loop thread only. */
+ * for each operation. Reads, which share no batch, also have a lower limit of their own. Loop
+ * thread only. */
 #pragma once
 
 #include "ingress/exchange.h"

@@ -83,6 +83,7 @@ struct replies *replies_new(struct bell *bell)
         "auto.offset.reset", "latest",
         "check.crcs", "true",
         "fetch.error.backoff.ms", "100",
+        "queued.max.messages.kbytes", "16384",
         NULL}));
     /* clang-format on */
     replies->topic = rd_kafka_topic_new(replies->consumer, topics[TOPIC_REPLIES].name, NULL);

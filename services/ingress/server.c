@@ -54,6 +54,11 @@ static void on_request(struct evhttp_request *request, void *pointer)
     server->handle(request, server->context);
 }
 
+size_t server_assign(struct server *server, struct evhttp_request *request, int32_t station)
+{
+    return connections_assign(server->connections, request, station);
+}
+
 void server_respond(struct server *server, struct evhttp_request *request, int status)
 {
     if (service_is_draining())

@@ -11,6 +11,9 @@ struct server *server_new(void (*handle)(struct evhttp_request *request, void *c
                           void *context);
 void server_free(struct server *server);
 
+/* See connections_assign. */
+size_t server_assign(struct server *server, struct evhttp_request *request, int32_t station);
+
 /* Sends the request's output headers and buffer. The request must not be touched afterwards. */
 void server_respond(struct server *server, struct evhttp_request *request, int status);
 /* The same for a reply that was sent in chunks. Unless it is `whole`, the connection is closed. */

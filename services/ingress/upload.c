@@ -3,6 +3,7 @@
 #include "api/request.h"
 #include "base/times.h"
 #include "ingress.sql.h"
+#include "ingress/admission.h"
 #include "service/service.h"
 
 #define DRAIN_WAIT (5 * SECOND)
@@ -99,6 +100,7 @@ static void step(void *pointer)
             return;
         }
     }
+    admission_recount(upload->sender.exchange);
     /* "In progress" promises that Kafka has it, so even past the deadline we wait to hear that. */
     upload->sender.impatient = now >= upload->deadline;
     if (!upload->sender.impatient)
@@ -141,7 +143,8 @@ static void trace_owners(struct errand *errand, struct db *db)
 void upload_start(struct upload *upload, int wait_s, void (*answer)(struct upload *upload),
                   const void *context)
 {
-    const struct exchange *exchange = upload->sender.exchange;
+    struct exchange *exchange = upload->sender.exchange;
+    int32_t station = exchange->caller.station;
     struct lane *lookups = exchange->ingress->lookups;
     if (exchange->headers.wait_s >= 0)
         wait_s = MIN(exchange->headers.wait_s, LONGEST_WAIT_S);
@@ -150,10 +153,12 @@ void upload_start(struct upload *upload, int wait_s, void (*answer)(struct uploa
     upload->context = context;
     upload->tracing = (struct errand){trace_owners, plan_and_send};
     upload->to_trace = waves_ids_to_trace(upload->plan, upload->count);
-    if (upload->to_trace->len > 0 && lane_load(lookups) < MOST_TRACINGS)
-        lane_submit(lookups, &upload->tracing);
-    else
+    if (upload->to_trace->len == 0 || !lane_has_room(lookups, station, MOST_TRACINGS)) {
         plan_and_send(&upload->tracing);
+        return;
+    }
+    admission_recount(exchange);
+    lane_submit_for(lookups, station, &upload->tracing);
 }
 
 struct verdict upload_tell(const struct upload *upload, size_t place, GString *out)

@@ -50,5 +50,28 @@ static void the_allowance_returns_and_the_same_key_goes_through(void **state G_G
     assert_balance(station, ali, "990.00");
 }
 
-STORIES(STORY(a_device_over_its_rate_is_told_to_wait),
+static void reads_are_limited_by_default_and_writes_go_on(void **state G_GNUC_UNUSED)
+{
+    const size_t burst = 5000, round = 1000;
+    const struct station *station = new_station();
+    const char *ali = given_subscriber(station, 1000);
+    /* The default burst, which returns too slowly here for the machine's speed to matter. */
+    const char *server = start_extra("ingress", "SANAD_READ_LIMIT=1")->url;
+    struct request poll = {station->collector, text("/v1/operations/%s", new_key()),
+                           .server = server};
+    const struct request *polls = copies_of(poll, round);
+    for (size_t sent = 0; sent < burst; sent += round)
+        assert_int_equal(count_status(ask_all(polls, round, 8), round, 200), round);
+
+    const struct answer *refusal = NULL;
+    eventually((refusal = ask(poll))->status != 200);
+    assert_header(assert_problem(refusal, 429, "RATE_LIMITED"), "Retry-After", "1");
+    assert_applied(ask(sent_to(cash_from(station, ali, 1), server)));
+    assert_status(ask_until_settled(poll), 200);
+    poll.as = station->manager;
+    assert_status(ask(poll), 200);
+}
+
+STORIES(STORY(reads_are_limited_by_default_and_writes_go_on),
+        STORY(a_device_over_its_rate_is_told_to_wait),
         STORY(the_allowance_returns_and_the_same_key_goes_through))

@@ -67,5 +67,19 @@ static void it_forgets_the_oldest_and_a_repeat_takes_no_room(void **state G_GNUC
     }
 }
 
-TESTS(RUN(it_gives_back_its_own_copy_as_a_replay), RUN(every_part_of_the_identity_must_match),
+static void large_outcomes_are_bounded_by_their_bytes(void **state G_GNUC_UNUSED)
+{
+    static uint8_t answer[2 * 1024 * 1024];
+    struct cache *cache = cache_new(100); /* which has 1 MiB */
+    for (uint8_t key = 1; key <= 50; key++)
+        remember(cache, request(key), (struct outcome){201, .answer = {100000, answer}});
+    remember(cache, request(51), (struct outcome){201, .answer = {sizeof answer, answer}});
+
+    for (uint8_t key = 1; key <= 51; key++)
+        assert_int_equal(remembers(cache, request(key)), key > 40 && key <= 50);
+    cache_free(cache);
+}
+
+TESTS(RUN(large_outcomes_are_bounded_by_their_bytes), RUN(it_gives_back_its_own_copy_as_a_replay),
+      RUN(every_part_of_the_identity_must_match),
       RUN(it_forgets_the_oldest_and_a_repeat_takes_no_room))
