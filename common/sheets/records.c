@@ -54,7 +54,16 @@ static void end_record(G_GNUC_UNUSED int terminator, void *records)
     ((struct records *)records)->ended = true;
 }
 
-static void feed_line(struct records *records)
+static void give_up(struct records *records, bool is_of_many_lines)
+{
+    records->overlong = records->ended = true;
+    records->runaway = is_of_many_lines;
+    records->count = records->filled = 0;
+    records->next = records->end;
+}
+
+/* `start` is that of the record. */
+static void feed_line(struct records *records, const char *start)
 {
     const char *line = records->next;
     const char *next = line;
@@ -63,7 +72,10 @@ static void feed_line(struct records *records)
     next += next < records->end && *next == '\r';
     next += next < records->end && *next == '\n';
     records->next = next;
-    csv_parse(&records->parser, line, (size_t)(next - line), take_field, end_record, records);
+    if (next - start > LONGEST_RECORD)
+        give_up(records, line > start);
+    else
+        csv_parse(&records->parser, line, (size_t)(next - line), take_field, end_record, records);
 }
 
 bool records_next(struct records *records)
@@ -74,8 +86,8 @@ bool records_next(struct records *records)
     records->count = records->filled = 0;
     records->ended = records->runaway = false;
     g_string_truncate(records->text, 0);
-    while (!records->ended && records->next < records->end)
-        feed_line(records);
+    for (const char *start = records->next; !records->ended && records->next < records->end;)
+        feed_line(records, start);
     if (!records->ended) {
         /* Strict only now: a quote within a name is no fault. */
         csv_set_opts(&records->parser, CSV_STRICT | CSV_STRICT_FINI);

@@ -5,6 +5,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* In bytes. Reading a record takes several copies of it. */
+#define LONGEST_RECORD 1048576
+
 enum {
     MOST_FIELDS = 256 /* those after it are dropped */
 };
@@ -14,6 +17,7 @@ typedef struct records {
     size_t count;  /* of its fields */
     size_t filled; /* how far along its last field with any text is */
     bool runaway;  /* an open quote has swallowed what follows */
+    bool overlong; /* it has no fields then, and is the last to be read */
 
     struct csv_parser parser;
     const char *next, *end;

@@ -91,8 +91,8 @@ static bool advance(struct sheet *sheet)
     g_clear_pointer(&sheet->scratch, arena_unref);
     sheet->scratch = arena_new(1024);
     while (records_next(sheet->records))
-        if (sheet->records->row > sheet->heading.row &&
-            (sheet->records->filled > 0 || sheet->records->runaway))
+        if (sheet->records->overlong || (sheet->records->row > sheet->heading.row &&
+                                         (sheet->records->filled > 0 || sheet->records->runaway)))
             return true;
     return false;
 }
@@ -276,6 +276,9 @@ static bool read_row(struct sheet *sheet)
     sheet->row = records->row;
     if (records->runaway)
         return sheet_refuse(sheet, sheet->row, NO_COLUMN, NULL, SHEET_QUOTE_UNCLOSED, NULL);
+    if (records->overlong)
+        return sheet_refuse(sheet, sheet->row, NO_COLUMN, NULL, SHEET_ROW_TOO_LONG,
+                            G_STRINGIFY(LONGEST_RECORD));
     for (size_t column = 0; column < sheet->layout->count; column++)
         texts[column] = spell_text(sheet->scratch, field_of(sheet, column));
     if (!holds_data(sheet, texts))

@@ -240,31 +240,32 @@ static void unread_answers_cost_no_other_station_its_own(void **state G_GNUC_UNU
     assert_field(assert_status(raw_answer(slow_phone), 200), "results.0.status", "201");
 }
 
-/* The most rows, in nearly the most bytes. */
-static const char *largest_sheet(void)
+/* The most rows, in nearly the most bytes. In windows-1256, each letter is two bytes once read. */
+static struct request largest_import(struct account account)
 {
     GString *sheet = g_string_new("account_number,name,serial,initial_reading,opening_balance\n");
-    const char *name = repeated("n", 130);
+    const char *name = repeated("\xc7", 130);
     for (int row = 0; row < 100000; row++)
         g_string_append_printf(sheet, "%d,%s %d,M%d,0,5\n", row, name, row, row);
-    return keep(g_string_free(sheet, FALSE), g_free);
+    return (struct request){account.station->manager,
+                            "/v1/imports/subscribers?encoding=windows-1256",
+                            .body = keep(g_string_free(sheet, FALSE), g_free)};
 }
 
 static void everything_at_once_fits_in_memory(void **state G_GNUC_UNUSED)
 {
     struct scene *scene = new_scene("");
-    struct request import = sheet_of(scene->greedy, largest_sheet());
-    import.path = "/v1/imports/subscribers";
+    struct request import = largest_import(scene->greedy);
     struct request braces = {
         scene->greedy.station->collector, "/v1/sync",
         .body = text("{\"operations\":[{\"body\":[{}%s]}]}", repeated(",{}", 340000))};
     hold_station(scene->greedy.station);
     leave_answers_unread(scene);
-    for (int i = 0; i < 3; i++)
-        repeat_in(scene, import, 1);
-    eventually(figure(scene, "operations_pending") > 0);
+    repeat_in(scene, import, 1);
+    assert_problem(ask_in(scene, import), 503, "OVERLOADED");
     assert_problem(result_of(ask_in(scene, braces), 0), 400, "JSON_MALFORMED");
     park_heavy_uploads(scene);
+    eventually(figure(scene, "operations_pending") > UPLOAD_ITEMS); /* the import is under way */
 
     assert_neighbour_is_served(scene);
 }

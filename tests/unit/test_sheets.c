@@ -173,6 +173,20 @@ static void each_error_names_its_row_and_cause(void **state G_GNUC_UNUSED)
     CHECK_EXAMPLES(roster_of, examples);
 }
 
+static void a_row_of_over_a_mebibyte_is_an_error(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *cell = g_strnfill(LONGEST_RECORD - strlen("1,A,\n"), 'x');
+    g_autofree char *longest = g_strconcat("account,name,note\n1,A,", cell, "\n", NULL);
+    g_autofree char *longer = g_strconcat("account,name,note\n1,A,x", cell, "\n2,B", NULL);
+    g_autofree char *header = g_strconcat("account,name,", cell, "\n1,A", NULL);
+    g_autofree char *quote = g_strconcat("account,name\n1,\"A\n2,B", cell, NULL);
+    const struct example examples[] = {{longest, .gives = "1|A||0.00; "},
+                                       {longer, .gives = "2:SHEET_ROW_TOO_LONG "},
+                                       {header, .gives = "1:SHEET_ROW_TOO_LONG "},
+                                       {quote, .gives = "2:SHEET_QUOTE_UNCLOSED "}};
+    CHECK_EXAMPLES(roster_of, examples);
+}
+
 static void a_balance_is_counted_once_and_no_credit_is_lost(void **state G_GNUC_UNUSED)
 {
     static const struct example examples[] = {
@@ -257,7 +271,8 @@ static void any_jumble_gives_a_roster_or_errors(void **state G_GNUC_UNUSED)
     g_rand_free(random);
 }
 
-TESTS(RUN(files_as_offices_save_them_read_as_a_clean_one), RUN(a_number_is_never_guessed),
+TESTS(RUN(a_row_of_over_a_mebibyte_is_an_error),
+      RUN(files_as_offices_save_them_read_as_a_clean_one), RUN(a_number_is_never_guessed),
       RUN(each_error_names_its_row_and_cause), RUN(a_balance_is_counted_once_and_no_credit_is_lost),
       RUN(an_accounts_rows_are_its_meters_with_one_balance), RUN(a_date_is_never_guessed),
       RUN(a_statement_keeps_only_credits_that_succeeded), RUN(no_text_is_written_as_a_formula),
