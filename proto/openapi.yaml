@@ -1532,7 +1532,9 @@ components:
         Case, hamza, ة and ه, ى and ي, vowel signs, tatweel, accents, the digits' script and `+()-`
         make no difference. Nothing is a wildcard. A whole phone number is found with or without its
         leading zeros and its country code. With ligatures spelled out, a name is searched as far as
-        its 250th character, and a number or serial as far as its 80th.
+        its 250th character, and a number or serial as far as its 80th. A compound name is found with
+        or without its spaces: a word without digits may begin with a word of the name and continue
+        into the next.
       schema: {type: string, minLength: 1, maxLength: 200, examples: [أحمد علي]}
     from: {name: from, in: query, schema: {$ref: '#/components/schemas/TimeInput'}}
     until: {name: until, in: query, description: Refused if it is before `from`., schema: {$ref: '#/components/schemas/TimeInput'}}

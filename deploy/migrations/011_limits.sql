@@ -162,22 +162,53 @@ CREATE INDEX devices_in_use ON devices (station, member_id) WHERE state <> 'revo
 
 -- Search -----------------------------------------------------------------------------------------
 
+-- Text as it is compared: the SQL copy of domain/core/search.c. Decomposing parts a hamza or an
+-- accent from its letter; those marks go, with vowel signs, tatweel, direction marks and the
+-- punctuation of phone numbers. Letters that are written for one another become one. A hamza before
+-- waw or yeh has several spellings (رءوف, رئوف, رؤوف), so it is first seated on that letter.
+CREATE OR REPLACE FUNCTION search_key(words text) RETURNS text
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 100
+    RETURN btrim(regexp_replace(regexp_replace(
+        translate(
+            regexp_replace(replace(lower(normalize(words, NFKD)), U&'\064a\0654\0648', 'وو'),
+                '[\u0300-\u036f\u0610-\u061a\u061c\u0640\u064b-\u065f\u0670\u06d6-\u06ed'
+                '\u200b-\u200f\u202a-\u202e\u2066-\u2069+()-]', '', 'g'),
+            'ةىیکٱ٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹', 'هييكا01234567890123456789'),
+        '(?<!\u0627)\u0621([\u0648\u064a])', '\1\1', 'g'), '  +', ' ', 'g'));
+
 -- Decomposing makes up to 18 characters of one, and the index has a term for each. So a key is cut
 -- where it passes its field's limit by a quarter, which real spelling does not reach.
 CREATE FUNCTION name_key(name text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-    RETURN left(search_key(name), 250);
+    RETURN rtrim(left(search_key(name), 250));
 
 CREATE OR REPLACE FUNCTION serial_key(serial text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-    RETURN left(search_key(replace(serial, ' ', '')), 80);
+    RETURN left(replace(search_key(serial), ' ', ''), 80);
 
+-- One space parts words, and two part fields.
 CREATE OR REPLACE FUNCTION subscriber_key(name text, phone text, account_number text) RETURNS text
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
-    RETURN name_key(name) || ' ' || coalesce(left(serial_key(phone), 50), '')
-                          || ' ' || coalesce(serial_key(account_number), '');
+    RETURN name_key(name) || '  ' || coalesce(left(serial_key(phone), 50), '')
+                          || '  ' || coalesce(serial_key(account_number), '');
 
 CREATE OR REPLACE FUNCTION search_words(words text) RETURNS text[]
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN array_remove(string_to_array(name_key(words), ' '), '');
+
+-- A word with a digit is a number or a code, and any other may be a compound name.
+CREATE FUNCTION is_code(word text) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN word ~ '[0123456789]';
+
+-- Regular expressions for a key that holds every word. A word is found inside one of the key's. A
+-- compound name is written with or without spaces, so it may also begin where a word of the key
+-- begins, and continue into the next.
+CREATE FUNCTION search_expressions(words text) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN ARRAY(
+        SELECT array_to_string(letters, '')
+               || CASE WHEN is_code(word) THEN '' ELSE '|(?:^| )' || array_to_string(letters, ' ?') END
+        FROM unnest(search_words(words)) word, LATERAL (
+            SELECT ARRAY(SELECT CASE WHEN strpos('\^$.|?*+()[]{}', letter) > 0 THEN '\' ELSE '' END
+                                || letter
+                         FROM string_to_table(word, NULL) letter)) escaped (letters));
 
 -- Terms are short, so that one long word costs little more than several short ones.
 CREATE FUNCTION longest_term() RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN 12;
@@ -186,14 +217,32 @@ CREATE OR REPLACE FUNCTION search_term(station integer, ending text) RETURNS tex
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN station::text || '/' || left(ending, longest_term());
 
--- A longer word is sought by its two ends, and what they find must be checked.
+-- One term for each letter: the rest of its word, so that any part of a word begins some term. A
+-- first letter's term continues into the field's next words, as search_expressions does.
+CREATE OR REPLACE FUNCTION search_terms(station integer, key text) RETURNS tsvector
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 10000
+    RETURN array_to_tsvector(ARRAY(
+        SELECT search_term(station, substr(word, generate_series(2, length(word))))
+        FROM string_to_table(key, ' ') word
+        UNION ALL
+        SELECT search_term(station, CASE
+            WHEN is_code(words[first]) THEN words[first]
+            ELSE split_part(translate(array_to_string(words[first:first + longest_term()], ''),
+                                      '123456789', '000000000'), '0', 1) END)
+        FROM (SELECT words, generate_series(1, cardinality(words))
+              FROM (SELECT string_to_array(string_to_table(key, '  '), ' ')) field (words))
+             word (words, first)));
+
+-- A longer word is sought by its start, and what that finds must be checked. Codes often share their
+-- start, so they are sought by their end too.
 CREATE OR REPLACE FUNCTION search_query(station integer, words text) RETURNS tsquery
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN (SELECT string_agg(DISTINCT '''' || regexp_replace(search_term(station, part),
                                                               '[''\\]', '\\\&', 'g') || ''':*',
                               ' & ')::tsquery
             FROM unnest(search_words(words)) word,
-                 unnest(ARRAY[word, right(word, longest_term())]) part);
+                 unnest(ARRAY[word, CASE WHEN is_code(word) THEN right(word, longest_term())
+                                         ELSE word END]) part);
 
 CREATE FUNCTION has_long_word(words text) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN EXISTS (SELECT FROM unnest(search_words(words)) word WHERE length(word) > longest_term());
@@ -207,7 +256,7 @@ BEGIN ATOMIC
           @@ (SELECT search_query(current_station(), words))
       AND (NOT (SELECT has_long_word(words))
            OR subscriber_key(name, phone, account_number)
-              LIKE ALL ((SELECT search_patterns(words))::text[]))
+              ~ ALL ((SELECT search_expressions(words))::text[]))
     UNION ALL
     SELECT * FROM subscribers
     WHERE search_terms(station, subscriber_key(name, phone, account_number))

@@ -5,7 +5,8 @@ WITH judged AS MATERIALIZED (
     SELECT s, event,
            :q IS NULL
            OR search_words(:q) <> '{}'
-              AND (subscriber_key(name, phone, account_number) LIKE ALL (search_patterns(:q))
+              AND (subscriber_key(name, phone, account_number)
+                       ~ ALL ((SELECT search_expressions(:q))::text[])
                    OR same_phone(phone_digits(phone), phone_digits(:q))
                    OR (SELECT bool_or(serial_key(serial) LIKE ALL (search_patterns(:q)))
                        FROM meters WHERE subscriber_id = next.id)) AS matches
