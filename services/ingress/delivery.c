@@ -1,6 +1,7 @@
 #include "ingress/delivery.h"
 
 #include "ingress/admission.h"
+#include "ingress/allocator.h"
 #include "ingress/bounds.h"
 #include "ingress/rate.h"
 #include "service/shares.h"
@@ -38,6 +39,8 @@ static bool take_places(struct delivery *delivery, struct complaint *complaint)
         return complain(complaint, OVERLOADED, NULL, NULL);
     delivery->places = exchange->body_size > LARGEST_UPLOAD ? 2 : 1;
     shares_take(sheets, exchange->caller.station, delivery->places);
+    if (delivery->places > 1)
+        allocator_begin_eager_purging();
     return true;
 }
 
@@ -72,6 +75,8 @@ void delivery_open(struct delivery *delivery)
     delivery->sheet = sheet_open((const char *)evbuffer_pullup(delivery->bytes, -1),
                                  evbuffer_get_length(delivery->bytes), delivery->layout,
                                  &delivery->options, delivery->exchange->caller.conventions);
+    if (delivery->sheet->converted != NULL) /* which is read in their place */
+        evbuffer_drain(delivery->bytes, evbuffer_get_length(delivery->bytes));
 }
 
 void delivery_close(struct delivery *delivery)
@@ -82,6 +87,8 @@ void delivery_close(struct delivery *delivery)
 void delivery_end(struct delivery *delivery)
 {
     g_clear_pointer(&delivery->sheet, sheet_free);
+    if (delivery->places > 1)
+        allocator_end_eager_purging();
     shares_give_back(delivery->exchange->ingress->sheets_in_hand,
                      delivery->exchange->caller.station, delivery->places);
 }

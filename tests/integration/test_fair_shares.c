@@ -211,6 +211,7 @@ static void small_bodies_count_for_what_they_become(void **state G_GNUC_UNUSED)
     repeat_in(scene, upload, 900);
 
     assert_neighbour_is_served(scene);
+    assert_problem(ask_in(scene, voucher), 503, "OVERLOADED");
 }
 
 static struct raw *leave_unread(struct scene *scene, struct request request)
