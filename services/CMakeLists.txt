@@ -38,9 +38,8 @@ sanad_embed_sql(sanad_ingress_lib reads ${CMAKE_CURRENT_SOURCE_DIR}/ingress/read
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(sanad_ingress_lib PRIVATE ZLIB::ZLIB)
-set(console ${PROJECT_SOURCE_DIR}/console)
-sanad_embed(sanad_ingress_lib console_files.h CONSOLE
-            ${console}/*.html ${console}/*.js ${console}/*.css ${console}/*.svg)
+include(${PROJECT_SOURCE_DIR}/cmake/EmbedWeb.cmake)
+sanad_embed_web(sanad_ingress_lib)
 
 find_library(PHONENUMBER phonenumber REQUIRED)
 target_link_libraries(sanad_sms_lib PUBLIC ${PHONENUMBER})

@@ -1,17 +1,17 @@
 #include "ingress/console.h"
 
 #include "base/digest.h"
-#include "console_files.h"
+#include "web_files.h"
 
 #include <event2/http.h>
 
 #define ROOT "/console/"
-#define AS_FILE(name, bytes) {name, bytes, sizeof(bytes) - 1},
+#define AS_FILE(name, bytes) {"/" name, bytes, sizeof(bytes) - 1},
 
 static const struct file {
-    const char *name, *bytes;
+    const char *path, *bytes;
     size_t size;
-} files[] = {CONSOLE_FILES(AS_FILE)};
+} files[] = {WEB_FILES(AS_FILE)};
 
 static const char *media_type(const char *name)
 {
@@ -28,7 +28,7 @@ static void send_file(struct exchange *exchange, const struct file *file)
     const char *known =
         evhttp_find_header(evhttp_request_get_input_headers(exchange->request), "If-None-Match");
     bool unchanged = known != NULL && strstr(known, tag) != NULL;
-    exchange_add_header(exchange, "Content-Type", media_type(file->name));
+    exchange_add_header(exchange, "Content-Type", media_type(file->path));
     exchange_add_header(exchange, "ETag", tag);
     exchange_add_header(exchange, "Cache-Control", "no-cache");
     exchange_add_header(exchange, "X-Content-Type-Options", "nosniff");
@@ -49,11 +49,10 @@ bool serve_console(struct exchange *exchange, const char *path)
         exchange_send(exchange, (struct verdict){.status = 302}, "", 0);
         return true;
     }
-    if (!g_str_has_prefix(path, ROOT))
-        return false;
-    const char *name = g_str_equal(path, ROOT) ? "index.html" : path + strlen(ROOT);
+    if (g_str_equal(path, ROOT))
+        path = ROOT "index.html";
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (g_str_equal(files[i].name, name)) {
+        if (g_str_equal(files[i].path, path)) {
             send_file(exchange, &files[i]);
             return true;
         }

@@ -9,7 +9,7 @@ export default [
     rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
   {
-    files: ['console/*.js'],
+    files: ['web/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
       'no-restricted-globals': ['error', { name: 'parseFloat', message: 'Money is a string.' }],
@@ -17,6 +17,15 @@ export default [
         'error',
         ...MARKUP.map((property) => ({ property, message: 'Use dom.js and a class.' })),
         { object: 'crypto', property: 'randomUUID', message: 'Plain HTTP has none: use ids.js.' },
+      ],
+    },
+  },
+  {
+    files: ['web/shared/**/*.js'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: ['../../*'], message: 'Shared code imports from no app.' }] },
       ],
     },
   },

@@ -2,6 +2,10 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
+import { PHRASES } from '../../web/console/phrases.js';
+import { FIELDS } from '../../web/shared/words/fields.js';
+import { LABELS } from '../../web/shared/words/labels.js';
+import { REFUSALS } from '../../web/shared/words/refusals.js';
 import { API } from './station.js';
 /** @import { Locator, Page } from 'playwright-core' */
 
@@ -9,14 +13,10 @@ import { API } from './station.js';
 export const HOST = 'station.test';
 export const PATIENCE_MS = 30_000;
 
-/** @param {string} file */
-async function catalogue(file) {
-  const source = await readFile(new URL(`../../console/${file}`, import.meta.url));
-  return import(`data:text/javascript;base64,${source.toString('base64')}`);
-}
-
-const { PHRASES } = await catalogue('phrases.js');
-const { FIELDS, LABELS, REFUSALS } = await catalogue('labels.js');
+/** @type {Record<string, string[]>} */
+const WORDS = { ...FIELDS, ...REFUSALS, ...PHRASES };
+/** @type {Record<string, Record<string, string[]>>} */
+const SETS = LABELS;
 
 /**
  * @param {() => Promise<unknown>} condition
@@ -71,8 +71,8 @@ export class Manager {
   /** @param {string} name of a phrase, a refusal or a field, or of a label as "set:word" */
   word(name) {
     const [set, member] = name.split(':');
-    const pair = member ? LABELS[set][member] : (PHRASES[name] ?? REFUSALS[name] ?? FIELDS[name]);
-    return /** @type {string} */ (pair[this.language === 'ar' ? 1 : 0]);
+    const pair = member ? SETS[set][member] : WORDS[name];
+    return pair[this.language === 'ar' ? 1 : 0];
   }
 
   async arrive() {

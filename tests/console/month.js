@@ -386,9 +386,36 @@ export const MONTH = {
     await manager.page.locator('.sign-in .warning').waitFor();
   },
 
-  async 'a page that cannot load says so, and the language can change'(manager, station) {
+  async 'words that are newer than the console are shown as they came'(manager, station) {
     await manager.signIn(station.manager.token);
     await manager.reads('addSubscriber');
+    const [{ key }] = (await station.get('/v1/review?status=resolved')).items;
+    for (const operation of ['unknown', 'order.disconnect']) {
+      await manager.page.route('**/v1/review?*', async (route) => {
+        const item = await station.get(`/v1/review/${key}`);
+        const items = [{ ...item, operation, request: {}, resolution: 'escalated' }];
+        await route.fulfill({ json: { items, next_cursor: null } });
+      });
+      await manager.menu('review');
+      const name = operation === 'unknown' ? manager.word('operation:unknown') : operation;
+      await manager.sees(name, manager.row('escalated'));
+      await manager.page.unrouteAll();
+      await manager.menu('subscribers');
+    }
+    const [payment] = (await station.get('/v1/payments')).items;
+    const found = await station.get(`/v1/trace/${payment.id}`);
+    const entries = [{ ...found.entries[0], kind: 'deposit_taken', credit: 'deposits' }];
+    await manager.page.route('**/v1/trace/*', (route) =>
+      route.fulfill({ json: { ...found, entries } }),
+    );
+    await manager.menu('trace');
+    await manager.fill({ id: payment.id });
+    await manager.follow('traceIt');
+    await manager.sees('deposits', manager.row('deposit_taken'));
+    await manager.page.unrouteAll();
+  },
+
+  async 'a page that cannot load says so, and the language can change'(manager) {
     await manager.page.route('**/v1/tariffs?*', (route) => route.abort());
     await manager.menu('tariffs');
     await manager.reads('unreachable');
