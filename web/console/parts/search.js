@@ -34,6 +34,7 @@ export async function subscriberSearch(destination) {
   const { path, query } = here();
   const results = h('div');
   let timer = 0;
+  let ownHash = location.hash;
   const input = h('input', {
     type: 'search',
     name: 'q',
@@ -61,7 +62,10 @@ export async function subscriberSearch(destination) {
     ).catch((error) => notice('danger', messageOf(error)));
     if (q !== input.value.trim()) return; // a later search has overtaken this one
     fill(results, list);
-    if (results.isConnected) history.replaceState(null, '', `#${address(path, { q })}`);
+    // A match may just have been opened: the address changes before this page is taken away.
+    if (!results.isConnected || location.hash !== ownHash) return;
+    history.replaceState(null, '', `#${address(path, { q })}`);
+    ownHash = location.hash;
   }
 
   /**
