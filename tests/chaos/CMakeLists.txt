@@ -10,7 +10,8 @@ add_executable(broken-payment broken_worker.c ${PROJECT_SOURCE_DIR}/services/pay
 target_link_libraries(broken-payment PRIVATE sanad_payment_rules)
 target_link_options(broken-payment PRIVATE -Wl,--wrap=batch_apply)
 
-file(GLOB driver CONFIGURE_DEPENDS driver/*.c ../integration/test_providers/fake*.c)
+file(GLOB driver CONFIGURE_DEPENDS driver/*.c driver/misbehaviour/*.c
+     ../integration/test_providers/fake*.c)
 add_executable(chaos-driver ${driver})
 target_link_libraries(chaos-driver PRIVATE sanad_test_support)
 add_dependencies(chaos-driver chaos-checker broken-payment sanad sanad-ingress sanad-billing

@@ -15,8 +15,19 @@ struct client client_new(const char *station_id, const char *token, uint32_t see
                            .authorization = text("Authorization: Bearer %s", token),
                            .web = web_new(),
                            .luck = g_rand_new_with_seed(seed),
+                           .tally = &tally,
+                           .minor_units = 100,
                            .ingress = home,
                            .home = home};
+}
+
+struct client client_another(const struct client *client)
+{
+    struct client another = *client;
+    another.web = web_new();
+    another.luck = g_rand_new_with_seed(g_rand_int(client->luck));
+    another.ingress = another.home = g_rand_int_range(another.luck, 0, COPIES);
+    return another;
 }
 
 void client_clear(struct client *client)
@@ -53,6 +64,11 @@ void set_body(struct operation *operation, const char *body, ...)
     g_vsnprintf(operation->body, sizeof operation->body, body, arguments);
     va_end(arguments);
     g_strdelimit(operation->body, "'", '"');
+}
+
+static const char *body_of(const struct operation *operation)
+{
+    return operation->long_body != NULL ? operation->long_body : operation->body;
 }
 
 const char *member_text(const json_t *object, const char *name)
@@ -104,14 +120,15 @@ static void hear(const struct client *client, struct operation *operation, int s
     g_autofree char *spelling = json_dumps(body, JSON_COMPACT | JSON_SORT_KEYS);
     evidence_add(HISTORY, "%.3f\t%s\t%s\t%s\t%s\t%" PRId64 "\t%s\t%d\t%s\t%u", now_s(),
                  client->station_id, operation->key.text, operation->kind,
-                 operation->subscriber.text, operation->amount * 100, operation->meant, status,
-                 code, spelling == NULL ? 0 : g_str_hash(spelling));
+                 operation->subscriber.text, operation->amount * client->minor_units,
+                 operation->meant, status, code, spelling == NULL ? 0 : g_str_hash(spelling));
 
     operation->accepted |= status == 202;
     operation->settled = status == 201 || g_str_equal(member_text(body, "action"), "stop");
-    tally.settled += operation->settled;
-    tally.unanswered += !operation->settled && !operation->accepted;
-    tally.surprises += operation->settled && !g_str_equal(code, operation->meant);
+    client->tally->settled += operation->settled;
+    client->tally->unanswered += !operation->settled && !operation->accepted;
+    client->tally->turned_away += status == 429 || g_str_equal(code, "OVERLOADED");
+    client->tally->surprises += operation->settled && !g_str_equal(code, operation->meant);
 }
 
 static void send_until_taken(struct client *client, struct operation *operation,
@@ -121,7 +138,7 @@ static void send_until_taken(struct client *client, struct operation *operation,
     for (;; back_off(client)) {
         json_auto_t *body = NULL;
         int status = exchange(client, operation->path, (const char *[]){key, preference},
-                              operation->body, &body);
+                              body_of(operation), &body);
         hear(client, operation, status, body);
         if (operation->settled || operation->accepted)
             return;
@@ -149,25 +166,31 @@ void client_follow(struct client *client, struct operation *operation)
     }
 }
 
+char *upload_body(const struct operation *operations, size_t count)
+{
+    GString *upload = g_string_new("{\"operations\":[");
+    const char *comma = "";
+    for (const struct operation *each = operations; each < operations + count; each++)
+        if (!each->settled) {
+            g_string_append_printf(upload, "%s{\"key\":\"%s\",\"path\":\"%s\",\"body\":%s}", comma,
+                                   each->key.text, each->path, body_of(each));
+            comma = ",";
+        }
+    return g_string_free(g_string_append(upload, "]}"), FALSE);
+}
+
 /* Returns whether all now have their final answers. */
 static bool upload_unsettled(struct client *client, struct operation *operations, size_t count)
 {
-    g_autoptr(GPtrArray) sent = g_ptr_array_new();
-    g_autoptr(GString) upload = g_string_new("{\"operations\":[");
-    for (struct operation *each = operations; each < operations + count; each++)
-        if (!each->settled) {
-            g_string_append_printf(upload, "%s{\"key\":\"%s\",\"path\":\"%s\",\"body\":%s}",
-                                   sent->len > 0 ? "," : "", each->key.text, each->path,
-                                   each->body);
-            g_ptr_array_add(sent, each);
-        }
+    g_autofree char *body = upload_body(operations, count);
     json_auto_t *answer = NULL;
-    int status = exchange(client, "/v1/sync", (const char *[]){WAIT, NULL},
-                          g_string_append(upload, "]}")->str, &answer);
+    int status = exchange(client, "/v1/sync", (const char *[]){WAIT, NULL}, body, &answer);
     bool all_settled = true;
-    for (unsigned i = 0; i < sent->len; i++) {
-        struct operation *operation = sent->pdata[i];
-        const json_t *result = json_array_get(json_object_get(answer, "results"), i);
+    size_t sent = 0;
+    for (struct operation *operation = operations; operation < operations + count; operation++) {
+        if (operation->settled)
+            continue;
+        const json_t *result = json_array_get(json_object_get(answer, "results"), sent++);
         if (result != NULL)
             hear(client, operation, status_in(result), json_object_get(result, "body"));
         else

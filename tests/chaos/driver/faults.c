@@ -2,8 +2,10 @@
 
 #include "brokers.h"
 #include "commands.pb-c.h"
+#include "database.h"
 #include "fleet.h"
 #include "network.h"
+#include "town.h"
 #include "waiting.h"
 
 enum {
@@ -77,6 +79,21 @@ static void drop_commits(G_GNUC_UNUSED const struct blow *blow)
     network_drop_commits(COMMITS_DROPPED);
 }
 
+static void forbid_writes(G_GNUC_UNUSED const struct blow *blow)
+{
+    database_execute("ALTER SYSTEM SET default_transaction_read_only = on");
+    database_execute("SELECT pg_reload_conf()");
+    network_cut(POSTGRES); /* so that the reads need new sessions */
+    for (int copy = 0; copy < COPIES; copy++)
+        town_await_reads(port_at(PORT_API_PROXY, copy));
+}
+
+static void allow_writes(G_GNUC_UNUSED const struct blow *blow)
+{
+    database_execute("ALTER SYSTEM RESET default_transaction_read_only");
+    database_execute("SELECT pg_reload_conf()");
+}
+
 static void rewind_offsets(const struct blow *blow)
 {
     fleet_stop_service(blow->service);
@@ -115,6 +132,7 @@ const struct fault faults[] = {
     {"kill -9", ON(POSTGRES), .strike = kill_victim, .mend = start_victim},
     {"kill -9 of a backend", ON(POSTGRES), .strike = kill_a_backend},
     {"SIGSTOP for 4 s", ON(POSTGRES), freeze_victim, thaw_victim, .least_s = 4},
+    {"read-only for 2 s", ON(POSTGRES), forbid_writes, allow_writes, .least_s = 2},
     {"COMMIT's reply dropped", ON(POSTGRES), .strike = drop_commits},
     {"connections cut", ON(POSTGRES) | ON(KAFKA) | ON(INGRESS), .strike = cut_connections},
     {"graceful restart", OURS, stop_victim, start_victim, .outlived = false},

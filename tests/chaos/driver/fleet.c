@@ -3,6 +3,7 @@
 #include "brokers.h"
 #include "integration/test_providers/fake.h"
 #include "network.h"
+#include "peaks.h"
 #include "support/harness.h"
 #include "support/receiver.h"
 #include "waiting.h"
@@ -13,6 +14,7 @@ enum {
 };
 
 static struct process processes[SERVICES][MOST_COPIES];
+static atomic_bool hold_allowed;
 
 struct process *fleet_process(enum service service, int copy)
 {
@@ -104,14 +106,23 @@ static bool postgres_is_ready(void)
     return PQping(where) == PQPING_OK;
 }
 
+void fleet_allow_a_hold(bool allowed)
+{
+    hold_allowed = allowed;
+}
+
 static void refuse_halted(const struct process *process, const char *metrics)
 {
-    static const char *const alarms[] = {"\nsanad_halted ", "\nsanad_database_rewound ",
-                                         "\nsanad_stations_held "};
+    const struct {
+        const char *name;
+        int most;
+    } alarms[] = {{"\nsanad_halted ", 0},
+                  {"\nsanad_database_rewound ", 0},
+                  {"\nsanad_stations_held ", hold_allowed && process->service == PAYMENT}};
     for (size_t i = 0; i < G_N_ELEMENTS(alarms); i++) {
-        const char *line = strstr(metrics, alarms[i]);
-        if (line != NULL && line[strlen(alarms[i])] != '0')
-            give_up("%s has raised %s", process->name, alarms[i] + 1);
+        const char *line = strstr(metrics, alarms[i].name);
+        if (line != NULL && g_ascii_strtod(line + strlen(alarms[i].name), NULL) > alarms[i].most)
+            give_up("%s has raised %s", process->name, alarms[i].name + 1);
     }
 }
 
@@ -141,6 +152,14 @@ void fleet_check(void)
     for (enum service service = 0; service < SERVICES; service++)
         for (int copy = 0; copy < MOST_COPIES; copy++)
             process_check(&processes[service][copy]);
+}
+
+void fleet_check_memory(void)
+{
+    for (enum service service = 0; service < SERVICES; service++)
+        for (int copy = 0; copy < MOST_COPIES; copy++)
+            peaks_note(&processes[service][copy]);
+    peaks_check();
 }
 
 void fleet_start_service(enum service service)

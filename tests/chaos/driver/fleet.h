@@ -18,5 +18,9 @@ void fleet_replace_program(enum service service, const char *program);
 
 /* Waits for each running copy. Gives up if one reports that it has halted. */
 void fleet_await_ready(enum service service);
+/* Whether a payment worker may report that it holds one station. */
+void fleet_allow_a_hold(bool allowed);
+/* Prints the most memory that each service has had so far, and gives up if that is too much. */
+void fleet_check_memory(void);
 /* Gives up if any process has ended by itself. */
 void fleet_check(void);

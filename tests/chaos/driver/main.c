@@ -5,6 +5,7 @@
 #include "fleet.h"
 #include "forgeries.h"
 #include "integration/test_providers/fake.h"
+#include "misbehaviour/misbehaviour.h"
 #include "network.h"
 #include "progress.h"
 #include "town.h"
@@ -24,9 +25,12 @@ static void nothing_is_lost_or_doubled(void **state G_GNUC_UNUSED)
 {
     double began_s = now_s();
     town_wake(campaign.seed, true);
+    misbehaviour_start(campaign.seed + 1);
     int faults = campaign_wage(campaign);
+    misbehaviour_stop();
     town_rest();
     await_quiet();
+    assert_only_it_was_held();
     for (enum service service = 0; service < SERVICES; service++)
         fleet_await_ready(service);
     if (campaign.timed)
@@ -35,12 +39,14 @@ static void nothing_is_lost_or_doubled(void **state G_GNUC_UNUSED)
            " final answers, and %" PRId64 " others or none\n",
            seed, faults, (int64_t)tally.operations, now_s() - began_s, (int64_t)tally.settled,
            (int64_t)tally.unanswered);
+    fleet_check_memory();
 
     town_testify();
     const struct output *verdict = evidence_check();
     printf("%s%s", verdict->out, verdict->err);
     assert_int_equal(verdict->status, 0);
     assert_int_equal(tally.surprises, 0);
+    assert_int_equal(tally.turned_away, 0);
     assert_that(strstr(verdict->out, ": 0\n") == NULL, "some rule had nothing to judge");
     assert_that(faults >= campaign.faults && tally.operations >= campaign.operations,
                 "time ran out before there were as many faults and operations as asked for");
@@ -93,7 +99,7 @@ static int set_up(void **state G_GNUC_UNUSED)
     g_setenv("SANAD_LOCAL_PORT", text("%d", first_port), TRUE);
     evidence_open();
     fleet_start();
-    town_found();
+    misbehaviour_prepare(town_found());
     return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "peaks.h"
 #include "waiting.h"
 
 #include <fcntl.h>
@@ -74,6 +75,7 @@ static void doom(struct process *process, int signal)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     g_assert(process->pid > 0);
+    peaks_note(process);
     process->doomed = true;
     kill(process->pid, signal);
 }

@@ -1,10 +1,9 @@
 #include "progress.h"
 
 #include "brokers.h"
+#include "database.h"
 #include "town.h"
 #include "waiting.h"
-
-#include <libpq-fe.h>
 
 #define WORK_ARISES_S 0.5
 
@@ -20,9 +19,6 @@ static const char *const arrears[SERVICES] = {
 };
 static const char retries[] = "SELECT FROM webhook_retries WHERE $1::float8 > 0";
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGconn, PQfinish)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
-
 static bool finds_nothing(PGconn *session, const char *query, const char *time)
 {
     if (PQstatus(session) != CONNECTION_OK)
@@ -33,7 +29,7 @@ static bool finds_nothing(PGconn *session, const char *query, const char *time)
 
 static void await_nothing(const char *query, double before_s)
 {
-    g_autoptr(PGconn) session = PQconnectdb(g_getenv("SANAD_DATABASE_URL"));
+    g_autoptr(PGconn) session = database_connect();
     g_autofree char *time = g_strdup_printf("%.3f", before_s);
     AWAIT(finds_nothing(session, query, time), "there was no row in: %s\n%s", query,
           PQerrorMessage(session));

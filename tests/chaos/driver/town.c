@@ -80,13 +80,23 @@ static struct branch new_branch(void)
     return branch;
 }
 
-void town_found(void)
+unsigned partition_bit(const struct bookmark *commands, const struct station *station)
 {
+    return 1U << await_records(commands, station->id, 1).at[0].partition;
+}
+
+unsigned town_found(void)
+{
+    const struct bookmark *commands = bookmark(commands_topic("billing"));
+    unsigned partitions = 0;
     receiver = new_receiver();
     for (enum fake fake = 0; fake < FAKES; fake++)
         fake_start(fake, port_at(PORT_PROVIDERS, (int)fake));
-    for (int i = 0; i < STATIONS; i++)
+    for (int i = 0; i < STATIONS; i++) {
         branches[i] = new_branch();
+        partitions |= partition_bit(commands, branches[i].station);
+    }
+    return partitions;
 }
 
 /* Nobody asks after the stray payment, so only the checker can miss it. */
@@ -202,6 +212,19 @@ bool town_is_served(enum service service, double since_s)
             return false;
     }
     return true;
+}
+
+void town_await_reads(int port)
+{
+    static const char *const paths[] = {"/v1/subscribers?limit=5", "/v1/reports/collections"};
+    g_autoptr(Web) web = web_new();
+    for (const struct branch *branch = branches; branch < branches + STATIONS; branch++) {
+        g_autofree char *authorization =
+            g_strconcat("Authorization: Bearer ", branch->station->manager->token, NULL);
+        for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+            AWAIT(web_ask(web, port, paths[i], (const char *[]){authorization, NULL}, NULL) == 200,
+                  "another station could read %s: %.300s", paths[i], web->body->str);
+    }
 }
 
 void town_rest(void)

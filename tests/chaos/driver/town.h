@@ -7,7 +7,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-void town_found(void);
+struct bookmark;
+struct station;
+
+/* Returns the partitions that its stations use, as a bit each. */
+unsigned town_found(void);
+/* That of a station which has sent a command since the bookmark. */
+unsigned partition_bit(const struct bookmark *commands, const struct station *station);
 
 /* Sets the phones to work, each on a thread of its own, with new subscribers. Bulk uploads and
  * providers' payments come only with `everyone`. */
@@ -19,6 +25,9 @@ void town_stir(void);
 /* From any thread: whether every station has had an outcome for a request that was begun after that
  * time: for BILLING an invoice, for PAYMENT a payment, and for any other service both. */
 bool town_is_served(enum service service, double since_s);
+/* From any thread: waits until the ingress at this port has answered a read and a report of each
+ * station, each within five seconds. */
+void town_await_reads(int port);
 /* Returns once each has finished what it began. */
 void town_rest(void);
 

@@ -18,6 +18,11 @@ struct web *web_new(void)
     return web;
 }
 
+void web_be_patient(struct web *web)
+{
+    curl_easy_setopt(web->curl, CURLOPT_TIMEOUT, 60L);
+}
+
 void web_free(struct web *web)
 {
     curl_easy_cleanup(web->curl);
