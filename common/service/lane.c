@@ -21,10 +21,11 @@ struct lane {
 /* NULL once the lane is closing and has no more for this thread. */
 static struct errand *await_errand(struct lane *lane, int32_t *station)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lane->lock);
     struct errand *errand = NULL;
+    g_mutex_lock(&lane->lock);
     while ((errand = fair_queue_start(lane->waiting, station)) == NULL && !lane->closing)
         g_cond_wait(&lane->changed, &lane->lock);
+    g_mutex_unlock(&lane->lock);
     return errand;
 }
 
@@ -121,8 +122,10 @@ void lane_submit(struct lane *lane, struct errand *errand)
 
 bool lane_has_room(struct lane *lane, int32_t station, size_t most)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lane->lock);
-    return share_has_room(fair_queue_load(lane->waiting, station), lane->load, most);
+    g_mutex_lock(&lane->lock);
+    size_t held = fair_queue_load(lane->waiting, station);
+    g_mutex_unlock(&lane->lock);
+    return share_has_room(held, lane->load, most);
 }
 
 size_t lane_load(const struct lane *lane)
