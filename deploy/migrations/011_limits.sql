@@ -162,7 +162,7 @@ CREATE INDEX devices_in_use ON devices (station, member_id) WHERE state <> 'revo
 
 -- Search -----------------------------------------------------------------------------------------
 
--- Text as it is compared: the SQL copy of domain/core/search.c. Decomposing parts a hamza or an
+-- Text as it is compared: the SQL copy of domain/core/folding.c. Decomposing parts a hamza or an
 -- accent from its letter; those marks go, with vowel signs, tatweel, direction marks and the
 -- punctuation of phone numbers. Letters that are written for one another become one. A hamza before
 -- waw or yeh has several spellings (رءوف, رئوف, رؤوف), so it is first seated on that letter.
@@ -170,10 +170,11 @@ CREATE OR REPLACE FUNCTION search_key(words text) RETURNS text
     LANGUAGE sql IMMUTABLE PARALLEL SAFE COST 100
     RETURN btrim(regexp_replace(regexp_replace(
         translate(
-            regexp_replace(replace(lower(normalize(words, NFKD)), U&'\064a\0654\0648', 'وو'),
-                '[\u0300-\u036f\u0610-\u061a\u061c\u0640\u064b-\u065f\u0670\u06d6-\u06ed'
-                '\u200b-\u200f\u202a-\u202e\u2066-\u2069+()-]', '', 'g'),
-            'ةىیکٱ٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹', 'هييكا01234567890123456789'),
+            replace(regexp_replace(lower(normalize(words, NFKD)),
+                        '[\u0300-\u036f\u0610-\u061a\u061c\u0640\u064b-\u0653\u0655-\u065f\u0670'
+                        '\u06d6-\u06ed\u200b-\u200f\u202a-\u202e\u2066-\u2069+()-]', '', 'g'),
+                    U&'\064a\0654\0648', U&'\0648\0648'),
+            'ةىیکٱ٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹' || U&'\0654', 'هييكا01234567890123456789'),
         '(?<!\u0627)\u0621([\u0648\u064a])', '\1\1', 'g'), '  +', ' ', 'g'));
 
 -- Decomposing makes up to 18 characters of one, and the index has a term for each. So a key is cut
