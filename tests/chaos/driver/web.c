@@ -12,15 +12,15 @@ struct web *web_new(void)
     *web = (struct web){.curl = curl_easy_init(), .body = g_string_new("")};
     curl_easy_setopt(web->curl, CURLOPT_PROXY, "");
     curl_easy_setopt(web->curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(web->curl, CURLOPT_TIMEOUT, 5L);
+    web_set_patient(web, false);
     curl_easy_setopt(web->curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(web->curl, CURLOPT_WRITEDATA, web->body);
     return web;
 }
 
-void web_be_patient(struct web *web)
+void web_set_patient(struct web *web, bool patient)
 {
-    curl_easy_setopt(web->curl, CURLOPT_TIMEOUT, 60L);
+    curl_easy_setopt(web->curl, CURLOPT_TIMEOUT, patient ? 60L : 5L);
 }
 
 void web_free(struct web *web)

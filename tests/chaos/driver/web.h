@@ -3,6 +3,7 @@
 
 #include <curl/curl.h>
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct web {
     CURL *curl;
@@ -12,8 +13,8 @@ typedef struct web {
 
 struct web *web_new(void);
 void web_free(struct web *web);
-/* For answers that take long to make: it then waits a minute. */
-void web_be_patient(struct web *web);
+/* For answers that take long to make: a patient one waits a minute. */
+void web_set_patient(struct web *web, bool patient);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Web, web_free)
 
 /* Asks a port on loopback, by POST if there is a body. `headers` ends at its first NULL, or is

@@ -47,6 +47,8 @@ struct operation *new_vouchers(struct offender *offender, int amount, size_t cou
 struct operation new_adjustment(struct client *client, struct uuid subscriber, const char *kind,
                                 int64_t amount, const char *date);
 void upload_in_parts(struct client *client, struct operation *operations, size_t count);
+/* As `client_ask`, for a read that may take long. */
+json_t *ask_patiently(struct client *client, const char *path);
 /* Asks until it is answered 200. The caller owns the answer. */
 json_t *read_json(struct client *client, const char *path, ...) G_GNUC_PRINTF(2, 3);
 void expect_text(const json_t *object, const char *name, const char *expected);

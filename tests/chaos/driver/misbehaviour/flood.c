@@ -23,7 +23,7 @@ static void *repeat_request(void *pointer)
     const char *path = flood->plan.paths[choice];
     const char *const headers[] = {flood->authorization, flood->plan.header, NULL};
     g_autoptr(Web) web = web_new();
-    web_be_patient(web);
+    web_set_patient(web, true);
     for (; !flood->stopping; pause_s(flood->plan.rest_s)) {
         int status = web_ask(web, flood->port, path, headers, flood->plan.body);
         if (status != 0 && status != 200 && status != 429 && status != 503)

@@ -129,8 +129,8 @@ static void build_overflow(struct client *client)
 
 static bool journal_is_exported(struct client *client)
 {
-    json_decref(client_ask(
-        client, "/v1/reports/journal?format=hledger&from=2021-01-01&until=2021-01-02", NULL, NULL));
+    json_decref(ask_patiently(
+        client, "/v1/reports/journal?format=hledger&from=2021-01-01&until=2021-01-02"));
     return strstr(client->web->body->str, "  9299999999990700.000 KWD\n") != NULL;
 }
 

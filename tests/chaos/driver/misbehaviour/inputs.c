@@ -71,18 +71,19 @@ static char *random_text(GRand *luck, struct script script, int length)
     return g_string_free(letters, FALSE);
 }
 
-/* With every field full. */
-static struct uuid add_subscriber_in(struct client *client, struct script script)
+/* With every field full. `bodies` takes its body. */
+static struct operation new_subscriber_in(struct client *client, struct script script,
+                                          GPtrArray *bodies)
 {
     g_autofree char *name = random_text(client->luck, script, 200);
     g_autofree char *phone = random_text(client->luck, script, 40);
     g_autofree char *number = random_text(client->luck, script, 64);
-    g_autofree char *body = g_strdup_printf(
-        "{\"name\":\"%s\",\"phone\":\"%s\",\"account_number\":\"%s\"}", name, phone, number);
+    char *body = g_strdup_printf("{\"name\":\"%s\",\"phone\":\"%s\",\"account_number\":\"%s\"}",
+                                 name, phone, number);
+    g_ptr_array_add(bodies, body);
     struct operation operation = new_operation(client, "subscriber", "/v1/subscribers");
     operation.long_body = body;
-    client_send(client, &operation);
-    return operation.key;
+    return operation;
 }
 
 static int64_t search_index_bytes(void)
@@ -92,9 +93,12 @@ static int64_t search_index_bytes(void)
 
 void add_names_that_expand(struct offender *offender)
 {
-    int64_t before = search_index_bytes();
+    g_autoptr(GPtrArray) bodies = g_ptr_array_new_with_free_func(g_free);
+    struct operation subscribers[EXPANDING_SUBSCRIBERS];
     for (int i = 0; i < EXPANDING_SUBSCRIBERS; i++)
-        add_subscriber_in(&offender->client, squared_words);
+        subscribers[i] = new_subscriber_in(&offender->client, squared_words, bodies);
+    int64_t before = search_index_bytes();
+    client_upload(&offender->client, subscribers, EXPANDING_SUBSCRIBERS);
     int64_t growth = search_index_bytes() - before;
     if (growth > MOST_INDEX_GROWTH)
         give_up("%d subscribers added %" PRId64 " bytes to the search index", EXPANDING_SUBSCRIBERS,
@@ -105,10 +109,12 @@ void add_names_that_expand(struct offender *offender)
 void ask_for_large_answers(struct offender *offender)
 {
     struct client *client = &offender->client;
-    struct uuid subscriber = add_subscriber_in(client, four_byte_letters);
+    g_autoptr(GPtrArray) bodies = g_ptr_array_new_with_free_func(g_free);
+    struct operation subscriber = new_subscriber_in(client, four_byte_letters, bodies);
+    client_send(client, &subscriber);
     g_autofree struct operation *changes = g_new(struct operation, LARGE_ANSWERS);
     for (int i = 0; i < LARGE_ANSWERS; i++) {
-        changes[i] = new_operation(client, "change", "/v1/subscribers/%s/%s", subscriber.text,
+        changes[i] = new_operation(client, "change", "/v1/subscribers/%s/%s", subscriber.key.text,
                                    i % 2 == 0 ? "archive" : "restore");
         set_body(&changes[i], "{}");
     }

@@ -44,6 +44,14 @@ void upload_in_parts(struct client *client, struct operation *operations, size_t
         client_upload(client, operations + sent, MIN(count - sent, FULL_UPLOAD));
 }
 
+json_t *ask_patiently(struct client *client, const char *path)
+{
+    web_set_patient(client->web, true);
+    json_t *answer = client_ask(client, path, NULL, NULL);
+    web_set_patient(client->web, false);
+    return answer;
+}
+
 json_t *read_json(struct client *client, const char *path, ...)
 {
     va_list arguments;
@@ -51,7 +59,7 @@ json_t *read_json(struct client *client, const char *path, ...)
     g_autofree char *whole = g_strdup_vprintf(path, arguments);
     va_end(arguments);
     json_t *answer = NULL;
-    AWAIT((answer = client_ask(client, whole, NULL, NULL)) != NULL, "%s was read: %.300s", whole,
+    AWAIT((answer = ask_patiently(client, whole)) != NULL, "%s was read: %.300s", whole,
           client->web->body->str);
     return answer;
 }

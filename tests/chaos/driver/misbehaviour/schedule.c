@@ -105,7 +105,6 @@ void schedule_start(const struct station *station, uint32_t seed)
             client_new(station->id, station->manager->token, g_rand_int(seeds), (int)i % COPIES);
         client.minor_units = FILS;
         client.tally = &own_tally;
-        web_be_patient(client.web);
         actor->offender = (struct offender){.station = station, .client = client};
         actor->current = actor->acts;
         actor->current_since_s = now_s();
