@@ -23,6 +23,7 @@ struct card {
 
 static struct campaign plan;
 static GPtrArray *cards;
+static _Atomic double latest_fault_s;
 static GThreadPool *saboteurs; /* never freed: their children would die with them */
 
 static bool is_store(enum service service)
@@ -78,6 +79,7 @@ static void play(void *pointer, G_GNUC_UNUSED void *unused)
     pause_s(g_rand_double_range(blow->luck, 0, 0.05));
 
     double struck_s = now_s();
+    latest_fault_s = struck_s;
     fault->strike(blow);
     if (fault->outlived)
         await_progress(blow->service);
@@ -178,6 +180,11 @@ int campaign_wage(struct campaign campaign)
         for (const struct card *card = cards->pdata[i]; card->underway; pause_s(0.05))
             fleet_check();
     return dealt;
+}
+
+double campaign_latest_fault_s(void)
+{
+    return latest_fault_s;
 }
 
 static int compare_times(const void *one, const void *other)

@@ -1,6 +1,8 @@
 /* Deals the faults out while the phones work, and times each recovery. */
 #pragma once
 
+#include "waiting.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -16,5 +18,11 @@ struct campaign {
 
 /* Returns how many faults it dealt, with all of them mended. */
 int campaign_wage(struct campaign campaign);
+/* From any thread: when the latest fault was struck. */
+double campaign_latest_fault_s(void);
+/* As AWAIT, for what any fault may send back to its start: the time runs from the latest fault. */
+#define AWAIT_BETWEEN_FAULTS(condition, ...)      \
+    for (double since_s = now_s(); !(condition);) \
+    keep_waiting(MAX(since_s, campaign_latest_fault_s()), __VA_ARGS__)
 /* A Markdown table of the recoveries. */
 void campaign_report(void);

@@ -1,4 +1,5 @@
 /* The station cannot go on, and its phones keep sending. */
+#include "../campaign.h"
 #include "../database.h"
 #include "../progress.h"
 #include "../waiting.h"
@@ -149,5 +150,6 @@ static bool others_are_served_while_locked(struct offender *offender)
 
 void upload_copies_while_locked(struct offender *offender)
 {
-    AWAIT(others_are_served_while_locked(offender), "the others were served during a lock");
+    AWAIT_BETWEEN_FAULTS(others_are_served_while_locked(offender),
+                         "the others were served during a lock");
 }

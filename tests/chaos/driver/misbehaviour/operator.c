@@ -1,5 +1,6 @@
 #include "operator.h"
 
+#include "../campaign.h"
 #include "../database.h"
 #include "../waiting.h"
 
@@ -53,9 +54,9 @@ void operator_await_hold(const char *station_id, struct uuid key, const char *ca
 {
     const char *const arguments[] = {"sanad", "status", "--json", NULL};
     struct printed printed = {0};
-    AWAIT(!succeeds(arguments, &printed) && shows_hold(printed.out, station_id, key, cause),
-          "sanad status showed %s held by \"%s\":\n%s%s", key.text, cause, printed.out,
-          printed.err);
+    AWAIT_BETWEEN_FAULTS(
+        !succeeds(arguments, &printed) && shows_hold(printed.out, station_id, key, cause),
+        "sanad status showed %s held by \"%s\":\n%s%s", key.text, cause, printed.out, printed.err);
     printed_clear(&printed);
 }
 

@@ -1,5 +1,6 @@
 #include "schedule.h"
 
+#include "../campaign.h"
 #include "../fleet.h"
 #include "../waiting.h"
 #include "acts.h"
@@ -7,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-/* Several waits, each of which has its own limit, and the faults' recoveries between them. */
+/* Once the faults have ended. An act is several waits, each of which has its own limit. */
 #define LONGEST_ACT_S 400.0
 /* After the first round, so that a long run's other stations have most of the machine. */
 #define BETWEEN_LATER_ACTS_S 10.0
@@ -118,7 +119,7 @@ void schedule_stop(void)
     for (struct actor *actor = actors; actor < actors + G_N_ELEMENTS(actors); actor++) {
         for (; !actor->stopped; pause_s(0.05)) {
             fleet_check();
-            if (now_s() - actor->current_since_s > LONGEST_ACT_S)
+            if (now_s() - MAX(actor->current_since_s, campaign_latest_fault_s()) > LONGEST_ACT_S)
                 give_up("waited %.0f s in vain for the end of: %s", LONGEST_ACT_S,
                         actor->current->name);
         }
