@@ -45,6 +45,7 @@ endfunction()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
 add_subdirectory(proto)
+add_subdirectory(domain/core)
 add_subdirectory(common)
 add_subdirectory(services)
 add_subdirectory(deploy)
