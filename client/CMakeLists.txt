@@ -16,6 +16,10 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra)
 endif()
 
+if(NOT TARGET sanad_core)
+  add_subdirectory(../domain/core core)
+endif()
+
 set(OUTBOX_MODULES sqlite3>=3.38 jansson>=2.11 libcrypto)
 file(GLOB sources CONFIGURE_DEPENDS outbox/*.c)
 if(SANAD_OUTBOX_CURL)
@@ -31,14 +35,16 @@ file(GLOB statements CONFIGURE_DEPENDS outbox/sql/*.sql)
 set(embedded ${PROJECT_BINARY_DIR}/generated/outbox.sql.h)
 add_custom_command(OUTPUT ${embedded} DEPENDS ${statements} VERBATIM
   COMMAND ${CMAKE_COMMAND} "-DFILES=${statements}" -DOUTPUT=${embedded} -DPREFIX=SQL
-          -DPREFIX=SQL -P ${PROJECT_SOURCE_DIR}/../cmake/EmbedFiles.cmake)
+          -P ${PROJECT_SOURCE_DIR}/../cmake/EmbedFiles.cmake)
 
 set(BUILD_SHARED_LIBS ${SANAD_OUTBOX_SHARED})
-add_library(sanad-outbox ${sources} ${embedded})
+# The core's objects go inside, so that an app links one library, static or shared.
+add_library(sanad-outbox ${sources} ${embedded} $<TARGET_OBJECTS:sanad_core>)
 add_library(sanad::outbox ALIAS sanad-outbox)
 set_target_properties(sanad-outbox PROPERTIES EXPORT_NAME outbox VERSION ${PROJECT_VERSION}
                       SOVERSION 0 C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-target_include_directories(sanad-outbox PRIVATE ${PROJECT_SOURCE_DIR}
+target_include_directories(sanad-outbox
+  PRIVATE ${PROJECT_SOURCE_DIR} $<TARGET_PROPERTY:sanad_core,INTERFACE_INCLUDE_DIRECTORIES>
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_include_directories(sanad-outbox SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
@@ -46,9 +52,9 @@ target_link_libraries(sanad-outbox PRIVATE PkgConfig::SANAD_OUTBOX_NEEDS)
 
 if(SANAD_OUTBOX_CURL)
   file(GLOB sources CONFIGURE_DEPENDS phone/*.c)
-  add_executable(sanad-phone ${sources} outbox/spelling.c)
+  add_executable(sanad-phone ${sources})
   target_include_directories(sanad-phone PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(sanad-phone PRIVATE sanad::outbox PkgConfig::SANAD_OUTBOX_NEEDS)
+  target_link_libraries(sanad-phone PRIVATE sanad::outbox sanad_core PkgConfig::SANAD_OUTBOX_NEEDS)
   set_target_properties(sanad-phone PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
   install(TARGETS sanad-phone)
 endif()

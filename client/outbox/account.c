@@ -1,5 +1,6 @@
 #include "outbox/account.h"
 
+#include "core/cycles.h"
 #include "outbox.sql.h"
 #include "outbox/amounts.h"
 #include "outbox/estimate.h"
@@ -8,12 +9,17 @@
 
 #include <fnmatch.h>
 
+enum {
+    USUAL_CURRENCY_DIGITS = 2 /* for showing balances until the station is known */
+};
+
 /* The account as far as the operations have been counted. */
 struct tally {
     sanad_outbox *outbox;
     json_t *account;
-    json_t *cycles; /* what each meter has used of its latest cycle */
-    struct terms terms;
+    json_t *cycles; /* what each meter has used of its latest cycle, and of any that it enters */
+    enum billing_cycle cycle;
+    int currency_digits;
     bool estimated;
 };
 
@@ -27,7 +33,7 @@ struct step {
 
 static int64_t money_in(const struct tally *tally, const json_t *object, const char *name)
 {
-    return amount_or(object, name, tally->terms.currency_digits, 0);
+    return amount_or(object, name, tally->currency_digits, 0);
 }
 
 static json_t *meter_called(const struct tally *tally, const char *id)
@@ -71,7 +77,7 @@ static json_t *install_meter(struct tally *tally, const struct step *step, int64
 
 static bool count_meter(struct tally *tally, struct step *step)
 {
-    return install_meter(tally, step, amount_unit(READING_SCALE), 0) != NULL;
+    return install_meter(tally, step, power_of_ten(READING_SCALE), 0) != NULL;
 }
 
 static bool count_replacement(struct tally *tally, struct step *step)
@@ -81,23 +87,34 @@ static bool count_replacement(struct tally *tally, struct step *step)
     if (old == NULL || !estimate_consumption(old, step->request, "final_reading", &unbilled))
         return false;
     json_object_set_new(old, "in_service", json_false());
-    json_object_set_new(element_with(tally->cycles, "meter_id", step->target), "meter_id",
-                        json_string(step->key));
+    for (size_t i = 0; i < json_array_size(tally->cycles); i++) {
+        json_t *cycle = json_array_get(tally->cycles, i);
+        if (same_text(text_in(cycle, "meter_id"), step->target))
+            json_object_set_new(cycle, "meter_id", json_string(step->key));
+    }
     return install_meter(tally, step, amount_or(old, "multiplier", READING_SCALE, 0), unbilled);
 }
 
-/* The meter's entry in `cycles`, begun afresh if `read_at` lies in another cycle. */
+/* Without a time, the present cycle. */
+static int64_t cycle_of(const struct tally *tally, const char *time)
+{
+    json_auto_t *day =
+        STORE_ASK(tally->outbox, SQL_STATION_DAY, TEXT(time), NUMBER(now_ms(tally->outbox)));
+    return cycle_first_day(tally->cycle, json_integer_value(day));
+}
+
+/* The meter's entry in `cycles` for the cycle of `read_at`, begun afresh if there is none. */
 static json_t *cycle_at(struct tally *tally, const char *meter_id, const char *read_at)
 {
-    json_t *cycle = element_with(tally->cycles, "meter_id", meter_id);
-    json_auto_t *same = STORE_ASK(tally->outbox, SQL_SAME_CYCLE, TEXT(text_in(cycle, "billed_at")),
-                                  TEXT(read_at), NUMBER(now_ms(tally->outbox)));
-    if (json_integer_value(same) == 0) {
-        cycle = json_pack("{s:s,s:s?}", "meter_id", meter_id, "billed_at", read_at);
-        if (json_array_insert_new(tally->cycles, 0, cycle) != 0)
-            return NULL;
+    int64_t wanted = cycle_of(tally, read_at);
+    for (size_t i = 0; i < json_array_size(tally->cycles); i++) {
+        json_t *cycle = json_array_get(tally->cycles, i);
+        if (same_text(text_in(cycle, "meter_id"), meter_id) &&
+            cycle_of(tally, text_in(cycle, "billed_at")) == wanted)
+            return cycle;
     }
-    return cycle;
+    json_t *cycle = json_pack("{s:s,s:s?}", "meter_id", meter_id, "billed_at", read_at);
+    return json_array_append_new(tally->cycles, cycle) == 0 ? cycle : NULL;
 }
 
 static bool estimate_reading(struct tally *tally, struct step *step, json_t *meter)
@@ -113,7 +130,9 @@ static bool estimate_reading(struct tally *tally, struct step *step, json_t *met
     json_t *cycle = cycle_at(tally, step->target, text_in(step->request, "read_at"));
     struct cycle_use used = {amount_or(cycle, "consumption", CONSUMPTION_SCALE, 0),
                              flag_in(cycle, "fee_charged")};
-    if (!estimate_amount(&tally->terms, step->request, consumption, &used, &step->change))
+    struct unbilled unbilled = {text_in(tally->account, "id"), step->request, consumption,
+                                tally->currency_digits};
+    if (!estimate_amount(tally->outbox, &unbilled, &used, &step->change))
         return false;
     json_object_set_new(cycle, "consumption", amount_trimmed(used.consumption, CONSUMPTION_SCALE));
     json_object_set_new(cycle, "fee_charged", json_boolean(used.fee_charged));
@@ -124,12 +143,12 @@ static bool count_reading(struct tally *tally, struct step *step)
 {
     bool priced = estimate_reading(tally, step, meter_called(tally, step->target));
     tally->estimated |= step->answer == NULL;
-    return amount_in(step->answer, "amount", tally->terms.currency_digits, &step->change) || priced;
+    return amount_in(step->answer, "amount", tally->currency_digits, &step->change) || priced;
 }
 
 static bool count_payment(struct tally *tally, struct step *step)
 {
-    step->change = -amount_or(step->answer, "amount", tally->terms.currency_digits,
+    step->change = -amount_or(step->answer, "amount", tally->currency_digits,
                               money_in(tally, step->request, "amount"));
     return step->change != 0;
 }
@@ -196,29 +215,28 @@ static int64_t count(struct tally *tally, const json_t *operation, int64_t balan
         json_object_get(tally->account, "pending"),
         json_pack("{s:s,s:s,s:s,s:o?}", "key", step.key, "path", path, "state",
                   text_in(operation, "state"), "amount",
-                  known ? amount_fixed(step.change, tally->terms.currency_digits) : NULL));
+                  known ? amount_fixed(step.change, tally->currency_digits) : NULL));
     return known ? after : balance;
 }
 
 json_t *account_view(sanad_outbox *outbox, const char *subscriber_id)
 {
-    json_auto_t *found =
-        STORE_ASK(outbox, SQL_ACCOUNT, TEXT(subscriber_id), NUMBER(now_ms(outbox)));
+    json_auto_t *found = STORE_ASK(outbox, SQL_ACCOUNT, TEXT(subscriber_id));
     if (found == NULL)
         return NULL;
     json_t *account = json_object_get(found, "account");
+    const json_t *station = json_object_get(found, "station");
     struct tally tally = {.outbox = outbox,
                           .account = account,
                           .cycles = json_object_get(found, "cycles"),
-                          .terms = {object_in(found, "own_tariff"),
-                                    object_in(found, "general_tariff"),
-                                    (int)integer_in(found, "currency_digits")}};
+                          .cycle = cycle_named(text_in(station, "cycle")),
+                          .currency_digits = currency_digits_in(station, USUAL_CURRENCY_DIGITS)};
     int64_t balance = money_in(&tally, json_object_get(account, "subscriber"), "balance");
     const json_t *operations = json_object_get(found, "operations");
     for (size_t i = 0; i < json_array_size(operations); i++)
         balance = count(&tally, json_array_get(operations, i), balance);
 
-    json_object_set_new(account, "balance", amount_fixed(balance, tally.terms.currency_digits));
+    json_object_set_new(account, "balance", amount_fixed(balance, tally.currency_digits));
     json_object_set_new(account, "estimated", json_boolean(tally.estimated));
     return has_field(account, "subscriber") ? json_incref(account) : NULL;
 }

@@ -1,28 +1,24 @@
-/* Exact decimals as integers of a fixed scale, in the server's units. Pure. */
+/* The core's decimals, in JSON. Any object may be NULL. */
 #pragma once
 
+#include "core/quantities.h"
+
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-enum {
-    READING_SCALE = 3,
-    CONSUMPTION_SCALE = 6,
-    PRICE_SCALE = 6,
-    MOST_CURRENCY_DIGITS = 4
-};
-
-int64_t amount_unit(int scale);
 
 /* Reads a field that is a string in any digits, or a number. False, leaving `value` alone, if it
- * is absent, malformed, too precise or too large. */
+ * is absent or is no number of that scale. */
 bool amount_in(const json_t *object, const char *name, int scale, int64_t *value);
 int64_t amount_or(const json_t *object, const char *name, int scale, int64_t otherwise);
+
+/* Reads a value as the server reads it in a request. */
+enum decimal_fault amount_read(const json_t *json, struct quantity quantity, int64_t *value);
+/* A field that quantity_named knows, or `otherwise` if it is absent or the server would refuse it.
+ * Only money needs `currency_digits`. */
+int64_t quantity_or(const json_t *object, const char *name, int currency_digits, int64_t otherwise);
 
 /* A new string, with all the scale's decimals or with no more than it needs. */
 json_t *amount_fixed(int64_t value, int scale);
 json_t *amount_trimmed(int64_t value, int scale);
 
-/* a × b without its last `drop` digits, rounded half up. False if either is negative or the result
- * is too large. */
-bool amount_product(int64_t a, int64_t b, int drop, int64_t *product);
+/* Of a station as /v1/me shows it. */
+int currency_digits_in(const json_t *station, int otherwise);

@@ -1,63 +1,81 @@
 #include "outbox/estimate.h"
 
+#include "core/consumption.h"
+#include "core/tariffs.h"
+#include "outbox.sql.h"
 #include "outbox/amounts.h"
 #include "outbox/fields.h"
-#include "outbox/handle.h"
-
-enum {
-    MOST_METER_DIGITS = 12
-};
+#include "outbox/store.h"
 
 bool estimate_consumption(const json_t *meter, const json_t *request, const char *name,
                           int64_t *consumption)
 {
-    int64_t from = amount_or(meter, "reading", READING_SCALE, 0);
-    int64_t to = amount_or(request, name, READING_SCALE, -1);
-    int64_t digits = amount_or(meter, "digits", 0, 0);
-    if (to < 0)
-        return false;
-    if (to < from && flag_in(request, "rollover") && digits > 0 && digits <= MOST_METER_DIGITS)
-        to += amount_unit((int)digits + READING_SCALE);
-    int64_t multiplier = amount_or(meter, "multiplier", READING_SCALE, amount_unit(READING_SCALE));
-    if (!amount_product(to - from, multiplier, 0, consumption))
-        return false;
-    *consumption += amount_or(meter, "unbilled_consumption", CONSUMPTION_SCALE, 0);
-    return true;
+    struct dial dial = {quantity_or(meter, "digits", 0, NONE),
+                        quantity_or(meter, "multiplier", 0, power_of_ten(READING_SCALE))};
+    int64_t from = quantity_or(meter, "reading", 0, 0), to = quantity_or(request, name, 0, NONE);
+    int64_t inherited = amount_or(meter, "unbilled_consumption", CONSUMPTION_SCALE, 0);
+    int64_t measured = 0;
+    return to != NONE && inherited >= 0 &&
+           dial_consumption(dial, from, to, flag_in(request, "rollover"), &measured) ==
+               READING_OK &&
+           !__builtin_add_overflow(measured, inherited, consumption);
 }
 
-/* Prices the cycle's consumption from `start` to `end`. A flat tariff is its own single block. */
-static bool price_energy(const json_t *tariff, int64_t start, int64_t end, int currency_digits,
-                         int64_t *amount)
+/* The subscriber's own, or for NULL the station's. The caller frees it. */
+static json_t *tariff_in_force(sanad_outbox *outbox, const char *subscriber_id, int currency_digits,
+                               struct tariff_found *found)
 {
-    const json_t *blocks = json_object_get(tariff, "blocks");
-    size_t count = json_array_size(blocks);
-    for (size_t i = 0; i < MAX_OF(count, 1); i++) {
-        const json_t *block = count == 0 ? tariff : json_array_get(blocks, i);
-        int64_t limit = amount_or(block, "up_to", CONSUMPTION_SCALE, end);
-        int64_t stop = MAX_OF(start, MIN_OF(end, limit)), line = 0;
-        if (!amount_product(stop - start, amount_or(block, "price_per_kwh", PRICE_SCALE, -1),
-                            CONSUMPTION_SCALE + PRICE_SCALE - currency_digits, &line) ||
-            __builtin_add_overflow(*amount, line, amount))
-            return false;
-        start = stop;
+    json_auto_t *saved = STORE_ASK(outbox, SQL_TARIFF_DATES, TEXT(subscriber_id));
+    struct tariff_choice choice = {now_ms(outbox) * 1000, NONE};
+    const char *id = NULL;
+    for (size_t i = 0; i < json_array_size(saved); i++) {
+        const json_t *dates = json_array_get(saved, i);
+        if (tariff_consider(&choice, integer_in(dates, "from"),
+                            has_field(dates, "until") ? integer_in(dates, "until") : NONE))
+            id = text_in(dates, "id");
     }
-    return true;
+    json_t *tariff = id != NULL ? STORE_ASK(outbox, SQL_TARIFF, TEXT(id)) : NULL;
+    *found = (struct tariff_found){json_array_size(saved) > 0, tariff != NULL,
+                                   quantity_or(tariff, "fixed_fee", currency_digits, NONE)};
+    return tariff;
 }
 
-bool estimate_amount(const struct terms *terms, const json_t *request, int64_t consumption,
-                     struct cycle_use *used, int64_t *amount)
+/* Gives their number, or 0 if one cannot be read. A flat price is its own single block. */
+static size_t read_blocks(const json_t *priced, int64_t *prices, int64_t *limits)
 {
-    int digits = terms->currency_digits;
-    const json_t *tariff = terms->own != NULL       ? terms->own
-                           : terms->general != NULL ? terms->general
-                                                    : request;
-    int64_t fee = amount_or(terms->own, "fixed_fee", digits,
-                            amount_or(terms->general, "fixed_fee", digits, 0));
-    int64_t total = used->fee_charged ? 0 : fee, end = 0;
-    if (__builtin_add_overflow(used->consumption, consumption, &end) ||
-        !price_energy(tariff, used->consumption, end, digits, &total))
+    const json_t *blocks = json_object_get(priced, "blocks");
+    size_t count = MAX_OF(json_array_size(blocks), 1);
+    if (count > MOST_BLOCKS)
+        return 0;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *block = json_array_size(blocks) == 0 ? priced : json_array_get(blocks, i);
+        prices[i] = quantity_or(block, "price_per_kwh", 0, NONE);
+        limits[i] = quantity_or(block, "up_to", 0, NONE);
+        if (prices[i] == NONE || (limits[i] == NONE && i + 1 < count))
+            return 0;
+    }
+    return count;
+}
+
+bool estimate_amount(sanad_outbox *outbox, const struct unbilled *unbilled, struct cycle_use *used,
+                     int64_t *amount)
+{
+    int digits = unbilled->currency_digits;
+    struct tariff_found own, station;
+    json_auto_t *own_tariff = tariff_in_force(outbox, unbilled->subscriber_id, digits, &own);
+    json_auto_t *station_tariff = tariff_in_force(outbox, NULL, digits, &station);
+    const json_t *priced[] = {[PRICE_FROM_NOWHERE] = NULL,
+                              [PRICE_FROM_SUBSCRIBER] = own_tariff,
+                              [PRICE_FROM_STATION] = station_tariff,
+                              [PRICE_FROM_REQUEST] = unbilled->request};
+
+    int64_t prices[MOST_BLOCKS], limits[MOST_BLOCKS];
+    size_t count = read_blocks(priced[tariff_price_source(own, station)], prices, limits);
+    struct usage usage = {
+        {count, prices, limits}, unbilled->consumption, tariff_cycle_fee(own, station), digits};
+    struct bill bill;
+    if (count == 0 || used->consumption < 0 || !price_usage(&usage, used, &bill))
         return false;
-    *used = (struct cycle_use){end, used->fee_charged || fee > 0};
-    *amount = total;
+    *amount = bill.amount;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "outbox/amounts.h"
 #include "outbox/fields.h"
 #include "outbox/keys.h"
+#include "outbox/numbers.h"
 #include "outbox/store.h"
 
 #include <time.h>
@@ -16,14 +17,12 @@ enum {
 
 /* What a person types in the field, and the time that a late upload must not lose. */
 static const struct fact {
-    const char *path, *amount;
-    bool is_money;
-    const char *time;
+    const char *path, *amount, *time;
 } facts[] = {
-    {"/v1/payments", "amount", true, "received_at"},
-    {"/v1/invoices", "reading", false, "read_at"},
-    {"/v1/adjustments", "amount", true, "occurred_at"},
-    {"/v1/handovers", "amount", true, "occurred_at"},
+    {"/v1/payments", "amount", "received_at"},
+    {"/v1/invoices", "reading", "read_at"},
+    {"/v1/adjustments", "amount", "occurred_at"},
+    {"/v1/handovers", "amount", "occurred_at"},
 };
 
 static const struct fact *fact_of(const char *path)
@@ -83,22 +82,21 @@ static json_t *present_time(const sanad_outbox *outbox)
 static int currency_digits(sanad_outbox *outbox)
 {
     json_auto_t *identity = store_ask(outbox, SQL_IDENTITY, NULL, 0);
-    const json_t *station = json_object_get(identity, "station");
-    return json_is_object(station) ? (int)integer_in(station, "currency_digits")
-                                   : MOST_CURRENCY_DIGITS;
+    return currency_digits_in(json_object_get(identity, "station"), SCALE_UNKNOWN);
 }
 
 /* A mistake is refused now, while the person who made it is still there. The server would refuse
  * it days later, and keep no trace of the cash for a manager. */
-static void complete_fact(sanad_outbox *outbox, const struct fact *fact, json_t *body)
+static void complete_request(sanad_outbox *outbox, const char *path, json_t *body)
 {
+    if (!call_is_sound(outbox))
+        return;
+    check_numbers(outbox, body, currency_digits(outbox));
+    const struct fact *fact = fact_of(path);
     if (fact == NULL)
         return;
-    int scale = fact->is_money ? currency_digits(outbox) : READING_SCALE;
-    if (amount_or(body, fact->amount, scale, -1) < (fact->is_money ? 1 : 0)) {
-        formatted_auto *why =
-            sqlite3_mprintf("%s must be a plain number%s, such as 1500, with at most %d decimals",
-                            fact->amount, fact->is_money ? " above zero" : "", scale);
+    if (!has_field(body, fact->amount)) {
+        formatted_auto *why = sqlite3_mprintf("%s is missing", fact->amount);
         call_fail(outbox, SANAD_INVALID, why != NULL ? why : fact->amount);
     }
     if (same_text(fact->path, "/v1/payments") &&
@@ -137,7 +135,7 @@ int32_t sanad_outbox_save(sanad_outbox *outbox, const char *path, const char *bo
 {
     call_begin(outbox, NULL);
     json_auto_t *request = read_request(outbox, path, body);
-    complete_fact(outbox, fact_of(path), request);
+    complete_request(outbox, path, request);
     struct key fresh = key_random();
     store_begin_writing(outbox);
     insert(outbox, &fresh, path, request, NULL);
@@ -234,7 +232,7 @@ int32_t sanad_outbox_correct(sanad_outbox *outbox, const char *key, const char *
     const char *path = text_in(original, "path"), *old_key = text_in(original, "key");
     json_auto_t *request = read_request(outbox, path, body);
     link_correction(request, original);
-    complete_fact(outbox, fact_of(path), request);
+    complete_request(outbox, path, request);
 
     struct key fresh = key_random();
     insert(outbox, &fresh, path, request, NULL);

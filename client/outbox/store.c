@@ -1,14 +1,16 @@
 #include "outbox/store.h"
 
 #include "outbox.sql.h"
-#include "outbox/spelling.h"
+#include "outbox/search.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
+/* Each brings a file from the version that is its index to the next. */
+static const char *const schema_steps[] = {SQL_SCHEMA, SQL_SCHEMA_2};
+
 enum {
-    SCHEMA_VERSION = 1,
+    SCHEMA_VERSION = COUNT_OF(schema_steps),
     BUSY_TIMEOUT_MS = 10000,
     LONGEST_PAUSE_MS = 20,
     LEAST_SQLITE = 3038000 /* for ->> and unixepoch */
@@ -81,14 +83,6 @@ int32_t store_end(sanad_outbox *outbox)
     return (int32_t)outbox->result;
 }
 
-static void search_key(sqlite3_context *context, int count, sqlite3_value **values)
-{
-    (void)count;
-    const char *text = (const char *)sqlite3_value_text(values[0]);
-    if (text != NULL)
-        sqlite3_result_text(context, spelling_for_search(text), -1, free);
-}
-
 static int try_connecting(sanad_outbox *outbox, const char *file)
 {
     int code = sqlite3_open(file, &outbox->db);
@@ -110,9 +104,7 @@ static void connect_to(sanad_outbox *outbox, const char *file)
     if (!check(outbox, code))
         return;
     sqlite3_busy_timeout(outbox->db, BUSY_TIMEOUT_MS);
-    check(outbox, sqlite3_create_function(outbox->db, "search_key", 1,
-                                          SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
-                                          NULL, search_key, NULL, NULL));
+    check(outbox, search_add_functions(outbox->db));
 }
 
 static int64_t schema_version(sanad_outbox *outbox)
@@ -127,10 +119,10 @@ static void ensure_schema(sanad_outbox *outbox)
         return;
     store_begin_writing(outbox);
     int64_t version = schema_version(outbox);
-    if (version > SCHEMA_VERSION)
+    if (version < 0 || version > SCHEMA_VERSION)
         call_fail(outbox, SANAD_STORAGE, "the file was made by a newer release");
-    if (version == 0 && call_is_sound(outbox))
-        check(outbox, sqlite3_exec(outbox->db, SQL_SCHEMA, NULL, NULL, NULL));
+    for (; version < SCHEMA_VERSION && call_is_sound(outbox); version++)
+        check(outbox, sqlite3_exec(outbox->db, schema_steps[version], NULL, NULL, NULL));
     store_end(outbox);
 }
 

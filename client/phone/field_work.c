@@ -1,5 +1,5 @@
 /* What a collector does at the door, none of which waits for the network. */
-#include "outbox/spelling.h"
+#include "core/folding.h"
 #include "phone/phone.h"
 
 #include <stdio.h>
@@ -49,7 +49,7 @@ static bool field_is(const json_t *object, const char *name, const char *words)
 {
     if (text_in(object, name) == NULL)
         return false;
-    char *field = spelling_for_search(text_in(object, name)), *wanted = spelling_for_search(words);
+    char *field = search_key(text_in(object, name)), *wanted = search_key(words);
     bool same = field != NULL && wanted != NULL && same_but_for_spaces(field, wanted);
     free(field);
     free(wanted);

@@ -1,4 +1,4 @@
-#include "outbox/spelling.h"
+#include "core/decimal.h"
 #include "phone/phone.h"
 
 #include <getopt.h>
@@ -93,9 +93,9 @@ int32_t count_option(const struct call *call, enum option_name name, int32_t mos
 {
     if (call->options[name] == NULL)
         return otherwise;
-    char *digits = spelling_of_number(call->options[name]), *end = NULL;
-    long long count = digits != NULL ? strtoll(digits, &end, 10) : 0;
-    bool is_whole = end != NULL && *end == '\0';
+    char *digits = strdup(call->options[name]);
+    int64_t count = 0;
+    bool is_whole = digits != NULL && decimal_from_typed(digits, 0, &count) == DECIMAL_OK;
     free(digits);
     if (is_whole && count >= 1 && count <= most)
         return (int32_t)count;

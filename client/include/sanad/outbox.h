@@ -54,8 +54,8 @@ void sanad_free(char *json);
 /* Saves a POST, such as "/v1/payments" with its JSON body, under a new UUIDv4, which goes to `key`.
  * Once this returns SANAD_OK the operation survives a crash or a flat battery. A reading or a
  * payment without a time is given the present one. The body may name the key of an earlier
- * operation as an id, and then waits for it. Money that is not above zero or is too precise for
- * the currency, and a payment without a subscriber or a method, are SANAD_INVALID. */
+ * operation as an id, and then waits for it. An amount, reading or price that the server would
+ * refuse, such as "1,500", and a payment without a subscriber or a method, are SANAD_INVALID. */
 int32_t sanad_outbox_save(sanad_outbox *outbox, const char *path, const char *body, char *key);
 
 /* Takes over an item of an older queue, exactly as it is, since it may have been sent already. It
@@ -74,9 +74,10 @@ int32_t sanad_derive_key(const char *queue, const char *item_id, char *key);
  * Its "balance" counts each of those exactly once, whatever was lost on the way. */
 int32_t sanad_outbox_account(sanad_outbox *outbox, const char *subscriber_id, char **json);
 
-/* An array of up to `limit` accounts whose id, name, phone, account number or meter's serial holds
- * every one of the words, however Arabic letters and digits are spelt. Those that hold them as
- * whole words, in order, come first and have "exact" true. */
+/* An array of up to `limit` accounts: the one with this id, and those that the server's search
+ * finds. Their name, phone and account number, or one meter's serial, hold every one of the words,
+ * however they are spelt. Those that hold them as whole words, in order, come first and have
+ * "exact" true. */
 int32_t sanad_outbox_find(sanad_outbox *outbox, const char *words, int32_t limit, char **json);
 
 /* An array of the subscriber's own tariffs and the station's, or for NULL the station's alone. */

@@ -1,3 +1,4 @@
+-- Version 1 of the file, which schema_2.sql continues.
 -- Ids are in lower case. Times are milliseconds since 1970, by the phone's clock.
 PRAGMA user_version = 1;
 
@@ -97,7 +98,7 @@ CREATE INDEX tariffs_by_owner ON tariffs (subscriber_id);
 CREATE TABLE names (
     place INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
     words TEXT NOT NULL,
-    phone TEXT, -- its digits, without leading zeros
+    phone TEXT, -- its phone_digits
     id    TEXT NOT NULL
 );
 
@@ -108,28 +109,9 @@ CREATE TABLE owners (
 ) WITHOUT ROWID;
 
 -- A page's items are inserted here. Kinds that this release does not know fall through. An
--- account's parts come beside it, so that it is parsed once.
+-- account's parts come beside it, so that it is parsed once. Its trigger is in schema_2.sql.
 CREATE VIEW feed (type, id, item, page, subscriber, meters, invoices) AS
 SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE false;
-
-CREATE TRIGGER store_account INSTEAD OF INSERT ON feed WHEN NEW.type = 'account'
-BEGIN
-    DELETE FROM owners WHERE id IN (
-        SELECT value ->> 'id' FROM accounts, json_each(item, '$.invoices')
-        WHERE accounts.id = NEW.id);
-    INSERT INTO accounts (id, page, item) VALUES (NEW.id, NEW.page, NEW.item)
-        ON CONFLICT DO UPDATE SET page = NEW.page, item = NEW.item;
-    INSERT OR IGNORE INTO owners
-        SELECT value ->> 'id', NEW.id FROM json_each(NEW.meters)
-        UNION ALL SELECT value ->> 'id', NEW.id FROM json_each(NEW.invoices);
-    INSERT OR REPLACE INTO names
-        SELECT place, search_key(printf(' %s %s %s %s ', who ->> 'name',
-            replace(who ->> 'phone', ' ', ''), replace(who ->> 'account_number', ' ', ''),
-            (SELECT group_concat(replace(value ->> 'serial', ' ', ''), ' ')
-             FROM json_each(NEW.meters)))),
-            ltrim(replace(search_key(who ->> 'phone'), ' ', ''), '0'), NEW.id
-        FROM (SELECT place, NEW.subscriber AS who FROM accounts WHERE id = NEW.id);
-END;
 
 CREATE TRIGGER store_tariff INSTEAD OF INSERT ON feed WHEN NEW.type = 'tariff'
 BEGIN

@@ -106,6 +106,26 @@ static void readings_are_estimated_by_the_tariff_and_the_cycle(void **state G_GN
     assert_at(account(ALI), "meters.0.reading", "2");
 }
 
+static void the_requests_price_counts_only_if_the_station_has_none(void **state G_GNUC_UNUSED)
+{
+    save("r", "/v1/invoices", "{'meter_id':'" ALIS_METER "','reading':102,'price_per_kwh':7}");
+    assert_at(account(ALI), "pending.0.amount", "14.00");
+    download_one_page("{'type':'tariff','id':'a','event':1,'tariff':{'price_per_kwh':'9',"
+                      "'effective_from':'2026-03-10T09:05:00.250000Z'}}",
+                      "");
+    world.now_ms = 1773133500249;
+    assert_at(account(ALI), "pending.0.amount", "null");
+    world.now_ms++;
+    assert_at(account(ALI), "pending.0.amount", "18.00");
+}
+
+static void a_reading_that_the_dial_cannot_show_has_no_estimate(void **state G_GNUC_UNUSED)
+{
+    save("r", "/v1/invoices", "{'meter_id':'" ALIS_METER "','reading':1000,'price_per_kwh':7}");
+    assert_at(account(ALI), "pending.0.amount", "null");
+    assert_at(account(ALI), "meters.0.reading", "100");
+}
+
 static void an_expired_cursor_brings_a_new_copy_and_keeps_the_outbox(void **state G_GNUC_UNUSED)
 {
     pay("p", MONA, 1);
@@ -189,6 +209,8 @@ int test_balances(void)
         TEST(a_refused_payment_is_not_counted),
         TEST(amounts_are_read_as_people_type_them),
         TEST(readings_are_estimated_by_the_tariff_and_the_cycle),
+        TEST(the_requests_price_counts_only_if_the_station_has_none),
+        TEST(a_reading_that_the_dial_cannot_show_has_no_estimate),
         TEST(an_expired_cursor_brings_a_new_copy_and_keeps_the_outbox),
         TEST(what_a_restore_may_have_undone_is_sent_again),
         TEST(no_page_is_stored_while_too_much_is_in_doubt),

@@ -239,5 +239,7 @@ const char *status(void)
 
 int main(void)
 {
-    return test_saving() + test_storage() + test_order() + test_failures() + test_balances() > 0;
+    return test_saving() + test_numbers() + test_finding() + test_storage() + test_order() +
+               test_failures() + test_balances() >
+           0;
 }

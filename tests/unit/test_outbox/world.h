@@ -76,6 +76,8 @@ const char *status(void);
 #define assert_uploads(expected) assert_string_equal(world.uploads->str, expected)
 
 int test_saving(void);
+int test_numbers(void);
+int test_finding(void);
 int test_storage(void);
 int test_order(void);
 int test_failures(void);

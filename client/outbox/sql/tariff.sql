@@ -1,0 +1,1 @@
+SELECT tariff FROM tariffs WHERE id = ?1
