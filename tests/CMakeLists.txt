@@ -18,7 +18,7 @@ function(sanad_add_tests kind)
       get_filename_component(name ${entry} NAME_WE)
       string(REGEX REPLACE "^test" ${kind} name ${name})
       add_executable(${name} ${sources})
-      target_link_libraries(${name} PRIVATE ${tests_LIBRARIES} sanad_common sanad_vectors
+      target_link_libraries(${name} PRIVATE ${tests_LIBRARIES} sanad_domain sanad_vectors
                             PkgConfig::CMOCKA)
       set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
       add_test(NAME ${name} COMMAND ${name})
@@ -27,7 +27,7 @@ function(sanad_add_tests kind)
   endforeach()
 endfunction()
 
-set(service_libraries sanad_cli_lib sanad_ingress_lib sanad_billing_rules sanad_payment_rules
+set(service_libraries sanad_cli_lib sanad_ingress_lib sanad_domain sanad_payment_lib
                       sanad_sms_lib sanad_gateway_lib sanad_webhook_lib)
 sanad_add_tests(unit LIBRARIES ${service_libraries} PROPERTIES TIMEOUT 120)
 target_compile_definitions(unit_docs PRIVATE SANAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -70,7 +70,6 @@ static void *take(struct arena *arena, size_t size)
     if (size > arena->room) {
         arena->room = MAX(size, arena->block_size);
         struct block *block = g_malloc(sizeof *block + arena->room);
-        arena->bytes += arena->room;
         block->previous = arena->newest;
         arena->newest = block;
         arena->bytes += arena->room;

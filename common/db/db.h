@@ -1,6 +1,6 @@
 /* One connection to PostgreSQL, used as a pipeline: queue any number of statements, then exchange
  * them in one round trip. It connects when first needed and again after any loss. Calls block, up
- * to their deadline, so a connection lives on a thread of its own (service/lane.h). */
+ * to their deadline, so a connection lives on a thread of its own (service/pool.h). */
 #pragma once
 
 #include "db/values.h"

@@ -1,7 +1,7 @@
 #include "relay/inbox.h"
 
-#include "api/fields.h"
 #include "base/arena.h"
+#include "base/fields.h"
 #include "base/log.h"
 #include "commands.pb-c.h"
 #include "kafka/client.h"

@@ -8,9 +8,9 @@
 #define PAUSE (100 * MILLISECOND)
 #define PAUSE_AFTER_FAILURE SECOND
 
-static struct round *round_of(struct errand *errand)
+static struct round *round_of(struct job *job)
 {
-    return (struct round *)((char *)errand - offsetof(struct round, errand));
+    return (struct round *)((char *)job - offsetof(struct round, job));
 }
 
 void round_fail_for(struct round *round, const struct db *db)
@@ -33,15 +33,15 @@ void round_fail(struct round *round, const char *cause)
     round->fault = db_fault_saying(DB_PASSING, cause);
 }
 
-static void work(struct errand *errand, struct db *db)
+static void work(struct job *job, struct db *db)
 {
-    struct round *round = round_of(errand);
+    struct round *round = round_of(job);
     round->more_is_due = round->work(round->context, db);
 }
 
-static void end(struct errand *errand)
+static void end(struct job *job)
 {
-    struct round *round = round_of(errand);
+    struct round *round = round_of(job);
     if (round->failed && round->fault.kind == DB_DEPLOYMENT)
         log_fatal("this service cannot use the database", "cause", round->fault.message);
     if (round->failed) {
@@ -66,7 +66,7 @@ static void begin(void *pointer)
     } else if (round->prepare == NULL || round->prepare(round->context)) {
         round->failed = round->woken = false;
         round->running = true;
-        lane_submit(round->lane, &round->errand);
+        pool_submit(round->pool, &round->job);
     } else {
         timer_after(round->timer, PAUSE);
     }
@@ -87,15 +87,15 @@ static void drain(void *round)
 
 void round_start(struct round *round)
 {
-    round->errand = (struct errand){work, end};
+    round->job = (struct job){work, end};
     round->part = service_add_part(drain, round);
-    round->lane = lane_new(1, ROUND_DB_SETTINGS);
+    round->pool = pool_new(1, ROUND_DB_SETTINGS);
     round->timer = timer_new(begin, round);
     timer_after(round->timer, 0);
 }
 
 void round_stop(struct round *round)
 {
-    lane_free(round->lane);
+    pool_free(round->pool);
     timer_free(round->timer);
 }

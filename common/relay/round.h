@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/times.h"
-#include "service/lane.h"
+#include "service/pool.h"
 
 /* Plans are made once, perhaps while a table is small, and must still suit it when it is large. */
 #define ROUND_DB_SETTINGS                                                                 \
@@ -13,7 +13,7 @@
 
 struct round {
     void *context;
-    /* On the lane's thread. It says what went wrong through round_exchange or round_fail, and
+    /* On the pool's thread. It says what went wrong through round_exchange or round_fail, and
      * returns whether more is due at once. */
     bool (*work)(void *context, struct db *db);
     /* Optional, on the event loop: before each round, whether it is wanted; and after it. */
@@ -25,9 +25,9 @@ struct round {
     int64_t pause;
 
     /* The rest is private. */
-    struct errand errand;
+    struct job job;
     struct part *part;
-    struct lane *lane;
+    struct pool *pool;
     struct timer *timer;
     bool running, more_is_due, failed, woken;
     struct db_fault fault;

@@ -1,8 +1,9 @@
 /* What each process counts of its own work, from one list. Safe on any thread. */
 #pragma once
 
-#include "api/operations.h"
-#include "api/outcome.h"
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 enum service_kind {
     SERVICE_INGRESS = 1 << 0,
@@ -65,11 +66,6 @@ enum metric {
 
 void metric_add(enum metric metric, int64_t amount);
 void metric_set(enum metric metric, int64_t value);
-
-/* Counts an operation's outcome, and logs it with its key. */
-void metrics_outcome(struct id station_id, struct id key, const struct operation *operation,
-                     const struct outcome *outcome);
-void metrics_response(int status, enum problem problem, int64_t duration);
 
 /* Prometheus's text format. */
 void metrics_render(GString *out, unsigned kinds);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/times.h"
+#include "http/status.h"
 #include "service/listener.h"
 #include "service/timer.h"
 

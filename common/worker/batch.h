@@ -1,16 +1,16 @@
-/* Applies a batch of commands, and keeps one that breaks it from harming the others. Blocks. */
+/* Commands that are applied together, in one transaction if all goes well. */
 #pragma once
 
-#include "books/statements.h"
+#include "base/arena.h"
+#include "db/planning.h"
 #include "worker/failures.h"
-#include "worker/handler.h"
 #include "worker/witnesses.h"
 
 #define BATCH_LOCK_TIMEOUT "lock_timeout=2s"
 /* For the sessions that batches run on. */
-#define BATCH_DB_SETTINGS                     \
-    STATEMENT_PLANNING " " BATCH_LOCK_TIMEOUT \
-                       " statement_timeout=30s idle_in_transaction_session_timeout=10s"
+#define BATCH_DB_SETTINGS              \
+    PLAN_BY_KEY " " BATCH_LOCK_TIMEOUT \
+                " statement_timeout=30s idle_in_transaction_session_timeout=10s"
 
 enum locking {
     LOCK_IF_FREE,
@@ -18,19 +18,28 @@ enum locking {
     LOCK_OR_END_HOLDER, /* and, if that fails, end a holder that is frozen */
 };
 
+enum batch_kind {
+    BATCH_BULK,   /* what may take long: a command that runs alone, or a slow or held station */
+    BATCH_SHARED, /* many stations, each if its lock is free */
+    BATCH_RETRY, /* what met a stall, so that it cannot spoil another's batch; waits for its lock */
+    BATCH_KINDS,
+};
+
+struct backlog;
+
 struct batch {
-    const struct handler *handlers;
+    enum batch_kind
+        kind; /* only a bulk one, which no other waits behind, is halved after a timeout */
+    struct backlog
+        *backlog;        /* that it was taken from, if any; its stations are in no other batch */
     struct arena *arena; /* owns the outcomes */
-    /* In order, each run's together. A command whose handler has `bulk` must be the only one. */
+    /* In order, each run's together. A command that runs alone must be the only one. */
     struct task *const *tasks;
     size_t count;
     enum locking locking;
-    bool others_wait; /* for its thread, so a timeout ends it with HITCH_SLOW and is not halved */
-    struct hearing *hearing;   /* NULL for an operator, who may have to act on rewound books */
+    struct witness_check
+        *witness_check;        /* NULL for an operator, who may have to act on rewound books */
     struct failures *failures; /* shared by a worker's batches */
 
     struct db_fault fault; /* the last one */
 };
-
-/* Afterwards each run's tasks have their committed outcomes, up to its hitch if it has one. */
-void batch_apply(struct db *db, struct batch *batch);

@@ -1,6 +1,6 @@
 #include "worker/holds.h"
 
-#include "api/values.h"
+#include "base/json.h"
 #include "base/times.h"
 #include "worker.sql.h"
 
@@ -10,30 +10,31 @@
 #define WRITE_TIMEOUT (5 * SECOND)
 
 struct holds {
-    struct errand errand;
-    const char *topic;
-    struct lane *lane;
+    struct job job;
+    const struct rules *rules;
+    struct pool *pool;
     char *report; /* the latest that was sent, as JSON */
     bool writing, written;
     int64_t checked_at, sent_at;
 };
 
-static void write_report(struct errand *errand, struct db *db)
+static void write_report(struct job *job, struct db *db)
 {
-    struct holds *holds = (struct holds *)errand;
-    DB_QUEUE(db, SQL_RECORD_HOLDS, db_text_param(holds->topic), db_text_param(holds->report));
+    struct holds *holds = (struct holds *)job;
+    DB_QUEUE(db, SQL_RECORD_HOLDS, db_text_param(topics[holds->rules->topic].name),
+             db_text_param(holds->report));
     holds->written = db_exchange(db, WRITE_TIMEOUT);
 }
 
-static void finish(struct errand *errand)
+static void finish(struct job *job)
 {
-    ((struct holds *)errand)->writing = false;
+    ((struct holds *)job)->writing = false;
 }
 
-struct holds *holds_new(enum topic topic, struct lane *lane)
+struct holds *holds_new(const struct rules *rules, struct pool *pool)
 {
     struct holds *holds = g_new(struct holds, 1);
-    *holds = (struct holds){{write_report, finish}, topics[topic].name, .lane = lane};
+    *holds = (struct holds){{write_report, finish}, rules, .pool = pool};
     return holds;
 }
 
@@ -43,36 +44,36 @@ void holds_free(struct holds *holds)
     g_free(holds);
 }
 
-static json_t *hold_json(const struct hold *hold)
+static json_t *hold_json(const struct rules *rules, const struct hold *hold)
 {
     const Sanad__Command *command = hold->command;
     g_autofree char *cause = hold->cause == NULL ? NULL : g_utf8_make_valid(hold->cause, -1);
     return json_pack("{si sI ss ss sI ss?}", "partition", hold->partition, "station",
                      (json_int_t)hold->station, "key", id_text(id_of(command->key)).text,
-                     "operation", command_operation(command)->name, "arrived_at",
+                     "operation", rules->name_of(command), "arrived_at",
                      (json_int_t)command->arrived_at, "cause", cause);
 }
 
-static char *report_of(const struct intake *intake, int64_t now)
+static char *report_of(const struct rules *rules, const struct fetcher *fetcher, int64_t now)
 {
-    g_autoptr(GArray) assigned = intake_partitions(intake);
-    g_autoptr(GArray) held = backlog_holds(intake_backlog(intake), now);
+    g_autoptr(GArray) assigned = fetcher_partitions(fetcher);
+    g_autoptr(GArray) held = backlog_holds(fetcher_backlog(fetcher), now);
     json_t *partitions = json_array();
     json_t *holds = json_array();
     for (unsigned i = 0; i < assigned->len; i++)
         json_array_append_new(partitions, json_integer(g_array_index(assigned, int32_t, i)));
     for (unsigned i = 0; i < held->len; i++)
-        json_array_append_new(holds, hold_json(&g_array_index(held, struct hold, i)));
+        json_array_append_new(holds, hold_json(rules, &g_array_index(held, struct hold, i)));
     g_autoptr(json_t) report = json_pack("{so so}", "partitions", partitions, "holds", holds);
     return json_dumps(report, JSON_COMPACT);
 }
 
-void holds_poll(struct holds *holds, const struct intake *intake, int64_t now)
+void holds_poll(struct holds *holds, const struct fetcher *fetcher, int64_t now)
 {
     if (holds->writing || now - holds->checked_at < CHECK_PERIOD)
         return;
     holds->checked_at = now;
-    g_autofree char *report = report_of(intake, now);
+    g_autofree char *report = report_of(holds->rules, fetcher, now);
     if (holds->written && g_str_equal(report, holds->report) &&
         now - holds->sent_at < REWRITE_PERIOD)
         return;
@@ -80,5 +81,5 @@ void holds_poll(struct holds *holds, const struct intake *intake, int64_t now)
     holds->report = g_steal_pointer(&report);
     holds->sent_at = now;
     holds->writing = true;
-    lane_submit(holds->lane, &holds->errand);
+    pool_submit(holds->pool, &holds->job);
 }

@@ -2,14 +2,14 @@
  * answers for the rows of its own partitions. Loop thread only. */
 #pragma once
 
-#include "service/lane.h"
-#include "worker/intake.h"
+#include "service/pool.h"
+#include "worker/fetcher.h"
 
 struct holds;
 
-/* It writes on `lane`, which must be freed first. */
-struct holds *holds_new(enum topic topic, struct lane *lane);
+/* It writes on `pool`, which must be freed first. */
+struct holds *holds_new(const struct rules *rules, struct pool *pool);
 void holds_free(struct holds *holds);
 
 /* Writes them if they have changed. Call it often. */
-void holds_poll(struct holds *holds, const struct intake *intake, int64_t now);
+void holds_poll(struct holds *holds, const struct fetcher *fetcher, int64_t now);

@@ -39,10 +39,9 @@ static int task_matches(const void *left, const void *right)
            same_bytes(a->command->fingerprint, b->command->fingerprint);
 }
 
-struct backlog *backlog_new(const struct handler *handlers)
+struct backlog *backlog_new(void)
 {
     struct backlog *backlog = g_rc_box_new0(struct backlog);
-    backlog->handlers = handlers;
     backlog->stations = g_hash_table_new_full(station_hash, station_matches, station_free, NULL);
     backlog->waiting = g_hash_table_new(task_hash, task_matches);
     backlog->partitions = g_array_new(FALSE, TRUE, sizeof(struct partition_queue));
@@ -76,7 +75,7 @@ void backlog_unref(struct backlog *backlog)
 static struct station_queue *station_of(struct backlog *backlog, const struct record *record)
 {
     const Sanad__Commands *commands = record->commands;
-    struct station_queue sought = {{commands->station, id_of(commands->station_id), HITCH_NONE},
+    struct station_queue sought = {{commands->station, id_of(commands->station_id), STALL_NONE},
                                    .partition = record->partition};
     struct station_queue *station = g_hash_table_lookup(backlog->stations, &sought);
     if (station == NULL) {

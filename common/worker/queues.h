@@ -1,25 +1,26 @@
-/* The inside of a backlog, for the files that make it up: queues.c keeps the records, jobs.c hands
- * them out, and skipping.c leaves in Kafka what a held station has no room for. */
+/* The inside of a backlog, for the files that make it up: queues.c keeps the records, batching.c
+ * hands them out, and skipping.c leaves in Kafka what a held station has no room for. */
 #pragma once
 
 #include "worker/backlog.h"
 
 /* One station's commands from one partition. */
 struct station_queue {
-    struct run run; /* first, so that a task's run leads back here; a job's thread writes `hitch` */
+    struct run
+        run; /* first, so that a task's run leads back here; a batch's thread writes `stall` */
     int32_t partition;
     GQueue tasks;
     size_t bytes; /* of their records */
-    size_t taken; /* the first so many are in a job */
+    size_t taken; /* the first so many are in a batch */
     GList turn;
 
-    enum hitch hitch; /* that its latest job met */
-    char *cause;      /* of that hitch, if the database gave one */
-    int64_t hitch_since, not_before;
-    int64_t stuck_since;   /* 0 unless the hitch is the station's own, and not an outage */
+    enum stall stall; /* that its latest batch met */
+    char *cause;      /* of that stall, if the database gave one */
+    int64_t stall_since, not_before;
+    int64_t stuck_since;   /* 0 unless the stall is the station's own, and not an outage */
     bool outlasted_a_wait; /* its lock has, since it was last won */
     bool slow;             /* a batch of its commands has timed out */
-    bool in_bulk_job;
+    bool in_bulk_batch;
 
     /* Its records between these offsets are only in Kafka. Both are 0 if there are none. */
     int64_t skipped_from, skipped_until;
@@ -33,9 +34,8 @@ struct partition_queue {
 };
 
 struct backlog {
-    const struct handler *handlers;
     GHashTable *stations; /* those with tasks or skipped records */
-    GQueue turns;         /* those with tasks that are in no job */
+    GQueue turns;         /* those with tasks that are in no batch */
     GHashTable *waiting;  /* every task, by its station, key, member and fingerprint */
     GArray *partitions;
 };
@@ -56,5 +56,5 @@ void queue_record(struct backlog *backlog, struct station_queue *station, struct
 /* Takes out the station's first or last task, and frees its record if that was the last of it. */
 void unqueue_task(struct backlog *backlog, struct station_queue *station,
                   struct queued_task *queued);
-/* For one that is in no job and has no turn: gives it one, or frees it if it has nothing left. */
+/* For one that is in no batch and has no turn: gives it one, or frees it if it has nothing left. */
 void settle_station(struct backlog *backlog, struct station_queue *station);

@@ -1,7 +1,5 @@
 #include "worker/record.h"
 
-#include "api/soundness.h"
-
 /* Decoded commands take several times the room of packed ones. */
 enum {
     GROWTH = 5
@@ -19,24 +17,20 @@ G_GNUC_PRINTF(2, 3) static void mark_broken(struct record *record, const char *f
 }
 
 /* A record holds many phones' commands, so a broken one does not take the others with it. */
-static void add_task(const struct handler *handlers, struct record *record, size_t place)
+static void add_task(const struct rules *rules, struct record *record, size_t place)
 {
-    const Sanad__Command *command = record->commands->commands[place];
-    const char *field = NULL;
-    enum soundness soundness = command_soundness(command, &field);
-    if (soundness == COMMAND_BROKEN) {
-        mark_broken(record, "command %zu has an invalid %s", place, field);
-    } else if (soundness == COMMAND_SOUND && handlers[command->body_case].decide == NULL) {
-        mark_broken(record, "command %zu belongs on another topic", place);
-    } else {
-        struct queued_task *queued = &record->tasks[record->task_count++];
-        *queued = (struct queued_task){
-            {.command = command, .newer = soundness == COMMAND_NEWER}, record, .link.data = queued};
-        record->unfinished++;
+    struct task task = {.command = record->commands->commands[place]};
+    g_autofree char *fault = rules->inspect(rules->topic, &task);
+    if (fault != NULL) {
+        mark_broken(record, "command %zu %s", place, fault);
+        return;
     }
+    struct queued_task *queued = &record->tasks[record->task_count++];
+    *queued = (struct queued_task){task, record, .link.data = queued};
+    record->unfinished++;
 }
 
-static void add_tasks(const struct handler *handlers, struct record *record)
+static void add_tasks(const struct rules *rules, struct record *record)
 {
     const Sanad__Commands *commands = record->commands;
     if (commands == NULL) {
@@ -46,11 +40,11 @@ static void add_tasks(const struct handler *handlers, struct record *record)
     } else {
         record->tasks = ARENA_ARRAY(record->arena, struct queued_task, commands->n_commands);
         for (size_t place = 0; place < commands->n_commands; place++)
-            add_task(handlers, record, place);
+            add_task(rules, record, place);
     }
 }
 
-struct record *record_decode(const struct handler *handlers, int32_t partition, int64_t offset,
+struct record *record_decode(const struct rules *rules, int32_t partition, int64_t offset,
                              ProtobufCBinaryData value)
 {
     struct arena *arena = arena_new(sizeof(struct record) + value.len * GROWTH);
@@ -60,7 +54,7 @@ struct record *record_decode(const struct handler *handlers, int32_t partition, 
                               .offset = offset,
                               .commands = arena_unpack(arena, &sanad__commands__descriptor, value),
                               .link.data = record};
-    add_tasks(handlers, record);
+    add_tasks(rules, record);
     if (record->broken != NULL)
         record->value = (ProtobufCBinaryData){value.len, arena_copy(arena, value.data, value.len)};
     record->bytes = arena_bytes(arena);
@@ -75,6 +69,7 @@ void record_unref(struct record *record)
 struct reply_address record_reply_address(const struct record *record)
 {
     const Sanad__Commands *commands = record->commands;
-    return (struct reply_address){.sender = commands->sender,
-                                  .partition = GIVEN(commands, reply_partition, -1)};
+    return (struct reply_address){
+        .sender = commands->sender,
+        .partition = commands->has_reply_partition ? commands->reply_partition : -1};
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "worker/handler.h"
+#include "worker/rules.h"
 #include "worker/task.h"
 
 struct record;
@@ -37,7 +37,7 @@ struct record {
     GList link;
 };
 
-struct record *record_decode(const struct handler *handlers, int32_t partition, int64_t offset,
+struct record *record_decode(const struct rules *rules, int32_t partition, int64_t offset,
                              ProtobufCBinaryData value);
 void record_unref(struct record *record);
 

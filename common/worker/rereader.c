@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/times.h"
 #include "kafka/observer.h"
-#include "service/lane.h"
+#include "service/pool.h"
 #include "worker/skipping.h"
 
 #define KAFKA_PATIENCE (3 * SECOND)
@@ -11,12 +11,11 @@
 #define LONGEST_TURN SECOND
 
 struct rereader {
-    struct errand errand;
-    enum topic topic;
-    const struct handler *handlers;
+    struct job job;
+    const struct rules *rules;
     void (*arrived)(void *context);
     void *context;
-    struct lane *lane;
+    struct pool *pool;
     struct observer *observer; /* made when first needed */
     struct reread *reread;     /* the one that is out */
     size_t most_bytes;
@@ -30,7 +29,7 @@ static struct record *own_record(const struct rereader *rereader, const struct t
         memmem(read->value.data, read->value.len, run->station_id.bytes, ID_BYTES) == NULL)
         return NULL;
     struct record *record =
-        record_decode(rereader->handlers, read->partition, read->offset, read->value);
+        record_decode(rereader->rules, read->partition, read->offset, read->value);
     if (record->task_count > 0 && record->commands->station == run->station &&
         id_equal(id_of(record->commands->station_id), run->station_id))
         return record;
@@ -76,11 +75,11 @@ static void pass_expired(struct rereader *rereader)
     reread->from = first;
 }
 
-static void work(struct errand *errand, G_GNUC_UNUSED struct db *db)
+static void work(struct job *job, G_GNUC_UNUSED struct db *db)
 {
-    struct rereader *rereader = (struct rereader *)errand;
+    struct rereader *rereader = (struct rereader *)job;
     if (rereader->observer == NULL)
-        rereader->observer = observer_new(rereader->topic, NULL, KAFKA_PATIENCE);
+        rereader->observer = observer_new(rereader->rules->topic, NULL, KAFKA_PATIENCE);
     g_autoptr(GError) error = NULL;
     read_records(rereader, &error);
     if (error == NULL)
@@ -90,27 +89,27 @@ static void work(struct errand *errand, G_GNUC_UNUSED struct db *db)
     g_usleep(100 * MILLISECOND);
 }
 
-static void finish(struct errand *errand)
+static void finish(struct job *job)
 {
-    struct rereader *rereader = (struct rereader *)errand;
+    struct rereader *rereader = (struct rereader *)job;
     backlog_return_reread(g_steal_pointer(&rereader->reread));
     if (rereader->arrived != NULL)
         rereader->arrived(rereader->context);
 }
 
-struct rereader *rereader_new(enum topic topic, const struct handler *handlers,
-                              void (*arrived)(void *context), void *context)
+struct rereader *rereader_new(const struct rules *rules, void (*arrived)(void *context),
+                              void *context)
 {
     struct rereader *rereader = g_new(struct rereader, 1);
-    *rereader = (struct rereader){{work, finish}, topic,   handlers,
-                                  arrived,        context, .lane = lane_new(1, NULL)};
+    *rereader =
+        (struct rereader){{work, finish}, rules, arrived, context, .pool = pool_new(1, NULL)};
     return rereader;
 }
 
 void rereader_free(struct rereader *rereader)
 {
     rereader->arrived = NULL;
-    lane_free(rereader->lane);
+    pool_free(rereader->pool);
     g_clear_pointer(&rereader->observer, observer_free);
     g_free(rereader);
 }
@@ -122,5 +121,5 @@ void rereader_poll(struct rereader *rereader, struct backlog *backlog, size_t sh
     rereader->most_bytes = share / 4;
     rereader->reread = backlog_take_reread(backlog, share + rereader->most_bytes);
     if (rereader->reread != NULL)
-        lane_submit(rereader->lane, &rereader->errand);
+        pool_submit(rereader->pool, &rereader->job);
 }

@@ -8,8 +8,8 @@
 struct rereader;
 
 /* `arrived` is called on the loop thread when records have been added to a backlog. */
-struct rereader *rereader_new(enum topic topic, const struct handler *handlers,
-                              void (*arrived)(void *context), void *context);
+struct rereader *rereader_new(const struct rules *rules, void (*arrived)(void *context),
+                              void *context);
 void rereader_free(struct rereader *rereader);
 
 /* Starts reading if a station is ready and nothing is being read. `share` is each partition's room

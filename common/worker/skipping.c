@@ -2,7 +2,8 @@
 
 #include "worker/queues.h"
 
-/* The record of its last task that is in a job, or else of its first. It stays, with all before. */
+/* The record of its last task that is in a batch, or else of its first. It stays, with all before.
+ */
 static const struct record *last_to_keep(const struct station_queue *station)
 {
     const GList *link = g_list_nth(station->tasks.head, (unsigned)MAX(station->taken, 1) - 1);
@@ -17,7 +18,7 @@ static struct queued_task *last_task(const struct station_queue *station)
 static bool is_in_the_way(const struct station_queue *station, size_t partition_bytes, int64_t late)
 {
     const struct queued_task *next = station->tasks.head->data;
-    bool stalled = station->slow || station->in_bulk_job ||
+    bool stalled = station->slow || station->in_bulk_batch ||
                    (station->stuck_since != 0 && next->task.command->arrived_at < late);
     bool flooding = station->bytes > partition_bytes / 2 && next->task.command->arrived_at < late;
     return (stalled || flooding) && last_task(station)->record != last_to_keep(station);
@@ -50,7 +51,7 @@ struct reread *backlog_take_reread(struct backlog *backlog, size_t most_bytes)
     FOR_EACH_STATION (station, backlog)
         if (g_queue_is_empty(&station->tasks) && !station->rereading &&
             backlog_bytes(backlog, station->partition) < most_bytes &&
-            (oldest == NULL || station->hitch_since < oldest->hitch_since))
+            (oldest == NULL || station->stall_since < oldest->stall_since))
             oldest = station;
     if (oldest == NULL)
         return NULL;

@@ -1,33 +1,34 @@
 /* A command on its way through a worker. */
 #pragma once
 
-#include "api/outcome.h"
 #include "base/id.h"
 #include "commands.pb-c.h"
+#include "worker/outcome.h"
 
 /* Why a station's commands could not all be applied. */
-enum hitch {
-    HITCH_NONE,
-    HITCH_LOCKED,     /* another writer has the station */
-    HITCH_PASSING,    /* the database failed, perhaps after committing; decide again later */
-    HITCH_SLOW,       /* the batch took too long; it is to be split where that delays no other */
-    HITCH_BUG,        /* a command fails alone, and may not be at fault: hold the station */
-    HITCH_NEWER,      /* a command is newer than this worker: hold the station */
-    HITCH_REWOUND,    /* the database has lost commits, and awaits `sanad recover` */
-    HITCH_NO_STATION, /* the database has no such station */
+enum stall {
+    STALL_NONE,
+    STALL_LOCKED,     /* another writer has the station */
+    STALL_PASSING,    /* the database failed, perhaps after committing; decide again later */
+    STALL_SLOW,       /* the batch took too long; it is to be split where that delays no other */
+    STALL_BUG,        /* a command fails alone, and may not be at fault: hold the station */
+    STALL_NEWER,      /* a command is newer than this worker: hold the station */
+    STALL_REWOUND,    /* the database has lost commits, and awaits `sanad recover` */
+    STALL_NO_STATION, /* the database has no such station */
 };
 
-/* One station's part in a batch. After a hitch none of its later commands is tried. */
+/* One station's part in a batch. After a stall none of its later commands is tried. */
 struct run {
     int64_t station;
     struct id station_id;
-    enum hitch hitch;
+    enum stall stall;
 };
 
 struct task {
     const Sanad__Command *command;
     bool by_operator; /* from the command line, with no member or device */
     bool newer;       /* than this program, which can only replay or refuse it */
+    bool alone;       /* it shares no batch */
     struct run *run;
     const struct outcome *told; /* in a recovery: how it ended before its commit was lost */
     struct outcome outcome;

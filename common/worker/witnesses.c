@@ -50,17 +50,17 @@ static const struct task *latest_stored(struct task *const *tasks, size_t count)
 
 /* A new receipt was committed after all that its batch heard, and so replaces them. A replay is
  * remembered too, since the worker that stored it may have died before it could pass it on. */
-void witnesses_learn(GArray *witnesses, const struct hearing *hearing, struct task *const *tasks,
-                     size_t count)
+void witnesses_learn(GArray *witnesses, const struct witness_check *witness_check,
+                     struct task *const *tasks, size_t count)
 {
     const struct task *latest = latest_stored(tasks, count);
     if (latest == NULL)
         return;
-    struct witness witness = {hearing->epoch, latest->run->station, id_of(latest->command->key),
-                              latest->outcome.replayed};
-    for (size_t i = 0; i < hearing->count; i++)
-        if (!witness.only_seen || hearing->witnesses[i].only_seen)
-            dismiss(witnesses, &hearing->witnesses[i]);
+    struct witness witness = {witness_check->epoch, latest->run->station,
+                              id_of(latest->command->key), latest->outcome.replayed};
+    for (size_t i = 0; i < witness_check->count; i++)
+        if (!witness.only_seen || witness_check->witnesses[i].only_seen)
+            dismiss(witnesses, &witness_check->witnesses[i]);
     add(witnesses, witness);
 }
 
@@ -112,13 +112,13 @@ size_t witnesses_queue(struct db *db, const char *sql, const struct witness *wit
                     db_array_param(&keys));
 }
 
-size_t hearing_queue(const struct hearing *hearing, struct db *db)
+size_t witness_check_queue(const struct witness_check *witness_check, struct db *db)
 {
-    return witnesses_queue(db, SQL_HEAR_WITNESSES, hearing->witnesses, hearing->count);
+    return witnesses_queue(db, SQL_HEAR_WITNESSES, witness_check->witnesses, witness_check->count);
 }
 
-void hearing_take(struct hearing *hearing, const PGresult *result)
+void witness_check_take(struct witness_check *witness_check, const PGresult *result)
 {
-    hearing->epoch = db_int(result, 0, 0);
-    hearing->rewound = db_bool(result, 0, 1);
+    witness_check->epoch = db_int(result, 0, 0);
+    witness_check->rewound = db_bool(result, 0, 1);
 }

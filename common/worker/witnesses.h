@@ -14,7 +14,7 @@ struct witness {
 };
 
 /* What one batch knew when it began, and what it found. */
-struct hearing {
+struct witness_check {
     const struct witness *witnesses;
     size_t count;
     int64_t epoch;
@@ -24,8 +24,8 @@ struct hearing {
 /* A GArray of struct witness. */
 GArray *witnesses_new(void);
 /* Takes in the outcomes of a batch that has ended. */
-void witnesses_learn(GArray *witnesses, const struct hearing *hearing, struct task *const *tasks,
-                     size_t count);
+void witnesses_learn(GArray *witnesses, const struct witness_check *witness_check,
+                     struct task *const *tasks, size_t count);
 
 /* As the metadata of an offset. The caller frees it. */
 char *witnesses_text(const GArray *witnesses);
@@ -37,5 +37,5 @@ size_t witnesses_queue(struct db *db, const char *sql, const struct witness *wit
                        size_t count);
 
 /* Looks for the witnesses. If one is missing, the commit tells every other service. */
-size_t hearing_queue(const struct hearing *hearing, struct db *db);
-void hearing_take(struct hearing *hearing, const PGresult *result);
+size_t witness_check_queue(const struct witness_check *witness_check, struct db *db);
+void witness_check_take(struct witness_check *witness_check, const PGresult *result);

@@ -4,10 +4,10 @@
 #pragma once
 
 #include "kafka/topics.h"
-#include "worker/handler.h"
+#include "worker/rules.h"
 
 struct worker;
 
-/* Adds a part to the service. `handlers` is indexed by the command's kind. */
-struct worker *worker_new(enum topic topic, const struct handler *handlers);
+/* Adds a part to the service. */
+struct worker *worker_new(const struct rules *rules);
 void worker_free(struct worker *worker);

@@ -2,11 +2,10 @@
 
 #include "base/log.h"
 #include "base/times.h"
-#include "billing/rules.h"
+#include "books/books.h"
 #include "cli.sql.h"
 #include "cli/topic_reader.h"
-#include "payment/rules.h"
-#include "webhook/notices.h"
+#include "commands/rules.h"
 #include "worker/record.h"
 #include "worker/reply.h"
 #include "worker/witnesses.h"
@@ -17,11 +16,6 @@ enum {
     KEYS_AT_ONCE = 2048,
     LATEST_RECORDS = 100 /* of each partition of the replies */
 };
-
-static const struct handler *const handlers_of[COMMAND_TOPICS] = {
-    [TOPIC_BILLING] = billing_handlers,
-    [TOPIC_PAYMENT] = payment_handlers,
-    [TOPIC_NOTICES] = notice_handlers};
 
 /* A reply or a command, until its key has been looked up. */
 struct sighting {
@@ -41,14 +35,6 @@ struct search {
     GPtrArray *arenas; /* that the sightings point into */
     int64_t commands_read;
 };
-
-void gather_handlers(struct handler handlers[OPERATION_KINDS])
-{
-    for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++)
-        for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
-            if (handlers_of[topic][kind].decide != NULL)
-                handlers[kind] = handlers_of[topic][kind];
-}
 
 static void *keep(struct losses *losses, const ProtobufCMessage *message)
 {
@@ -253,7 +239,7 @@ static void read_commands(struct search *search, enum topic topic)
     g_autoptr(GArray) unfinished = unfinished_spans(topic, NULL);
     for (const struct topic_record *read; (read = topic_reader_next(reader)) != NULL;) {
         struct record *record =
-            record_decode(handlers_of[topic], read->partition, read->offset, read->value);
+            record_decode(rules_for(topic), read->partition, read->offset, read->value);
         bool finished =
             read->offset < g_array_index(unfinished, struct span, read->partition).first;
         for (size_t i = 0; i < record->task_count; i++)

@@ -6,7 +6,7 @@
 
 #include "cli/cli.h"
 #include "cli/loss.h"
-#include "worker/handler.h"
+#include "db/db.h"
 
 struct losses {
     struct arena *arena;
@@ -19,6 +19,3 @@ struct losses {
 bool losses_are_likely(struct db *db);
 struct losses losses_find(struct db *db);
 void losses_clear(struct losses *losses);
-
-/* Every worker's rules in one table. */
-void gather_handlers(struct handler handlers[OPERATION_KINDS]);

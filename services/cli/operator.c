@@ -1,25 +1,22 @@
 #include "cli/operator.h"
 
+#include "api/feature.h"
 #include "api/render.h"
 #include "api/request.h"
 #include "base/digest.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "base/times.h"
-#include "books/members.h"
 #include "cli.sql.h"
-#include "cli/journal.h"
-#include "worker/constraints.h"
-#include "worker/transaction.h"
+#include "cli/reply_log.h"
+#include "commands/transaction.h"
 
-#define JOURNAL_PATIENCE (2 * SECOND)
+#define REPLY_LOG_PATIENCE (2 * SECOND)
 
 /* Each try waits for the station for a fifth of a second. */
 enum {
     MOST_TRIES = 300
 };
-
-static const struct handler handlers[OPERATION_KINDS] = {MEMBER_HANDLERS};
 
 struct orders orders_new(void)
 {
@@ -56,7 +53,7 @@ struct id orders_add(struct orders *orders, Sanad__Command__BodyCase kind, struc
 static _Noreturn void give_up(const struct orders *orders)
 {
     const struct db_fault *fault = db_fault(orders->db);
-    if (orders->run.hitch != HITCH_NONE)
+    if (orders->run.stall != STALL_NONE)
         log_fatal("nothing was stored", "cause", "the station stayed locked");
     if (constraint_refusal(fault->constraint) != PROBLEM_NONE)
         refuse(&(struct complaint){.problem = constraint_refusal(fault->constraint)});
@@ -69,29 +66,28 @@ static _Noreturn void give_up(const struct orders *orders)
 /* Never split, as a worker's batch may be: half of it would leave a member with no device. */
 static void apply(struct orders *orders)
 {
-    struct batch batch = {.handlers = handlers,
-                          .arena = orders->arena,
+    struct batch batch = {.arena = orders->arena,
                           .tasks = (struct task **)orders->tasks->pdata,
                           .count = orders->tasks->len,
                           .locking = LOCK_SOON};
     bool committed = false;
-    for (int tries = 0; tries < MOST_TRIES && (tries == 0 || orders->run.hitch == HITCH_LOCKED);
+    for (int tries = 0; tries < MOST_TRIES && (tries == 0 || orders->run.stall == STALL_LOCKED);
          tries++) {
-        orders->run.hitch = HITCH_NONE;
+        orders->run.stall = STALL_NONE;
         committed = transaction_try(orders->db, &batch, batch.tasks, batch.count, PROBLEM_NONE);
     }
-    if (!committed || orders->run.hitch != HITCH_NONE)
+    if (!committed || orders->run.stall != STALL_NONE)
         give_up(orders);
 }
 
-static void journal(const struct orders *orders)
+static void reply_log(const struct orders *orders)
 {
     const char *cause = "SANAD_KAFKA_BROKERS is not set";
     if (setting_text(SETTING_KAFKA_BROKERS) != NULL) {
-        struct journal *journal = journal_new();
-        journal_add(journal, (struct task **)orders->tasks->pdata, orders->tasks->len,
-                    orders->founding);
-        cause = journal_close(journal, JOURNAL_PATIENCE);
+        struct reply_log *reply_log = reply_log_new();
+        reply_log_add(reply_log, (struct task **)orders->tasks->pdata, orders->tasks->len,
+                      orders->founding);
+        cause = reply_log_close(reply_log, REPLY_LOG_PATIENCE);
     }
     if (cause != NULL)
         log_warning("this is stored, but not in Kafka: after a restore from an earlier backup, "
@@ -112,9 +108,9 @@ static json_t *answer_of(struct arena *arena, const struct task *task)
 json_t *orders_run(struct orders *orders, const struct options *options)
 {
     const PGresult *station = find_stations(orders->db, options);
-    orders->run = (struct run){db_int(station, 0, 0), db_id(station, 0, 1), HITCH_NONE};
+    orders->run = (struct run){db_int(station, 0, 0), db_id(station, 0, 1), STALL_NONE};
     apply(orders);
-    journal(orders);
+    reply_log(orders);
     for (unsigned i = 0; i < orders->tasks->len; i++) {
         const struct task *task = orders->tasks->pdata[i];
         if (task->outcome.code != NULL)

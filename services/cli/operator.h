@@ -1,6 +1,6 @@
 /* An operator's commands. They go through the workers' own rules, lock and receipts, but straight
  * to PostgreSQL, so that a station can be opened, and a lost phone shut out, without Kafka.
- * They are journalled afterwards, if Kafka is there. */
+ * They are written to the replies afterwards, if Kafka is there. */
 #pragma once
 
 #include "base/arena.h"

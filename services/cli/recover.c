@@ -13,11 +13,11 @@ static void recover(struct db *db, const GPtrArray *replays, int32_t reply_parti
 {
     db_queue(db, SQL_BEGIN_RECOVERY, NULL, 0);
     exchange_or_exit(db);
-    struct journal *journal = journal_new();
+    struct reply_log *reply_log = reply_log_new();
     for (unsigned i = 0; i < replays->len; i++)
-        replay_run(db, replays->pdata[i], journal);
-    journal_add_forgetting(journal, reply_partitions);
-    const char *cause = journal_close(journal, KAFKA_PATIENCE);
+        replay_run(db, replays->pdata[i], reply_log);
+    reply_log_add_forgetting(reply_log, reply_partitions);
+    const char *cause = reply_log_close(reply_log, KAFKA_PATIENCE);
     if (cause != NULL)
         log_fatal("the recovery is unfinished: run it again once Kafka is back", "cause", cause);
     db_queue(db, SQL_END_RECOVERY, NULL, 0);

@@ -1,9 +1,10 @@
 #include "cli/replay.h"
 
+#include "api/operations.h"
 #include "base/log.h"
 #include "cli.sql.h"
 #include "cli/operator.h"
-#include "worker/batch.h"
+#include "commands/apply.h"
 #include "worker/reply.h"
 
 enum {
@@ -23,7 +24,7 @@ static struct replay *replay_of(GPtrArray *replays, GHashTable *by_id, const str
     struct replay *replay = g_hash_table_lookup(by_id, &loss->station_id);
     if (replay == NULL) {
         replay = g_new(struct replay, 1);
-        *replay = (struct replay){.run = {loss->key.station, loss->station_id, HITCH_NONE},
+        *replay = (struct replay){.run = {loss->key.station, loss->station_id, STALL_NONE},
                                   .losses = g_ptr_array_new()};
         g_hash_table_insert(by_id, &replay->run.station_id, replay);
         g_ptr_array_add(replays, replay);
@@ -131,11 +132,11 @@ GPtrArray *replays_plan(struct db *db, const struct losses *losses)
     return replays;
 }
 
-static size_t batch_length(const struct handler *handlers, struct loss *const *losses, size_t left)
+static size_t batch_length(struct loss *const *losses, size_t left)
 {
     size_t count = 0;
     while (count < MIN(left, MOST_IN_BATCH) &&
-           !handler_runs_alone(&handlers[losses[count]->command->body_case]))
+           !operation_runs_alone(command_operation(losses[count]->command)))
         count++;
     return MAX(count, 1);
 }
@@ -150,42 +151,39 @@ static struct task *task_of(struct arena *arena, struct run *run, const struct l
     return arena_copy(arena, &task, sizeof task);
 }
 
-static void apply(struct db *db, struct batch *batch, struct run *run, struct journal *journal)
+static void apply(struct db *db, struct batch *batch, struct run *run, struct reply_log *reply_log)
 {
     do {
-        run->hitch = HITCH_NONE;
+        run->stall = STALL_NONE;
         batch_apply(db, batch);
-        journal_add(journal, batch->tasks, batch->count, NULL);
-    } while (run->hitch == HITCH_LOCKED);
-    if (run->hitch != HITCH_NONE)
+        reply_log_add(reply_log, batch->tasks, batch->count, NULL);
+    } while (run->stall == STALL_LOCKED);
+    if (run->stall != STALL_NONE)
         log_fatal("the recovery is unfinished: mend the cause and run it again", "station",
                   id_text(run->station_id).text, "cause", batch->fault.message);
 }
 
-void replay_run(struct db *db, struct replay *replay, struct journal *journal)
+void replay_run(struct db *db, struct replay *replay, struct reply_log *reply_log)
 {
     if (!replay->exists && replay->founding != NULL) {
         found_station(db, replay->run.station_id, replay->founding, replay->run.station);
         find_station(db, replay);
     }
-    struct handler handlers[OPERATION_KINDS] = {0};
-    gather_handlers(handlers);
     g_autoptr(Failures) failures = failures_new();
     struct loss *const *losses = (struct loss *const *)replay->losses->pdata;
     for (size_t done = 0, count = 0; done < replay->losses->len; done += count) {
-        count = batch_length(handlers, losses + done, replay->losses->len - done);
+        count = batch_length(losses + done, replay->losses->len - done);
         g_autoptr(Arena) arena = arena_new(count * BYTES_PER_TASK);
         struct task **tasks = ARENA_ARRAY(arena, struct task *, count);
         for (size_t i = 0; i < count; i++)
             tasks[i] = task_of(arena, &replay->run, losses[done + i]);
         apply(db,
-              &(struct batch){.handlers = handlers,
-                              .arena = arena,
+              &(struct batch){.arena = arena,
                               .tasks = tasks,
                               .count = count,
                               .locking = LOCK_SOON,
                               .failures = failures},
-              &replay->run, journal);
+              &replay->run, reply_log);
         for (size_t i = 0; i < count; i++)
             replay->tally.differences += task_went_otherwise(tasks[i]);
     }

@@ -2,8 +2,8 @@
  * receipts, so a replay that is cut short is simply run again. */
 #pragma once
 
-#include "cli/journal.h"
 #include "cli/losses.h"
+#include "cli/reply_log.h"
 
 struct tally {
     int64_t commands, refusals, differences, beyond_recovery;
@@ -21,4 +21,4 @@ struct replay {
  * cannot be told have the nil one. */
 GPtrArray *replays_plan(struct db *db, const struct losses *losses);
 /* Counts the differences. Exits if the database fails. */
-void replay_run(struct db *db, struct replay *replay, struct journal *journal);
+void replay_run(struct db *db, struct replay *replay, struct reply_log *reply_log);

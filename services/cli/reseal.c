@@ -3,7 +3,7 @@
 #include "base/secrets.h"
 #include "cli.sql.h"
 #include "cli/cli.h"
-#include "worker.sql.h"
+#include "commands.sql.h"
 
 struct resealing {
     struct db *db;

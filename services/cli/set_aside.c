@@ -3,11 +3,12 @@
 #include "base/log.h"
 #include "cli.sql.h"
 #include "cli/cli.h"
-#include "cli/journal.h"
-#include "cli/losses.h"
+#include "cli/reply_log.h"
+#include "commands.sql.h"
+#include "commands/rules.h"
+#include "commands/transaction.h"
 #include "kafka/observer.h"
 #include "worker/record.h"
-#include "worker/transaction.h"
 
 #define KAFKA_PATIENCE (20 * SECOND)
 /* Longer than a worker's own try at the command may keep the lock. */
@@ -16,18 +17,17 @@
 struct sought {
     struct run run;
     struct id key;
-    struct handler handlers[OPERATION_KINDS];
     struct record *record; /* once found */
     struct task *task;
 };
 
-static void look_in_record(struct sought *sought, const struct topic_record *read)
+static void look_in_record(struct sought *sought, enum topic topic, const struct topic_record *read)
 {
     if (read->value.len == 0 ||
         memmem(read->value.data, read->value.len, sought->key.bytes, ID_BYTES) == NULL)
         return;
     struct record *record =
-        record_decode(sought->handlers, read->partition, read->offset, read->value);
+        record_decode(rules_for(topic), read->partition, read->offset, read->value);
     for (size_t i = 0; i < record->task_count; i++)
         if (id_equal(id_of(record->commands->station_id), sought->run.station_id) &&
             id_equal(id_of(record->tasks[i].task.command->key), sought->key)) {
@@ -47,7 +47,7 @@ static void look_in_topic(struct sought *sought, enum topic topic)
         observer_start(observer, g_array_index(spans, struct span, i));
         for (const struct topic_record *read;
              sought->task == NULL && (read = observer_next(observer, &error)) != NULL;)
-            look_in_record(sought, read);
+            look_in_record(sought, topic, read);
     }
     if (error != NULL)
         log_fatal("cannot read from Kafka; nothing was changed", "cause", error->message);
@@ -68,7 +68,7 @@ static _Noreturn void blame_lock(struct db *db, const struct run *run)
 static bool lock_and_catch_up(struct db *db, const struct run *run)
 {
     db_queue(db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
-    DB_QUEUE(db, SQL_LOCK_STATION, db_int_param(run->station));
+    DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
     size_t moved = DB_QUEUE(db, SQL_CATCH_UP_COUNTERS, db_int_param(run->station));
     if (db_exchange(db, OPERATOR_PATIENCE))
         return PQntuples(db_result(db, moved)) > 0;
@@ -79,10 +79,7 @@ static bool lock_and_catch_up(struct db *db, const struct run *run)
 
 static void refuse(struct db *db, struct sought *sought)
 {
-    struct batch batch = {.handlers = sought->handlers,
-                          .arena = sought->record->arena,
-                          .tasks = &sought->task,
-                          .count = 1};
+    struct batch batch = {.arena = sought->record->arena, .tasks = &sought->task, .count = 1};
     sought->task->run = &sought->run;
     bool counters_moved = lock_and_catch_up(db, &sought->run);
     if (!transaction_try(db, &batch, batch.tasks, 1, COMMAND_FAILED))
@@ -93,11 +90,11 @@ static void refuse(struct db *db, struct sought *sought)
             "The station's counters were behind its rows, and have caught up. Run `sanad verify`.");
 }
 
-static void journal(struct task *const *task)
+static void reply_log(struct task *const *task)
 {
-    struct journal *journal = journal_new();
-    journal_add(journal, task, 1, NULL);
-    const char *cause = journal_close(journal, KAFKA_PATIENCE);
+    struct reply_log *reply_log = reply_log_new();
+    reply_log_add(reply_log, task, 1, NULL);
+    const char *cause = reply_log_close(reply_log, KAFKA_PATIENCE);
     if (cause != NULL)
         log_warning("this is stored, but not in Kafka: after a restore from an earlier backup, "
                     "the command would be tried again",
@@ -107,12 +104,11 @@ static void journal(struct task *const *task)
 int run_set_aside(const struct options *options)
 {
     struct sought sought = {.key = id_option("KEY", options->operand)};
-    g_autoptr(Db) db = open_database(STATEMENT_PLANNING " " LOCK_PATIENCE);
+    g_autoptr(Db) db = open_database(PLAN_BY_KEY " " LOCK_PATIENCE);
     if (awaits_recovery(db))
         log_fatal("the database has lost commits: run `sanad recover` first");
     const PGresult *station = find_stations(db, options);
-    sought.run = (struct run){db_int(station, 0, 0), db_id(station, 0, 1), HITCH_NONE};
-    gather_handlers(sought.handlers);
+    sought.run = (struct run){db_int(station, 0, 0), db_id(station, 0, 1), STALL_NONE};
     for (enum topic topic = 0; sought.task == NULL && topic < (enum topic)COMMAND_TOPICS; topic++)
         look_in_topic(&sought, topic);
     if (sought.task == NULL)
@@ -122,7 +118,7 @@ int run_set_aside(const struct options *options)
     refuse(db, &sought);
     const char *operation = command_operation(sought.task->command)->name;
     if (outcome_is_new(&sought.task->outcome)) {
-        journal(&sought.task);
+        reply_log(&sought.task);
         printf("The %s is refused as COMMAND_FAILED, and is in the station's review queue.\n"
                "The station goes on within a few seconds.\n",
                operation);

@@ -2,51 +2,51 @@
 #include "base/times.h"
 #include "cli.sql.h"
 #include "cli/cli.h"
-#include "vitals/survey.h"
+#include "health/probe.h"
 
 #include <math.h>
 
 /* The values are exit statuses, of which 2 is taken by a mistake in the arguments. */
-enum health {
-    HEALTH_OK = 0,
-    HEALTH_ATTENTION = 1,
-    HEALTH_UNKNOWN = 3,
+enum verdict {
+    VERDICT_OK = 0,
+    VERDICT_ATTENTION = 1,
+    VERDICT_UNKNOWN = 3,
 };
 
-static const char *alert_of(const struct vitals *vitals, enum vital vital)
+static const char *alert_of(const struct health *health, enum figure figure)
 {
-    const struct gauge *gauge = vital_infos[vital].gauge;
-    return vitals->values[vital] > gauge->limit ? gauge->alert : NULL;
+    const struct gauge *gauge = figure_infos[figure].gauge;
+    return health->values[figure] > gauge->limit ? gauge->alert : NULL;
 }
 
 #define HOLD_ALERT "SanadStationHeld"
 
-static enum health health_of(const struct vitals *vitals, const json_t *holds)
+static enum verdict verdict_of(const struct health *health, const json_t *holds)
 {
     if (holds == NULL)
-        return HEALTH_UNKNOWN;
-    enum health health = json_array_size(holds) > 0 ? HEALTH_ATTENTION : HEALTH_OK;
-    for (enum vital vital = 0; vital < VITAL_COUNT; vital++)
-        if (isnan(vitals->values[vital]))
-            return HEALTH_UNKNOWN;
-        else if (alert_of(vitals, vital) != NULL)
-            health = HEALTH_ATTENTION;
-    return health;
+        return VERDICT_UNKNOWN;
+    enum verdict verdict = json_array_size(holds) > 0 ? VERDICT_ATTENTION : VERDICT_OK;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (isnan(health->values[figure]))
+            return VERDICT_UNKNOWN;
+        else if (alert_of(health, figure) != NULL)
+            verdict = VERDICT_ATTENTION;
+    return verdict;
 }
 
 /* NULL if they cannot be read. */
-static const PGresult *rows_of(struct db *db, const struct vitals *vitals, const char *sql)
+static const PGresult *rows_of(struct db *db, const struct health *health, const char *sql)
 {
-    if (!dependency_answered(vitals, DEPENDENCY_POSTGRESQL))
+    if (!dependency_answered(health, DEPENDENCY_POSTGRESQL))
         return NULL;
     size_t place = db_queue(db, sql, NULL, 0);
     return db_exchange(db, 5 * SECOND) ? db_result(db, place) : NULL;
 }
 
 /* The held stations, each with the command that it waits on; NULL if that is unknown. */
-static json_t *holds_json(struct db *db, const struct vitals *vitals)
+static json_t *holds_json(struct db *db, const struct health *health)
 {
-    const PGresult *rows = rows_of(db, vitals, "SELECT * FROM list_holds()");
+    const PGresult *rows = rows_of(db, health, "SELECT * FROM list_holds()");
     json_t *holds = rows == NULL ? NULL : json_array();
     for (int row = 0; row < PQntuples(rows); row++)
         json_array_append_new(
@@ -59,9 +59,9 @@ static json_t *holds_json(struct db *db, const struct vitals *vitals)
 }
 
 /* Each program's connections to PostgreSQL, which show what is running; NULL if that is unknown. */
-static json_t *connections(struct db *db, const struct vitals *vitals)
+static json_t *connections(struct db *db, const struct health *health)
 {
-    const PGresult *rows = rows_of(db, vitals, SQL_COUNT_CONNECTIONS);
+    const PGresult *rows = rows_of(db, health, SQL_COUNT_CONNECTIONS);
     if (rows == NULL)
         return NULL;
     json_t *programs = json_object();
@@ -77,27 +77,27 @@ static json_t *value_json(double value)
     return value == (double)(json_int_t)value ? json_integer((json_int_t)value) : json_real(value);
 }
 
-static json_t *figures_json(const struct vitals *vitals)
+static json_t *figures_json(const struct health *health)
 {
     json_t *figures = json_object();
-    for (enum vital vital = 0; vital < VITAL_COUNT; vital++) {
-        const struct vital_info *info = &vital_infos[vital];
-        json_t *value = value_json(vitals->values[vital]);
-        g_autoptr(json_t) figure =
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        const struct figure_info *info = &figure_infos[figure];
+        json_t *value = value_json(health->values[figure]);
+        g_autoptr(json_t) one =
             info->label_value == NULL
                 ? json_pack("{so}", info->gauge->name, value)
                 : json_pack("{s{so}}", info->gauge->name, info->label_value, value);
-        json_object_update_recursive(figures, figure);
+        json_object_update_recursive(figures, one);
     }
     return figures;
 }
 
-static json_t *alerts_json(const struct vitals *vitals, const json_t *holds)
+static json_t *alerts_json(const struct health *health, const json_t *holds)
 {
     json_t *alerts = json_array_size(holds) > 0 ? json_pack("[s]", HOLD_ALERT) : json_array();
     const char *last = NULL;
-    for (enum vital vital = 0; vital < VITAL_COUNT; vital++) {
-        const char *alert = alert_of(vitals, vital);
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        const char *alert = alert_of(health, figure);
         if (alert != NULL && alert != last) {
             json_array_append_new(alerts, json_string(alert));
             last = alert;
@@ -106,37 +106,37 @@ static json_t *alerts_json(const struct vitals *vitals, const json_t *holds)
     return alerts;
 }
 
-static json_t *failures_json(const struct vitals *vitals)
+static json_t *failures_json(const struct health *health)
 {
     json_t *failures = json_object();
     for (enum dependency each = 0; each < DEPENDENCY_COUNT; each++)
-        if (!dependency_answered(vitals, each))
+        if (!dependency_answered(health, each))
             json_object_set_new(failures, dependency_names[each],
-                                json_of_any_text(vitals->failures[each]));
+                                json_of_any_text(health->failures[each]));
     return failures;
 }
 
-static void print_as_json(const struct vitals *vitals, json_t *programs, json_t *holds)
+static void print_as_json(const struct health *health, json_t *programs, json_t *holds)
 {
     static const char *const names[] = {
-        [HEALTH_OK] = "ok", [HEALTH_ATTENTION] = "attention", [HEALTH_UNKNOWN] = "unknown"};
-    print_json(json_pack("{ss so so so sO? sO?}", "health", names[health_of(vitals, holds)],
-                         "alerts", alerts_json(vitals, holds), "unreachable", failures_json(vitals),
-                         "figures", figures_json(vitals), "connections", programs, "held_stations",
+        [VERDICT_OK] = "ok", [VERDICT_ATTENTION] = "attention", [VERDICT_UNKNOWN] = "unknown"};
+    print_json(json_pack("{ss so so so sO? sO?}", "health", names[verdict_of(health, holds)],
+                         "alerts", alerts_json(health, holds), "unreachable", failures_json(health),
+                         "figures", figures_json(health), "connections", programs, "held_stations",
                          holds));
 }
 
-static void print_vital(const struct vitals *vitals, enum vital vital)
+static void print_figure(const struct health *health, enum figure figure)
 {
-    const struct vital_info *info = &vital_infos[vital];
-    double value = vitals->values[vital];
-    const char *alert = alert_of(vitals, vital);
+    const struct figure_info *info = &figure_infos[figure];
+    double value = health->values[figure];
+    const char *alert = alert_of(health, figure);
     g_autofree char *name = g_strjoin(": ", info->gauge->meaning, info->label_value, NULL);
-    g_autofree char *figure =
+    g_autofree char *text =
         isnan(value) ? g_strdup("unknown")
-                     : g_strdup_printf("%.*f%s", vital == VITAL_AMPLIFICATION ? 2 : 0, value,
+                     : g_strdup_printf("%.*f%s", figure == FIGURE_AMPLIFICATION ? 2 : 0, value,
                                        g_str_has_suffix(info->gauge->name, "_seconds") ? " s" : "");
-    printf("%-54s %9s%s%s\n", name, figure, alert != NULL ? "  " : "", alert != NULL ? alert : "");
+    printf("%-54s %9s%s%s\n", name, text, alert != NULL ? "  " : "", alert != NULL ? alert : "");
 }
 
 static void print_absent(const json_t *programs)
@@ -166,14 +166,14 @@ static void print_hold(const json_t *hold)
     putchar('\n');
 }
 
-static void print_as_text(const struct vitals *vitals, json_t *programs, const json_t *holds)
+static void print_as_text(const struct health *health, json_t *programs, const json_t *holds)
 {
-    static const char *const verdicts[] = {[HEALTH_OK] = "Every figure is within its limit.",
-                                           [HEALTH_ATTENTION] =
+    static const char *const verdicts[] = {[VERDICT_OK] = "Every figure is within its limit.",
+                                           [VERDICT_ATTENTION] =
                                                "Look up each name on the right in the runbook.",
-                                           [HEALTH_UNKNOWN] = "Some figures could not be read."};
-    for (enum vital vital = 0; vital < VITAL_COUNT; vital++)
-        print_vital(vitals, vital);
+                                           [VERDICT_UNKNOWN] = "Some figures could not be read."};
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        print_figure(health, figure);
     for (void *at = json_object_iter(programs); at != NULL;
          at = json_object_iter_next(programs, at))
         print_line("Connections to PostgreSQL: %-27s %9" JSON_INTEGER_FORMAT,
@@ -183,21 +183,21 @@ static void print_as_text(const struct vitals *vitals, json_t *programs, const j
         print_hold(json_array_get(holds, i));
     print_absent(programs);
     for (enum dependency each = 0; each < DEPENDENCY_COUNT; each++)
-        if (!dependency_answered(vitals, each))
-            print_line("No answer from %s: %s", dependency_names[each], vitals->failures[each]);
-    puts(verdicts[health_of(vitals, holds)]);
+        if (!dependency_answered(health, each))
+            print_line("No answer from %s: %s", dependency_names[each], health->failures[each]);
+    puts(verdicts[verdict_of(health, holds)]);
 }
 
 int run_status(const struct options *options)
 {
-    g_autoptr(Db) db = open_database(SURVEY_DB_SETTINGS);
-    g_autoptr(Survey) survey = survey_new();
-    struct vitals vitals = survey_take(survey, db);
-    g_autoptr(json_t) programs = connections(db, &vitals);
-    g_autoptr(json_t) holds = holds_json(db, &vitals);
+    g_autoptr(Db) db = open_database(PROBE_DB_SETTINGS);
+    g_autoptr(Probe) probe = probe_new();
+    struct health health = probe_take(probe, db);
+    g_autoptr(json_t) programs = connections(db, &health);
+    g_autoptr(json_t) holds = holds_json(db, &health);
     if (options->json)
-        print_as_json(&vitals, programs, holds);
+        print_as_json(&health, programs, holds);
     else
-        print_as_text(&vitals, programs, holds);
-    return (int)health_of(&vitals, holds);
+        print_as_text(&health, programs, holds);
+    return (int)verdict_of(&health, holds);
 }

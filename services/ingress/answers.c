@@ -1,9 +1,10 @@
 #include "ingress/answers.h"
 
-#include "answers.pb-c.h"
 #include "api/render.h"
 #include "base/decimal.h"
 #include "base/text.h"
+#include "commands.pb-c.h"
+#include "http/status.h"
 
 static void open_problem(GString *out, int status, const char *code,
                          const struct complaint *complaint, enum language language)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/operations.h"
-#include "api/outcome.h"
 #include "base/arena.h"
+#include "worker/outcome.h"
 
 struct audience {
     struct arena *arena; /* for scratch */

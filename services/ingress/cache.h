@@ -2,8 +2,8 @@
  * PostgreSQL. One thread. */
 #pragma once
 
-#include "api/outcome.h"
 #include "ingress/identity.h"
+#include "worker/outcome.h"
 
 struct cache;
 

@@ -5,7 +5,7 @@
 #include "base/times.h"
 #include "ingress.sql.h"
 #include "ingress/admission.h"
-#include "service/lane.h"
+#include "service/pool.h"
 #include "service/service.h"
 #include "service/shares.h"
 #include "service/timer.h"
@@ -31,7 +31,7 @@ struct credential {
     GQueue waiting;         /* exchanges, for the next look-up */
 };
 
-/* One credential's part in a look-up. The lane's thread touches only these. */
+/* One credential's part in a look-up. The pool's thread touches only these. */
 struct question {
     struct credential *credential;
     GQueue waiting;
@@ -41,7 +41,7 @@ struct question {
 };
 
 struct callers {
-    struct errand errand; /* the one look-up that is out; the rest gather for the next */
+    struct job job; /* the one look-up that is out; the rest gather for the next */
     struct ingress *ingress;
     struct part *part;
     bool ever_answered;
@@ -79,9 +79,9 @@ static void read_answer(struct question *question, const PGresult *rows, int row
                   db_text(rows, row, 4));
 }
 
-static void ask_database(struct errand *errand, struct db *db)
+static void ask_database(struct job *job, struct db *db)
 {
-    struct callers *callers = (struct callers *)errand;
+    struct callers *callers = (struct callers *)job;
     g_autoptr(GHashTable) by_hash = g_hash_table_new(id_hash, digest_matches);
     g_autoptr(GString) buffer = g_string_new(NULL);
     struct db_array hashes = db_array_in(buffer, DB_BYTEA);
@@ -115,7 +115,7 @@ static void start_lookup(void *pointer)
     }
     g_ptr_array_set_size(callers->wanted, 0);
     callers->asked_at = g_get_monotonic_time();
-    lane_submit(callers->ingress->lookups, &callers->errand);
+    pool_submit(callers->ingress->lookups, &callers->job);
 }
 
 static void let_in(const struct credential *credential, struct exchange *exchange)
@@ -165,9 +165,9 @@ static void take_answer(struct callers *callers, struct question *question)
         g_hash_table_remove(callers->credentials, credential);
 }
 
-static void end_lookup(struct errand *errand)
+static void end_lookup(struct job *job)
 {
-    struct callers *callers = (struct callers *)errand;
+    struct callers *callers = (struct callers *)job;
     int64_t now = g_get_monotonic_time();
     if (!callers->answered && callers->fault.kind == DB_DEPLOYMENT)
         log_fatal("the ingress cannot use the database", "cause", callers->fault.message);
@@ -190,7 +190,7 @@ struct callers *callers_new(struct ingress *ingress)
 {
     struct callers *callers = g_new(struct callers, 1);
     *callers = (struct callers){
-        .errand = {ask_database, end_lookup},
+        .job = {ask_database, end_lookup},
         .ingress = ingress,
         .part = service_add_part(NULL, NULL),
         .credentials = g_hash_table_new_full(id_hash, digest_matches, g_free, NULL),

@@ -25,7 +25,7 @@ struct flight {
 
 struct courier {
     struct part *part;
-    struct bell *bell;
+    struct wakeup *wakeup;
     struct timer *housekeeping;
     struct replies *replies;
     struct shipping *shipping;
@@ -187,15 +187,15 @@ struct courier *courier_new(void)
     struct courier *courier = g_new(struct courier, 1);
     *courier = (struct courier){
         .part = service_add_part(NULL, NULL),
-        .bell = bell_new(poll_kafka, courier),
+        .wakeup = wakeup_new(poll_kafka, courier),
         .housekeeping = timer_every(SECOND, poll_kafka, courier),
         .cache = cache_new((size_t)setting_number(SETTING_RECEIPT_CACHE)),
         .flights = g_hash_table_new_full(identity_hash, identity_matches, g_free, NULL),
         .pending = shares_new((size_t)setting_number(SETTING_MAX_PENDING)),
         .most_unattended = (size_t)setting_number(SETTING_MAX_PENDING),
     };
-    courier->replies = replies_new(courier->bell);
-    courier->shipping = shipping_new(courier->bell, courier->replies, take_report, courier);
+    courier->replies = replies_new(courier->wakeup);
+    courier->shipping = shipping_new(courier->wakeup, courier->replies, take_report, courier);
     return courier;
 }
 
@@ -203,7 +203,7 @@ void courier_free(struct courier *courier)
 {
     shipping_free(courier->shipping);
     replies_free(courier->replies);
-    bell_free(courier->bell);
+    wakeup_free(courier->wakeup);
     timer_free(courier->housekeeping);
     cache_free(courier->cache);
     g_hash_table_unref(courier->flights);

@@ -67,7 +67,7 @@ void delivery_start(struct delivery *delivery, take_parameter_fn *take)
     }
     delivery->bytes = evbuffer_new();
     evbuffer_add_buffer(delivery->bytes, evhttp_request_get_input_buffer(exchange->request));
-    lane_submit_for(exchange->ingress->slow_reads, exchange->caller.station, &delivery->errand);
+    pool_submit_for(exchange->ingress->slow_reads, exchange->caller.station, &delivery->job);
 }
 
 void delivery_open(struct delivery *delivery)

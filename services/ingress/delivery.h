@@ -1,14 +1,14 @@
-/* A sheet in a request's body, on its way to the lane that reads it. Few are in hand at once, since
+/* A sheet in a request's body, on its way to the pool that reads it. Few are in hand at once, since
  * each takes memory in proportion to its size. */
 #pragma once
 
 #include "ingress/exchange.h"
-#include "service/lane.h"
+#include "service/pool.h"
 #include "sheets/sheet.h"
 
 /* Embed this first in the route's own struct, in the exchange's arena. */
 struct delivery {
-    struct errand errand;
+    struct job job;
     struct exchange *exchange;
     const struct layout *layout;
     struct sheet_options options;
@@ -17,13 +17,13 @@ struct delivery {
     struct sheet *sheet; /* once opened */
 };
 
-/* Sends it through the lane, or ends the exchange. `take` gets each parameter of
+/* Sends it through the pool, or ends the exchange. `take` gets each parameter of
  * the URL that has a value, and passes on to delivery_option those that are not its own. */
 void delivery_start(struct delivery *delivery, take_parameter_fn *take);
 bool delivery_option(struct delivery *delivery, const char *name, const char *text,
                      struct complaint *complaint);
 
-/* On the lane: the sheet is to be read between these two. */
+/* On the pool: the sheet is to be read between these two. */
 void delivery_open(struct delivery *delivery);
 void delivery_close(struct delivery *delivery);
 

@@ -1,12 +1,12 @@
 #include "ingress/exchange.h"
 
+#include "api/metrics.h"
 #include "api/request.h"
 #include "base/log.h"
 #include "ingress.sql.h"
 #include "ingress/admission.h"
 #include "ingress/bounds.h"
 #include "ingress/server.h"
-#include "service/metrics.h"
 
 #include <event2/buffer.h>
 

@@ -16,7 +16,7 @@ struct ingress {
     struct admission *admission;
     /* Look-ups are on the way of writes, so they never queue behind a read, nor a read behind a
      * report or a sheet. */
-    struct lane *lookups, *quick_reads, *slow_reads;
+    struct pool *lookups, *quick_reads, *slow_reads;
     struct shares *sheets_in_hand, *downloads_in_hand, *notices_waiting;
 };
 
@@ -75,7 +75,7 @@ json_t *exchange_take_body(struct exchange *exchange, struct complaint *complain
 
 void exchange_add_header(struct exchange *exchange, const char *name, const char *value);
 struct audience exchange_audience(const struct exchange *exchange);
-/* Starts a transaction on `db` that sees only the caller's station. Safe on a lane's thread. */
+/* Starts a transaction on `db` that sees only the caller's station. Safe on a pool's thread. */
 void exchange_enter_station(const struct exchange *exchange, struct db *db);
 
 /* Each of these responds, and ends the exchange. */

@@ -7,7 +7,7 @@
 #include "ingress/upload.h"
 #include "service/service.h"
 
-#define CHECK_TIMEOUT (125 * SECOND) /* beyond the lane's own statement_timeout */
+#define CHECK_TIMEOUT (125 * SECOND) /* beyond the pool's own statement_timeout */
 #define PROGRESS_MEDIA_TYPE "application/x-ndjson"
 
 enum {
@@ -47,9 +47,9 @@ bool import_check_all(struct import *import, struct db *db, unsigned count,
     return true;
 }
 
-static void check(struct errand *errand, struct db *db)
+static void check(struct job *job, struct db *db)
 {
-    struct import *import = (struct import *)errand;
+    struct import *import = (struct import *)job;
     import->steps = g_array_new(FALSE, FALSE, sizeof(struct step));
     delivery_open(&import->delivery);
     import->plan = import->kind->read(import);
@@ -176,9 +176,9 @@ static void carry_on(struct import *import)
     }
 }
 
-static void begin(struct errand *errand)
+static void begin(struct job *job)
 {
-    struct import *import = (struct import *)errand;
+    struct import *import = (struct import *)job;
     struct exchange *exchange = import->delivery.exchange;
     if (import->failed) {
         release(import);
@@ -236,6 +236,6 @@ void serve_import(struct exchange *exchange)
     struct import *import = ARENA_ARRAY(exchange->arena, struct import, 1);
     import->kind = exchange->route;
     import->delivery = (struct delivery){
-        .errand = {check, begin}, .exchange = exchange, .layout = import->kind->layout};
+        .job = {check, begin}, .exchange = exchange, .layout = import->kind->layout};
     delivery_start(&import->delivery, take_parameter);
 }

@@ -31,7 +31,7 @@ struct import {
 
 struct import_kind {
     const struct layout *layout;
-    /* These two run on the lane. `check` adds the steps, and is false if the database failed. */
+    /* These two run on the pool. `check` adds the steps, and is false if the database failed. */
     void *(*read)(struct import *import);
     bool (*check)(struct import *import, struct db *db);
     /* The caller frees what these two give. */

@@ -99,29 +99,19 @@ static void append_all(GString *out, const char *const *texts)
         g_string_append(out, *texts);
 }
 
-/* The top names are those by which hledger knows an account's type. */
 static void append_account(GString *out, const struct line *line, enum column side)
 {
-    static const char *const parents[] = {[ACCOUNT_RECEIVABLE] = "assets:receivable:",
-                                          [ACCOUNT_CASH] = "assets:cash:",
-                                          [ACCOUNT_CLEARING] = "assets:clearing:",
-                                          [ACCOUNT_TILL] = "assets:till",
-                                          [ACCOUNT_REVENUE] = "revenues:electricity",
-                                          [ACCOUNT_DISCOUNTS] = "expenses:discounts",
-                                          [ACCOUNT_WRITE_OFFS] = "expenses:write-offs",
-                                          [ACCOUNT_OPENING_EQUITY] = "equity:opening",
-                                          [ACCOUNT_CARRIED_FORWARD] = "equity:brought-forward"};
     enum account account = label_value(&account_labels, text_in(line, side));
-    g_assert(account != 0 && account < G_N_ELEMENTS(parents));
-    g_string_append(out, parents[account]);
-    if (account == ACCOUNT_RECEIVABLE) {
+    g_assert(account != 0);
+    g_string_append(out, account_infos[account].exported_name);
+    if (account_infos[account].holder == PER_SUBSCRIBER) {
         const char *number = text_in(line, ACCOUNT_NUMBER);
         append_escaped(out, number != NULL
                                 ? number
                                 : id_text(db_id(line->rows, line->row, SUBSCRIBER_ID)).text);
-    } else if (account == ACCOUNT_CASH) {
+    } else if (account_infos[account].holder == PER_MEMBER) {
         append_escaped(out, text_in(line, MEMBER_NAME));
-    } else if (account == ACCOUNT_CLEARING) {
+    } else if (account_infos[account].holder == PER_PROVIDER) {
         append_escaped(out, text_in(line, PROVIDER));
     }
 }

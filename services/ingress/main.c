@@ -1,7 +1,8 @@
+#include "api/metrics.h"
 #include "base/log.h"
 #include "base/secrets.h"
 #include "base/settings.h"
-#include "books/statements.h"
+#include "db/planning.h"
 #include "ingress/admission.h"
 #include "ingress/callers.h"
 #include "ingress/courier.h"
@@ -10,7 +11,7 @@
 #include "ingress/reads.h"
 #include "ingress/router.h"
 #include "ingress/server.h"
-#include "service/lane.h"
+#include "service/pool.h"
 #include "service/service.h"
 #include "service/shares.h"
 
@@ -26,9 +27,9 @@ int main(int argc, char **argv)
     if (!secrets_available())
         log_info("SANAD_SECRET_KEYS is not set, so requests that carry a secret will be refused");
     struct ingress ingress = {
-        .lookups = lane_new_read_only(2, READER STATEMENT_PLANNING " statement_timeout=2s"),
-        .quick_reads = lane_new_read_only(4, PLANNED_AFRESH IN_INDEX_ORDER "statement_timeout=10s"),
-        .slow_reads = lane_new_read_only(3, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
+        .lookups = pool_new_read_only(2, READER PLAN_BY_KEY " statement_timeout=2s"),
+        .quick_reads = pool_new_read_only(4, PLANNED_AFRESH IN_INDEX_ORDER "statement_timeout=10s"),
+        .slow_reads = pool_new_read_only(3, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
         .sheets_in_hand = shares_new(4),
         .downloads_in_hand = shares_new(16),
         .reads = reads_new(),
@@ -42,11 +43,13 @@ int main(int argc, char **argv)
     ingress.courier = courier_new();
     ingress.server = server_new(route_request, &ingress);
 
+    service_show_metrics(render_ingress_metrics, NULL);
+
     service_run();
 
-    lane_free(ingress.lookups);
-    lane_free(ingress.quick_reads);
-    lane_free(ingress.slow_reads);
+    pool_free(ingress.lookups);
+    pool_free(ingress.quick_reads);
+    pool_free(ingress.slow_reads);
     server_free(ingress.server);
     courier_free(ingress.courier);
     callers_free(ingress.callers);

@@ -20,13 +20,13 @@
 #define LEAST_NOTICE_BYTES (MOST_WAITING_BYTES / 512)
 
 enum {
-    /* Their stations are not known yet, so they all take turns on the lane as if they were one. */
+    /* Their stations are not known yet, so they all take turns on the pool as if they were one. */
     ALL_NOTICES = -1,
     SECRETS = 2
 };
 
 struct notice {
-    struct errand errand;
+    struct job job;
     struct exchange *exchange;
     enum provider provider; /* zero if there is no such account */
     const char *secrets[SECRETS];
@@ -50,9 +50,9 @@ static size_t bytes_of(const struct exchange *exchange)
     return MAX(exchange->body_size, LEAST_NOTICE_BYTES);
 }
 
-static void find_account(struct errand *errand, struct db *db)
+static void find_account(struct job *job, struct db *db)
 {
-    struct notice *notice = (struct notice *)errand;
+    struct notice *notice = (struct notice *)job;
     struct exchange *exchange = notice->exchange;
     size_t found = DB_QUEUE(db, SQL_NOTICE_ACCOUNT, db_id_param(exchange->path_id));
     notice->failed = !db_exchange(db, 12 * SECOND);
@@ -140,9 +140,9 @@ static void acknowledge(struct upload *upload)
         exchange_respond(upload->sender.exchange, VERDICT_OK, body);
 }
 
-static void pass_on(struct errand *errand)
+static void pass_on(struct job *job)
 {
-    const struct notice *notice = (struct notice *)errand;
+    const struct notice *notice = (struct notice *)job;
     struct exchange *exchange = notice->exchange;
     shares_give_back(exchange->ingress->notices_waiting, account_of(exchange), bytes_of(exchange));
     if (notice->failed) {
@@ -171,7 +171,7 @@ void serve_notice(struct exchange *exchange)
         return;
     }
     shares_take(ingress->notices_waiting, account_of(exchange), bytes_of(exchange));
-    struct notice notice = {.errand = {find_account, pass_on}, .exchange = exchange};
-    lane_submit_for(ingress->quick_reads, ALL_NOTICES,
+    struct notice notice = {.job = {find_account, pass_on}, .exchange = exchange};
+    pool_submit_for(ingress->quick_reads, ALL_NOTICES,
                     arena_copy(exchange->arena, &notice, sizeof notice));
 }

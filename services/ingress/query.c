@@ -8,7 +8,7 @@
 #include "service/service.h"
 #include "service/shares.h"
 
-/* Beyond the server's own statement_timeout for each lane. */
+/* Beyond the server's own statement_timeout for each pool. */
 #define QUICK_TIMEOUT (12 * SECOND)
 #define SLOW_TIMEOUT (125 * SECOND)
 
@@ -48,9 +48,9 @@ bool query_note_time(struct query *query, const char *name, int64_t at, struct c
     return !backwards || complain(complaint, FIELD_OUT_OF_ORDER, "until", "from");
 }
 
-static void work(struct errand *errand, struct db *db)
+static void work(struct job *job, struct db *db)
 {
-    struct query *query = (struct query *)errand;
+    struct query *query = (struct query *)job;
     int64_t timeout = query->slow ? SLOW_TIMEOUT : QUICK_TIMEOUT;
     if (g_get_monotonic_time() - query->queued_at > timeout) {
         query->problem = OVERLOADED; /* its client has likely given up */
@@ -65,7 +65,7 @@ static void work(struct errand *errand, struct db *db)
         query->problem = query->tell(query, db, query->body);
 }
 
-static struct lane *lane_of(const struct query *query)
+static struct pool *pool_of(const struct query *query)
 {
     const struct ingress *ingress = query->exchange->ingress;
     return query->slow ? ingress->slow_reads : ingress->quick_reads;
@@ -75,7 +75,7 @@ static void submit(struct query *query)
 {
     query->queued_at = g_get_monotonic_time();
     query->body = g_string_new(NULL);
-    lane_submit_for(lane_of(query), query->exchange->caller.station, &query->errand);
+    pool_submit_for(pool_of(query), query->exchange->caller.station, &query->job);
 }
 
 static bool take_slot(const struct exchange *exchange)
@@ -129,9 +129,9 @@ static void send_page(struct query *query, const GString *page)
     stream_write(download->stream, page, turn_page, query);
 }
 
-static void respond(struct errand *errand)
+static void respond(struct job *job)
 {
-    struct query *query = (struct query *)errand;
+    struct query *query = (struct query *)job;
     g_autoptr(GString) body = query->body;
     bool is_download = query->download.file_name != NULL;
     if (query->download.stream != NULL ||
@@ -158,12 +158,12 @@ void query_run(struct query *query)
     int32_t station = query->exchange->caller.station;
     bool is_download = query->download.file_name != NULL;
     size_t most = query->slow ? MOST_SLOW_WAITING : MOST_QUICK_WAITING;
-    if (!lane_has_room(lane_of(query), station, most) ||
+    if (!pool_has_room(pool_of(query), station, most) ||
         (is_download && !take_slot(query->exchange))) {
         exchange_refuse(query->exchange, OVERLOADED);
         return;
     }
     admission_recount(query->exchange);
-    query->errand = (struct errand){work, respond};
+    query->job = (struct job){work, respond};
     submit(query);
 }

@@ -1,9 +1,9 @@
-/* A read on its way through a lane. Embed this first in the read's own struct, in the exchange's
+/* A read on its way through a pool. Embed this first in the read's own struct, in the exchange's
  * arena. */
 #pragma once
 
 #include "ingress/exchange.h"
-#include "service/lane.h"
+#include "service/pool.h"
 
 /* With a file's name, a query is asked and told again, page after page, while `unfinished`. */
 struct download {
@@ -18,10 +18,10 @@ struct bound {
 };
 
 struct query {
-    struct errand errand;
+    struct job job;
     struct exchange *exchange;
     bool slow;
-    /* Both run on the lane's thread. Places in `db` start at 1. */
+    /* Both run on the pool's thread. Places in `db` start at 1. */
     void (*ask)(struct query *query, struct db *db);
     enum problem (*tell)(struct query *query, const struct db *db, GString *body);
     const char *encoding; /* of the body that `tell` writes, if it is not plain */

@@ -1,10 +1,10 @@
 #include "ingress/reads.h"
 
 #include "api/path.h"
+#include "api/read_routes.h"
 #include "base/decimal.h"
 #include "ingress/named_sql.h"
 #include "ingress/query.h"
-#include "ingress/read_routes.h"
 #include "sheets/writing.h"
 
 enum {
@@ -46,7 +46,7 @@ struct reads *reads_new(void)
     struct reads *reads = g_new(struct reads, 1);
     reads->routes = g_array_new(FALSE, FALSE, sizeof(struct compiled_route));
     g_array_set_clear_func(reads->routes, clear_route);
-    for (const struct read_route *route = read_routes; route->path != NULL; route++) {
+    for (const struct read_route *route = read_routes(); route->path != NULL; route++) {
         struct compiled_route compiled = {
             route, named_sql_parse(route->sql),
             named_sql_parse(route->parent == NULL ? "" : route->parent)};
@@ -77,9 +77,6 @@ static const struct term *query_term(const struct read *read, const char *name)
     const struct term *own = read->compiled->route->own_term;
     if (own != NULL && g_str_equal(own->name, name))
         return own;
-    for (const struct term *term = query_terms; term->name != NULL; term++)
-        if (g_str_equal(term->name, name))
-            return term;
     return term_named(name);
 }
 

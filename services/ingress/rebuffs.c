@@ -1,9 +1,10 @@
 #include "ingress/rebuffs.h"
 
+#include "api/metrics.h"
 #include "base/decimal.h"
+#include "http/status.h"
 #include "ingress/answers.h"
 #include "ingress/bounds.h"
-#include "service/metrics.h"
 
 void rebuff(struct evbuffer *output, enum problem problem, size_t largest_body)
 {

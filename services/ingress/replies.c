@@ -16,7 +16,7 @@ struct replies {
     rd_kafka_t *consumer;
     rd_kafka_topic_t *topic;
     rd_kafka_queue_t *queue;
-    struct bell *bell;
+    struct wakeup *wakeup;
     uint64_t sender;
     GThread *finder; /* asking Kafka blocks, and reads must work meanwhile */
     atomic_int partition;
@@ -60,7 +60,7 @@ static rd_kafka_resp_err_t start_reading(struct replies *replies)
     if (rd_kafka_consume_start_queue(replies->topic, partition, end, replies->queue) != 0)
         return rd_kafka_last_error();
     replies->partition = partition;
-    bell_ring(replies->bell);
+    wakeup_signal(replies->wakeup);
     return RD_KAFKA_RESP_ERR_NO_ERROR;
 }
 
@@ -74,7 +74,7 @@ static void *find_partition(void *pointer)
     return NULL;
 }
 
-struct replies *replies_new(struct bell *bell)
+struct replies *replies_new(struct wakeup *wakeup)
 {
     struct replies *replies = g_new0(struct replies, 1);
     /* clang-format off */
@@ -88,8 +88,8 @@ struct replies *replies_new(struct bell *bell)
     /* clang-format on */
     replies->topic = rd_kafka_topic_new(replies->consumer, topics[TOPIC_REPLIES].name, NULL);
     replies->queue = rd_kafka_queue_new(replies->consumer);
-    replies->bell = bell;
-    bell_watch(bell, replies->queue);
+    replies->wakeup = wakeup;
+    wakeup_watch(wakeup, replies->queue);
     random_bytes(&replies->sender, sizeof replies->sender);
     replies->partition = -1;
     replies->finder = g_thread_new("replies", find_partition, replies);
@@ -102,7 +102,7 @@ void replies_free(struct replies *replies)
     g_thread_join(replies->finder);
     if (replies->partition >= 0)
         rd_kafka_consume_stop(replies->topic, replies->partition);
-    bell_watch(NULL, replies->queue);
+    wakeup_watch(NULL, replies->queue);
     rd_kafka_queue_destroy(replies->queue);
     rd_kafka_topic_destroy(replies->topic);
     rd_kafka_destroy(replies->consumer);

@@ -3,14 +3,15 @@
 #pragma once
 
 #include "commands.pb-c.h"
-#include "service/bell.h"
+#include "service/wakeup.h"
 
 #include <stdbool.h>
 
 struct replies;
 
-/* `bell` rings when there is something for replies_poll, and when replies_address becomes known. */
-struct replies *replies_new(struct bell *bell);
+/* `wakeup` rings when there is something for replies_poll, and when replies_address becomes known.
+ */
+struct replies *replies_new(struct wakeup *wakeup);
 void replies_free(struct replies *replies);
 
 /* Addresses `commands` to this instance. False until Kafka has first been reached, since until then

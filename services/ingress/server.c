@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/times.h"
+#include "http/status.h"
 #include "ingress/bounds.h"
 #include "ingress/tls.h"
 #include "service/listener.h"

@@ -94,7 +94,7 @@ static void free_crate(void *pointer)
     g_free(crate);
 }
 
-struct shipping *shipping_new(struct bell *bell, const struct replies *replies,
+struct shipping *shipping_new(struct wakeup *wakeup, const struct replies *replies,
                               shipping_report_fn *report, void *context)
 {
     struct shipping *shipping = g_new(struct shipping, 1);
@@ -108,13 +108,13 @@ struct shipping *shipping_new(struct bell *bell, const struct replies *replies,
         shipping->crates[topic] = g_hash_table_new_full(id_hash, id_matches, free_crate, NULL);
     }
     shipping->reports = rd_kafka_queue_get_main(shipping->producer->kafka);
-    bell_watch(bell, shipping->reports);
+    wakeup_watch(wakeup, shipping->reports);
     return shipping;
 }
 
 void shipping_free(struct shipping *shipping)
 {
-    bell_watch(NULL, shipping->reports);
+    wakeup_watch(NULL, shipping->reports);
     rd_kafka_queue_destroy(shipping->reports);
     producer_free(shipping->producer);
     timer_free(shipping->departure);

@@ -12,8 +12,8 @@ struct shipping;
 /* Says, for each command, whether Kafka has it. If not, it still may. */
 typedef void shipping_report_fn(void *context, const struct identity *identity, bool acknowledged);
 
-/* `bell` rings when there is something for shipping_poll. */
-struct shipping *shipping_new(struct bell *bell, const struct replies *replies,
+/* `wakeup` rings when there is something for shipping_poll. */
+struct shipping *shipping_new(struct wakeup *wakeup, const struct replies *replies,
                               shipping_report_fn *report, void *context);
 void shipping_free(struct shipping *shipping);
 

@@ -45,9 +45,9 @@ static bool read_command(struct statement *statement, json_t *body)
            complain(&statement->complaint, BODY_TOO_LARGE, NULL, G_STRINGIFY(LARGEST_COMMAND));
 }
 
-static void read_sheet(struct errand *errand, G_GNUC_UNUSED struct db *db)
+static void read_sheet(struct job *job, G_GNUC_UNUSED struct db *db)
 {
-    struct statement *statement = (struct statement *)errand;
+    struct statement *statement = (struct statement *)job;
     struct delivery *delivery = &statement->delivery;
     g_autoptr(json_t) body = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(own_parameters); i++)
@@ -73,9 +73,9 @@ static void answer(struct upload *upload)
     exchange_respond(upload->sender.exchange, verdict, body);
 }
 
-static void pass_on(struct errand *errand)
+static void pass_on(struct job *job)
 {
-    struct statement *statement = (struct statement *)errand;
+    struct statement *statement = (struct statement *)job;
     struct exchange *exchange = statement->delivery.exchange;
     delivery_end(&statement->delivery);
     if (statement->complaint.problem == PROBLEM_NONE) {
@@ -95,7 +95,7 @@ void serve_statement_sheet(struct exchange *exchange)
 {
     struct statement *statement = ARENA_ARRAY(exchange->arena, struct statement, 1);
     statement->delivery = (struct delivery){
-        .errand = {read_sheet, pass_on}, .exchange = exchange, .layout = &statement_layout};
+        .job = {read_sheet, pass_on}, .exchange = exchange, .layout = &statement_layout};
     enum problem problem = key_parse(exchange->headers.idempotency_key, &statement->key);
     if (problem != PROBLEM_NONE)
         exchange_refuse(exchange, problem);

@@ -2,6 +2,7 @@
 
 #include "base/settings.h"
 #include "base/times.h"
+#include "http/status.h"
 #include "ingress/server.h"
 #include "service/service.h"
 #include "service/timer.h"

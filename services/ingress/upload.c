@@ -1,5 +1,6 @@
 #include "ingress/upload.h"
 
+#include "api/metrics.h"
 #include "api/request.h"
 #include "base/times.h"
 #include "ingress.sql.h"
@@ -109,9 +110,9 @@ static void step(void *pointer)
         finish(upload, OPERATION_IN_PROGRESS);
 }
 
-static void plan_and_send(struct errand *errand)
+static void plan_and_send(struct job *job)
 {
-    struct upload *upload = (struct upload *)errand;
+    struct upload *upload = (struct upload *)job;
     g_array_unref(upload->to_trace);
     waves_plan(upload->plan, upload->count, upload->owners, upload->owner_count);
     upload->sender.wake = timer_new(step, upload);
@@ -119,9 +120,9 @@ static void plan_and_send(struct errand *errand)
 }
 
 /* Without an answer, as when PostgreSQL is down, the plan only has more waves. */
-static void trace_owners(struct errand *errand, struct db *db)
+static void trace_owners(struct job *job, struct db *db)
 {
-    struct upload *upload = (struct upload *)errand;
+    struct upload *upload = (struct upload *)job;
     const struct exchange *exchange = upload->sender.exchange;
     if (g_get_monotonic_time() - exchange->started > TRACING_TIMEOUT)
         return;
@@ -145,20 +146,20 @@ void upload_start(struct upload *upload, int wait_s, void (*answer)(struct uploa
 {
     struct exchange *exchange = upload->sender.exchange;
     int32_t station = exchange->caller.station;
-    struct lane *lookups = exchange->ingress->lookups;
+    struct pool *lookups = exchange->ingress->lookups;
     if (exchange->headers.wait_s >= 0)
         wait_s = MIN(exchange->headers.wait_s, LONGEST_WAIT_S);
     upload->deadline = exchange->started + wait_s * SECOND;
     upload->answer = answer;
     upload->context = context;
-    upload->tracing = (struct errand){trace_owners, plan_and_send};
+    upload->tracing = (struct job){trace_owners, plan_and_send};
     upload->to_trace = waves_ids_to_trace(upload->plan, upload->count);
-    if (upload->to_trace->len == 0 || !lane_has_room(lookups, station, MOST_TRACINGS)) {
+    if (upload->to_trace->len == 0 || !pool_has_room(lookups, station, MOST_TRACINGS)) {
         plan_and_send(&upload->tracing);
         return;
     }
     admission_recount(exchange);
-    lane_submit_for(lookups, station, &upload->tracing);
+    pool_submit_for(lookups, station, &upload->tracing);
 }
 
 struct verdict upload_tell(const struct upload *upload, size_t place, GString *out)

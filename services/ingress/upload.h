@@ -4,11 +4,11 @@
 
 #include "ingress/courier.h"
 #include "ingress/waves.h"
-#include "service/lane.h"
+#include "service/pool.h"
 
 /* It lives in the exchange's arena. */
 struct upload {
-    struct errand tracing;
+    struct job tracing;
     struct sender sender;
     struct parcel *parcels; /* those without an operation are not sent */
     size_t count;

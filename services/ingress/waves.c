@@ -1,7 +1,7 @@
 #include "ingress/waves.h"
 
-#include "api/fields.h"
 #include "base/arena.h"
+#include "base/fields.h"
 #include "base/text.h"
 
 enum {

@@ -1,9 +1,9 @@
 /* A write of one operation, under its Idempotency-Key. */
 #include "ingress/writes.h"
 
+#include "api/metrics.h"
 #include "ingress/bounds.h"
 #include "ingress/rate.h"
-#include "service/metrics.h"
 
 /* Only a client that asked gets 202, because a simple one takes any 2xx as done. */
 static struct verdict tell_accepted(const struct upload *upload, GString *body)

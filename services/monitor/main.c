@@ -1,11 +1,11 @@
-#include "monitor/lookout.h"
+#include "monitor/exporter.h"
 #include "service/service.h"
 
 int main(int argc, char **argv)
 {
     service_start("sanad-monitor", 0, argc, argv);
-    struct lookout *lookout = lookout_new();
+    struct exporter *exporter = exporter_new();
     service_run();
-    lookout_free(lookout);
+    exporter_free(exporter);
     return service_finish();
 }

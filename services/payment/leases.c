@@ -88,7 +88,7 @@ static struct lease *lease_in(const PGresult *rows, int row, int64_t asked_at)
     return lease;
 }
 
-bool leases_take(struct db *db, const int64_t room[PROVIDERS], GPtrArray *leases)
+bool leases_take(struct db *db, const int64_t room[provider_COUNT], GPtrArray *leases)
 {
     int64_t asked_at = g_get_monotonic_time();
     struct db_param now = db_time_param(g_get_real_time());

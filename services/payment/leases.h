@@ -27,4 +27,4 @@ struct lease {
 };
 
 /* Adds to `leases` as many as each provider has room for. False if the database failed. */
-bool leases_take(struct db *db, const int64_t room[PROVIDERS], GPtrArray *leases);
+bool leases_take(struct db *db, const int64_t room[provider_COUNT], GPtrArray *leases);

@@ -1,15 +1,15 @@
-#include "payment/dialler.h"
-#include "payment/rules.h"
+#include "commands/rules.h"
+#include "payment/caller.h"
 #include "service/service.h"
 #include "worker/worker.h"
 
 int main(int argc, char **argv)
 {
     service_start("sanad-payment", SERVICE_WORKER | SERVICE_PROVIDERS, argc, argv);
-    struct worker *worker = worker_new(TOPIC_PAYMENT, payment_handlers);
-    struct dialler *dialler = dialler_new();
+    struct worker *worker = worker_new(rules_for(TOPIC_PAYMENT));
+    struct caller *caller = caller_new();
     service_run();
-    dialler_free(dialler);
+    caller_free(caller);
     worker_free(worker);
     return service_finish();
 }

@@ -5,7 +5,7 @@
 #include "base/settings.h"
 #include "base/times.h"
 #include "payment/adapter.h"
-#include "providers/terms.h"
+#include "providers/requirements.h"
 
 #define TOKEN_MARGIN (60 * SECOND)
 

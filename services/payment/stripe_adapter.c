@@ -2,8 +2,8 @@
  * recovery is a GET by id, which depends on neither search nor the lifetime of a key. */
 #include "base/settings.h"
 #include "payment/adapter.h"
+#include "providers/requirements.h"
 #include "providers/stripe.h"
-#include "providers/terms.h"
 
 #define API_VERSION "2026-07-29.dahlia"
 

@@ -1,5 +1,6 @@
 #include "sms-gateway/reports.h"
 
+#include "http/status.h"
 #include "service/listener.h"
 #include "service/service.h"
 

@@ -1,7 +1,7 @@
+#include "commands/rules.h"
 #include "service/service.h"
 #include "webhook/deliverer.h"
 #include "webhook/events.h"
-#include "webhook/notices.h"
 #include "webhook/sweeper.h"
 #include "worker/worker.h"
 
@@ -11,7 +11,7 @@ int main(int argc, char **argv)
     struct publisher *publisher = publisher_new(&event_relay, NULL);
     struct deliverer *deliverer = deliverer_new();
     struct sweeper *sweeper = sweeper_new();
-    struct worker *notices = worker_new(TOPIC_NOTICES, notice_handlers);
+    struct worker *notices = worker_new(rules_for(TOPIC_NOTICES));
     service_run();
     worker_free(notices);
     sweeper_free(sweeper);

@@ -7,7 +7,7 @@ target_compile_definitions(chaos-checker PRIVATE CHECKER_DIR="${CMAKE_CURRENT_SO
 target_link_libraries(chaos-checker PRIVATE PkgConfig::LIBS)
 
 add_executable(broken-payment broken_worker.c ${PROJECT_SOURCE_DIR}/services/payment/main.c)
-target_link_libraries(broken-payment PRIVATE sanad_payment_rules)
+target_link_libraries(broken-payment PRIVATE sanad_payment_lib)
 target_link_options(broken-payment PRIVATE -Wl,--wrap=batch_apply)
 
 file(GLOB driver CONFIGURE_DEPENDS driver/*.c driver/misbehaviour/*.c

@@ -3,8 +3,8 @@
 option(SANAD_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 
 add_library(sanad_fuzz_support STATIC fuzz.c commands.c mutation.c)
-target_link_libraries(sanad_fuzz_support PUBLIC sanad_ingress_lib sanad_billing_rules
-                      sanad_payment_rules sanad_gateway_lib)
+target_link_libraries(sanad_fuzz_support PUBLIC sanad_ingress_lib sanad_domain
+                      sanad_payment_lib sanad_gateway_lib)
 add_custom_target(fuzzers)
 
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)

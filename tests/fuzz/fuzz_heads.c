@@ -2,9 +2,9 @@
 #include "fuzz.h"
 
 #include "api/path.h"
+#include "api/read_routes.h"
 #include "ingress/changes_gzip.h"
 #include "ingress/exchange.h"
-#include "ingress/read_routes.h"
 
 #include <event2/http.h>
 #include <event2/http_struct.h>
@@ -24,7 +24,7 @@ static void check_path(const char *path)
     const struct operation *operation = operation_at(path, &id);
     if (operation != NULL)
         check_match(operation->path, path);
-    for (const struct read_route *route = read_routes; route->path != NULL; route++)
+    for (const struct read_route *route = read_routes(); route->path != NULL; route++)
         check_match(route->path, path);
 }
 
@@ -32,10 +32,7 @@ static void check_path(const char *path)
 static bool take_parameter(void *exchange, const char *name, char *text,
                            struct complaint *complaint)
 {
-    const struct term *term = query_terms;
-    while (term->name != NULL && !g_str_equal(term->name, name))
-        term++;
-    term = term->name != NULL ? term : term_named(name);
+    const struct term *term = term_named(name);
     if (term == NULL)
         return complain(complaint, FIELD_UNKNOWN, name, NULL);
     struct value value;

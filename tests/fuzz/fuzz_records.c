@@ -4,9 +4,8 @@
 #include "mutation.h"
 
 #include "base/times.h"
-#include "billing/rules.h"
-#include "payment/rules.h"
-#include "worker/receipts.h"
+#include "commands/receipts.h"
+#include "commands/rules.h"
 #include "worker/record.h"
 
 enum {
@@ -29,14 +28,11 @@ static ProtobufCBinaryData record_in(struct arena *arena, const char *bytes, siz
     return record_of(arena, commands, count);
 }
 
-/* Both workers' rules, so that a payment can meet its invoice. */
-static const struct handler *all_handlers(void)
+/* Takes either worker's commands, so that a payment can meet its invoice. */
+static char *inspect_for_own_topic(G_GNUC_UNUSED enum topic topic, struct task *task)
 {
-    static struct handler handlers[OPERATION_KINDS];
-    for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
-        handlers[kind] =
-            billing_handlers[kind].decide != NULL ? billing_handlers[kind] : payment_handlers[kind];
-    return handlers;
+    enum topic own = command_operation(task->command)->topic;
+    return rules_for(own)->inspect(own, task);
 }
 
 /* The database has only the station and its manager. */
@@ -60,10 +56,10 @@ static void open_books(struct books *books, const struct input *input, struct id
                   .station = 1, .id = manager, .member_id = manager, .state = STATE_APPROVED});
 }
 
-static void decide(struct books *books, const struct handler *handlers, struct task *task)
+static void decide(struct books *books, struct task *task)
 {
-    for (task_decide(books, handlers, task, PROBLEM_NONE); books_want_rows(books);
-         task_decide(books, handlers, task, PROBLEM_NONE)) {
+    for (task_decide(books, task, PROBLEM_NONE); books_want_rows(books);
+         task_decide(books, task, PROBLEM_NONE)) {
         books_undo(books);
         books_settle_wants(books);
     }
@@ -83,9 +79,8 @@ static void check_outcome(const struct input *input, const struct task *task)
 
 void fuzz(struct input *input)
 {
-    const struct handler *handlers = all_handlers();
-    struct record *record =
-        record_decode(handlers, 0, 0, record_in(input->arena, input->bytes, input->size));
+    struct record *record = record_decode(&(struct rules){.inspect = inspect_for_own_topic}, 0, 0,
+                                          record_in(input->arena, input->bytes, input->size));
     HOLDS(record->broken != NULL || record->task_count == record->commands->n_commands);
     struct run run = {.station = 1, .station_id = {{1}}};
     g_autoptr(Books) books = books_new(4096);
@@ -94,11 +89,11 @@ void fuzz(struct input *input)
         struct task *task = &record->tasks[i].task;
         task->run = &run;
         rendered(input->arena, command_body(task->command), 2);
-        decide(books, handlers, task);
+        decide(books, task);
         check_outcome(input, task);
 
         struct outcome first = task->outcome;
-        decide(books, handlers, task);
+        decide(books, task);
         HOLDS(task->outcome.status == first.status && !outcome_is_new(&task->outcome));
     }
     record_unref(record);

@@ -1,8 +1,6 @@
 /* What PostgreSQL refuses whoever asks, what each role may touch, and the wall between stations. */
 #include "support/harness.h"
 
-#include "worker/constraints.h"
-
 static const char denied[] = "42501";
 static const char *const roles[] = {"ingress", "worker", "sms", "webhook"};
 
@@ -164,31 +162,7 @@ static void a_station_cannot_touch_anothers_data(void **state G_GNUC_UNUSED)
     assert_balance(theirs.station, theirs.subscriber, "600.00");
 }
 
-/* By name: constraints, unique indexes, and those that a trigger raises. */
-static char **constraints_in_schema(void)
-{
-    return lines_of(
-        sql("SELECT conname::text FROM pg_constraint WHERE connamespace = 'public'::regnamespace"
-            " UNION SELECT relname FROM pg_index JOIN pg_class ON oid = indexrelid"
-            " WHERE indisunique AND relnamespace = 'public'::regnamespace"
-            " UNION SELECT (regexp_matches(prosrc, 'CONSTRAINT = ''(\\w+)''', 'g'))[1] FROM pg_proc"
-            " WHERE pronamespace = 'public'::regnamespace"));
-}
-
-#define AS_NAME(name, problem) name,
-
-static void every_constraint_that_the_workers_know_exists(void **state G_GNUC_UNUSED)
-{
-    const char *const *in_schema = (const char *const *)constraints_in_schema();
-    const char *const known[] = {REQUEST_CONSTRAINTS(AS_NAME)};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        assert_that(g_strv_contains(in_schema, known[i]), "the schema has no constraint %s",
-                    known[i]);
-}
-
 STORIES(STORY(nobody_can_update_delete_or_truncate_the_ledger),
         STORY(each_role_has_only_what_it_needs),
         STORY(the_ingress_role_sees_only_the_station_it_names),
-        STORY(a_station_cannot_read_anothers_data), STORY(a_station_cannot_touch_anothers_data),
-        STORY(every_constraint_that_the_workers_know_exists))
+        STORY(a_station_cannot_read_anothers_data), STORY(a_station_cannot_touch_anothers_data))

@@ -7,7 +7,7 @@
 #include "support/seed.h"
 
 #include "api/operations.h"
-#include "ingress/read_routes.h"
+#include "api/read_routes.h"
 
 #define SPECIFICATION SANAD_SOURCE_DIR "/proto/openapi.yaml"
 
@@ -89,7 +89,7 @@ static void assert_query_parameters(const struct read_route *read, const char *d
 static void every_read_is_there_with_its_parameters(void **state G_GNUC_UNUSED)
 {
     const char *yaml = reference();
-    for (const struct read_route *read = read_routes; read->path != NULL; read++) {
+    for (const struct read_route *read = read_routes(); read->path != NULL; read++) {
         const char *described = route(yaml, read->path, "get");
         assert_has(read->path, described, "parameters/cursor'", read->paged);
         assert_has(read->path, described, "x-role: manager", read->managers_only);

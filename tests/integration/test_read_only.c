@@ -1,5 +1,5 @@
 /* While PostgreSQL takes no writes, everything can be read, and writes wait. */
-#include "ingress/read_routes.h"
+#include "api/read_routes.h"
 #include "support/harness.h"
 
 struct books {
@@ -21,7 +21,7 @@ static struct books given_books(void)
 /* The payer's id stands in every path, so some routes find nothing. */
 static void assert_every_route_reads(struct books books)
 {
-    for (const struct read_route *route = read_routes; route->path != NULL; route++) {
+    for (const struct read_route *route = read_routes(); route->path != NULL; route++) {
         g_autoptr(GString) path = g_string_new(route->path);
         bool may_lack = g_string_replace(path, "{id}", books.payer, 1) > 0 &&
                         !g_str_has_prefix(route->path, "/v1/subscribers/");

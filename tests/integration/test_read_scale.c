@@ -290,8 +290,7 @@ static void a_large_account_is_read_once_for_a_whole_list(void **state G_GNUC_UN
 /* Rows that the steps of a manager's report handle, which counts those of no table too. */
 static int64_t rows_handled(const struct station *station, const char *report)
 {
-    GString *query =
-        g_string_new(file_text(text(SANAD_SOURCE_DIR "/services/ingress/reads/%s.sql", report)));
+    GString *query = g_string_new(file_text(text(SANAD_SOURCE_DIR "/domain/%s.sql", report)));
     const char *const values[][2] = {
         {":from", "NULL::timestamptz"}, {":until", "NULL::timestamptz"},
         {":member_id", "NULL::uuid"},   {":viewer", "NULL::uuid"},
@@ -323,7 +322,7 @@ static void the_cash_report_is_linear_in_members(void **state G_GNUC_UNUSED)
     upload_all(as, handovers, count);
     sql("ANALYZE");
 
-    assert_in_range(rows_handled(station, "cash"), count, 100 * count);
+    assert_in_range(rows_handled(station, "cash/reads/cash"), count, 100 * count);
     assert_field(get(as, "/v1/reports/cash"), "cash_held", "-1000.00");
 }
 

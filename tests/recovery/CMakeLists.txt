@@ -2,7 +2,7 @@ file(GLOB fakes ../integration/test_providers/fake*.c ../integration/test_provid
 add_executable(recovery_stories stories.c backups.c)
 add_executable(recovery_provider_stories provider_stories.c providers.c backups.c ${fakes})
 foreach(program recovery_stories recovery_provider_stories)
-  target_link_libraries(${program} PRIVATE sanad_test_support sanad_common)
+  target_link_libraries(${program} PRIVATE sanad_test_support sanad_domain)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 add_test(NAME recovery COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c ../integration/test_providers/fake*.c)
 add_executable(sanad-survey ${sources})
-target_link_libraries(sanad-survey PRIVATE sanad_test_support sanad_billing_rules sanad_payment_rules)
+target_link_libraries(sanad-survey PRIVATE sanad_test_support sanad_domain sanad_payment_lib)
 if(MIMALLOC)
   target_link_libraries(sanad-survey PRIVATE -Wl,--push-state,--no-as-needed,${MIMALLOC},--pop-state)
 endif()

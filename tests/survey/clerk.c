@@ -2,12 +2,10 @@
 
 #include "api/request.h"
 #include "base/times.h"
-#include "billing/rules.h"
-#include "books/statements.h"
 #include "books/store.h"
-#include "payment/rules.h"
+#include "commands/receipts.h"
+#include "db/planning.h"
 #include "support/database.h"
-#include "worker/receipts.h"
 
 #define TIMEOUT (600 * SECOND)
 
@@ -53,11 +51,11 @@ struct clerk *clerk_new(const struct staff *staff, GRand *dice)
 {
     struct clerk *clerk = g_new(struct clerk, 1);
     *clerk = (struct clerk){
-        .db = connect_with("synchronous_commit=off " STATEMENT_PLANNING),
+        .db = connect_with("synchronous_commit=off " PLAN_BY_KEY),
         .bulk_db = connect_with(
             "synchronous_commit=off jit=off work_mem=64MB plan_cache_mode=force_custom_plan"),
         .dice = dice,
-        .run = {staff->station, staff->station_id, HITCH_NONE},
+        .run = {staff->station, staff->station_id, STALL_NONE},
         .conventions = {.currency_digits = 2, .zone = time_zone("Asia/Aden")}};
     begin_batch(clerk);
     return keep(clerk, clerk_free);
@@ -113,18 +111,13 @@ static const Sanad__Command *command_for(struct clerk *clerk, struct order order
     return command;
 }
 
-static const struct handler *handlers_for(Sanad__Command__BodyCase kind)
-{
-    return billing_handlers[kind].decide != NULL ? billing_handlers : payment_handlers;
-}
-
 struct id clerk_apply(struct clerk *clerk, struct order order)
 {
     struct task task = {.command = command_for(clerk, order), .run = &clerk->run};
     /* A refusal is kept only once the rows that it asked for are known to be absent. */
     do {
         books_settle_wants(clerk->books);
-        task_decide(clerk->books, handlers_for(order.kind), &task, PROBLEM_NONE);
+        task_decide(clerk->books, &task, PROBLEM_NONE);
     } while (!outcome_is_new(&task.outcome) && books_want_rows(clerk->books));
     assert_that(task.outcome.code == NULL || order.may_be_refused, "%s was refused with %s",
                 operation_of_kind(order.kind)->name, task.outcome.code);
@@ -134,11 +127,11 @@ struct id clerk_apply(struct clerk *clerk, struct order order)
 
 void clerk_save(struct clerk *clerk)
 {
-    const struct handler *handler = &handlers_for(clerk->last->body_case)[clerk->last->body_case];
+    const struct operation *operation = command_operation(clerk->last);
     store_queue_save(clerk->db, clerk->books);
     exchange(clerk->db);
-    if (handler->bulk != NULL) {
-        handler->bulk(clerk->bulk_db, clerk->run.station, clerk->last);
+    if (operation->bulk != NULL) {
+        operation->bulk(clerk->bulk_db, clerk->run.station, clerk->last);
         exchange(clerk->bulk_db);
     }
     end_batch(clerk);

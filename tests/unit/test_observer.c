@@ -2,8 +2,8 @@
 #include "base/settings.h"
 #include "base/times.h"
 #include "cli/topic_reader.h"
+#include "health/probe.h"
 #include "kafka/client.h"
-#include "vitals/survey.h"
 
 #include <librdkafka/rdkafka_mock.h>
 #include <math.h>
@@ -123,35 +123,35 @@ static void commit_for_the_gateway(int64_t offset)
     rd_kafka_destroy(consumer);
 }
 
-static struct vitals vitals_without_a_database(void)
+static struct health health_without_a_database(void)
 {
     g_autoptr(Db) db = db_new((struct db_options){.url = "no_such_option=1"});
-    g_autoptr(Survey) survey = survey_new();
-    return survey_take(survey, db);
+    g_autoptr(Probe) probe = probe_new();
+    return probe_take(probe, db);
 }
 
 static void one_topics_fault_hides_no_other(G_GNUC_UNUSED void **state)
 {
     set_topic_error(TOPIC_PAYMENT, RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED);
-    struct vitals vitals = vitals_without_a_database();
+    struct health health = health_without_a_database();
     set_topic_error(TOPIC_PAYMENT, RD_KAFKA_RESP_ERR_NO_ERROR);
 
-    assert_non_null(strstr(vitals.failures[DEPENDENCY_KAFKA], topics[TOPIC_PAYMENT].name));
-    assert_true(isnan(vitals.values[VITAL_QUEUED + TOPIC_PAYMENT]));
-    assert_true(vitals.values[VITAL_QUEUED + TOPIC_BILLING] >= 3);
-    assert_true(vitals.values[VITAL_QUEUED + TOPIC_NOTICES] == 0);
-    assert_true(vitals.values[VITAL_DEAD_LETTERS] == 0);
+    assert_non_null(strstr(health.failures[DEPENDENCY_KAFKA], topics[TOPIC_PAYMENT].name));
+    assert_true(isnan(health.values[FIGURE_QUEUED + TOPIC_PAYMENT]));
+    assert_true(health.values[FIGURE_QUEUED + TOPIC_BILLING] >= 3);
+    assert_true(health.values[FIGURE_QUEUED + TOPIC_NOTICES] == 0);
+    assert_true(health.values[FIGURE_DEAD_LETTERS] == 0);
 }
 
 static void messages_wait_only_for_a_gateway_that_has_run(G_GNUC_UNUSED void **state)
 {
     append(TOPIC_SMS, 0, "a");
     append(TOPIC_SMS, 0, "z");
-    assert_true(vitals_without_a_database().values[VITAL_GATEWAY_SECONDS] == 0);
+    assert_true(health_without_a_database().values[FIGURE_GATEWAY_SECONDS] == 0);
     commit_for_the_gateway(1);
     int64_t before = g_get_real_time() / SECOND;
 
-    double age = vitals_without_a_database().values[VITAL_GATEWAY_SECONDS];
+    double age = health_without_a_database().values[FIGURE_GATEWAY_SECONDS];
 
     assert_in_range(age + 'z', before, g_get_real_time() / SECOND);
 }

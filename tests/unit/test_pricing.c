@@ -1,5 +1,5 @@
 #include "base/times.h"
-#include "billing/pricing.h"
+#include "invoicing/pricing.h"
 #include "unit.h"
 
 #define KWH INT64_C(1000000)  /* of consumption */

@@ -1,6 +1,7 @@
 /* The catalogue of errors, and which of PostgreSQL's errors may become one. */
 #include "api/problems.h"
 #include "db/faults.h"
+#include "http/status.h"
 #include "unit.h"
 
 #define EACH_PROBLEM(problem) \

@@ -4,13 +4,13 @@
 #include "books/rows.h"
 #include "payment/breaker.h"
 #include "providers/attempts.h"
+#include "providers/requirements.h"
 #include "providers/stripe.h"
-#include "providers/terms.h"
 #include "unit.h"
 
 static void only_these_transitions_are_allowed(void **state G_GNUC_UNUSED)
 {
-    static const char *const successors[PROVIDER_STATES] = {
+    static const char *const successors[provider_state_COUNT] = {
         [RECEIVED] = "processing succeeded failed outcome_unknown ",
         [PROCESSING] = "succeeded failed outcome_unknown ",
         [OUTCOME_UNKNOWN] = "processing succeeded failed ",
@@ -18,9 +18,9 @@ static void only_these_transitions_are_allowed(void **state G_GNUC_UNUSED)
         [SUCCEEDED] = "refunded ",
         [REFUNDED] = "",
     };
-    for (enum provider_state from = RECEIVED; from < PROVIDER_STATES; from++) {
+    for (enum provider_state from = RECEIVED; from < provider_state_COUNT; from++) {
         g_autoptr(GString) found = g_string_new("");
-        for (enum provider_state to = RECEIVED; to < PROVIDER_STATES; to++)
+        for (enum provider_state to = RECEIVED; to < provider_state_COUNT; to++)
             if (state_may_become(from, to))
                 g_string_append_printf(found, "%s ", label_name(&provider_state_labels, to));
         assert_string_equal(found->str, successors[from]);

@@ -54,8 +54,9 @@ static void learn(GArray *witnesses, const GArray *heard, int key_number, bool r
                         .run = &(struct run){.station = 7},
                         .outcome = {.status = 201, .stored = true, .replayed = replayed}};
     struct task unstored = {.command = task.command, .run = task.run, .outcome = {.status = 409}};
-    struct hearing hearing = {(const struct witness *)heard->data, heard->len, .epoch = 99};
-    witnesses_learn(witnesses, &hearing, (struct task *[]){&task, &unstored}, 2);
+    struct witness_check witness_check = {(const struct witness *)heard->data, heard->len,
+                                          .epoch = 99};
+    witnesses_learn(witnesses, &witness_check, (struct task *[]){&task, &unstored}, 2);
 }
 
 static void learn_alone(GArray *witnesses, int key_number, bool replayed)

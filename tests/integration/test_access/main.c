@@ -3,7 +3,7 @@
 #include "routes.h"
 
 #include "api/operations.h"
-#include "ingress/read_routes.h"
+#include "api/read_routes.h"
 #include "support/actions.h"
 #include "support/harness.h"
 
@@ -141,7 +141,7 @@ static void the_table_has_every_route(void **state G_GNUC_UNUSED)
         if (operation != NULL && operation->path != NULL)
             assert_listed(operation->path, true);
     }
-    for (const struct read_route *read = read_routes; read->path != NULL; read++)
+    for (const struct read_route *read = read_routes(); read->path != NULL; read++)
         assert_listed(read->path, false);
 }
 

@@ -1,25 +1,15 @@
 #include "batches.h"
 
-#include "billing/rules.h"
-#include "payment/rules.h"
+#include "api/operations.h"
+#include "commands/apply.h"
 #include "support/database.h"
-#include "worker/batch.h"
 
 /* Durability is not in question here, and a flush for every command would take seconds. */
 #define SETTINGS BATCH_DB_SETTINGS " synchronous_commit=off"
 
-static const struct handler *both_workers(void)
+static bool can_share(const struct task *task)
 {
-    struct handler *handlers = keep_new(struct handler, OPERATION_KINDS);
-    for (size_t kind = 0; kind < OPERATION_KINDS; kind++)
-        handlers[kind] =
-            billing_handlers[kind].decide != NULL ? billing_handlers[kind] : payment_handlers[kind];
-    return handlers;
-}
-
-static bool can_share(const struct batch *batch, const struct task *task)
-{
-    return task != NULL && batch->handlers[task->command->body_case].bulk == NULL;
+    return task != NULL && command_operation(task->command)->bulk == NULL;
 }
 
 void apply_in_batches(struct task **tasks, struct batching batching, struct arena *arena)
@@ -28,17 +18,15 @@ void apply_in_batches(struct task **tasks, struct batching batching, struct aren
         .url = database_url("worker"), .application = "sanad-model-test", .settings = SETTINGS});
     g_autoptr(GRand) random = g_rand_new_with_seed(batching.seed);
     g_autoptr(Failures) failures = failures_new();
-    struct batch batch = {
-        .handlers = both_workers(), .arena = arena, .locking = LOCK_SOON, .failures = failures};
+    struct batch batch = {.arena = arena, .locking = LOCK_SOON, .failures = failures};
     for (struct task **next = tasks; *next != NULL; next += batch.count) {
         size_t size = (size_t)g_rand_int_range(random, batching.least, batching.most + 1);
         batch.tasks = next;
         batch.count = 1;
-        while (batch.count < size && can_share(&batch, *next) &&
-               can_share(&batch, next[batch.count]))
+        while (batch.count < size && can_share(*next) && can_share(next[batch.count]))
             batch.count++;
         batch_apply(db, &batch);
-        assert_that((*next)->run->hitch == HITCH_NONE,
+        assert_that((*next)->run->stall == STALL_NONE,
                     "SANAD_TEST_SEED=%u: the batch of %zu from step %td failed: %s", batching.seed,
                     batch.count, next - tasks + 1, batch.fault.message);
     }

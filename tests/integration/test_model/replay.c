@@ -47,7 +47,7 @@ const struct replay *replay_in_batches(const struct history *history, int least,
     replay->station = new_station_with(text("--currency %s --timezone %s --cycle %s --country YE",
                                             setting->currency, setting->zone, setting->cycle));
     struct run *run = keep_new(struct run, 1);
-    *run = (struct run){replay->station->number, id_from(replay->station->id), HITCH_NONE};
+    *run = (struct run){replay->station->number, id_from(replay->station->id), STALL_NONE};
 
     struct arena *arena = keep(arena_new(4096), (GDestroyNotify)arena_unref);
     struct task **tasks = keep_new(struct task *, MOST_STEPS);

@@ -1,7 +1,7 @@
 /* The alerts and the dashboard, against promtool, the running services and the runbook. */
 #include "support/harness.h"
 
-#include "vitals/vitals.h"
+#include "health/figures.h"
 
 #define ALERTS SANAD_SOURCE_DIR "/deploy/monitoring/alerts.yaml"
 #define DASHBOARD SANAD_SOURCE_DIR "/deploy/monitoring/dashboard.json"
@@ -60,8 +60,8 @@ static void the_runbook_has_an_entry_for_each_alert_and_no_other(void **state G_
 
 static void sanad_status_has_the_alerts_limits(void **state G_GNUC_UNUSED)
 {
-    for (enum vital vital = 0; vital < VITAL_COUNT; vital++) {
-        const struct gauge *gauge = vital_infos[vital].gauge;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        const struct gauge *gauge = figure_infos[figure].gauge;
         if (gauge->alert != NULL)
             matches(text("- alert: (%s)\\n +expr: max by .* \\(sanad_%s\\) > %g$", gauge->alert,
                          gauge->name, gauge->limit),

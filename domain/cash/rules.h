@@ -1,0 +1,6 @@
+/* The rules that feature.c names. */
+#pragma once
+
+#include "books/decision.h"
+
+enum problem decide_hand_over(struct decision *decision);
