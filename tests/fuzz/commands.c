@@ -3,7 +3,7 @@
 #include "api/render.h"
 #include "api/request.h"
 #include "api/soundness.h"
-#include "ingress/headers.h"
+#include "ingress/http/headers.h"
 #include "providers/findings.h"
 
 static const struct id someone = {{1}};

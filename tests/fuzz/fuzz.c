@@ -3,7 +3,7 @@
 
 #include "base/settings.h"
 #include "base/times.h"
-#include "ingress/answers.h"
+#include "ingress/http/answers.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 
 #include "api/path.h"
 #include "api/read_routes.h"
-#include "ingress/changes_gzip.h"
-#include "ingress/exchange.h"
+#include "ingress/http/exchange.h"
+#include "ingress/http/gzip.h"
 
 #include <event2/http.h>
 #include <event2/http_struct.h>

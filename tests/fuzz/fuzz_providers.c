@@ -4,7 +4,7 @@
 
 #include "base/secrets.h"
 #include "base/times.h"
-#include "ingress/notices.h"
+#include "ingress/commands/notices.h"
 #include "payment/adapter.h"
 #include "providers/stripe.h"
 

@@ -2,8 +2,8 @@
 #include "commands.h"
 
 #include "api/request.h"
-#include "ingress/salvage.h"
-#include "ingress/waves.h"
+#include "ingress/commands/salvage.h"
+#include "ingress/commands/waves.h"
 
 /* The review queue shows a request so that a person can send it again. */
 static void check_rendering_reads_back(struct input *input, const Sanad__Command *command,

@@ -1,4 +1,4 @@
-#include "ingress/cache.h"
+#include "ingress/commands/cache.h"
 #include "unit.h"
 
 static const struct outcome applied = {.status = 201, .stored = true};

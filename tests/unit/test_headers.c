@@ -1,4 +1,4 @@
-#include "ingress/headers.h"
+#include "ingress/http/headers.h"
 #include "unit.h"
 
 #include <event2/http.h>

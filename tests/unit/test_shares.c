@@ -1,4 +1,4 @@
-#include "ingress/resend.h"
+#include "ingress/commands/resend.h"
 #include "service/fair_queue.h"
 #include "service/shares.h"
 #include "unit.h"

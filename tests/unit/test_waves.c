@@ -1,6 +1,6 @@
 #include "../support/seed.h"
 #include "commands.h"
-#include "ingress/waves.h"
+#include "ingress/commands/waves.h"
 
 /* Subscriber #0N has meter #1N and payment #2N. Nobody is known to have meter #19. */
 enum {

@@ -1,6 +1,0 @@
-/* GET /v1/changes: a phone's copy of its station, as a snapshot and then a feed. */
-#pragma once
-
-#include "ingress/exchange.h"
-
-void serve_changes(struct exchange *exchange);

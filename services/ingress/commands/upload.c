@@ -1,0 +1,177 @@
+#include "ingress/commands/upload.h"
+
+#include "api/metrics.h"
+#include "api/request.h"
+#include "base/times.h"
+#include "ingress.sql.h"
+#include "ingress/auth/admission.h"
+#include "service/service.h"
+
+#define DRAIN_WAIT (5 * SECOND)
+#define TRACING_TIMEOUT SECOND
+
+/* With more look-ups than this waiting, more waves are quicker than one more look-up. */
+enum {
+    MOST_TRACINGS = 256
+};
+
+struct upload *upload_new(struct exchange *exchange, size_t count)
+{
+    struct upload *upload = ARENA_ARRAY(exchange->arena, struct upload, 1);
+    upload->sender.exchange = exchange;
+    upload->parcels = ARENA_ARRAY(exchange->arena, struct parcel, count);
+    upload->plan = ARENA_ARRAY(exchange->arena, struct wave_item, count);
+    upload->count = count;
+    return upload;
+}
+
+void upload_include(struct upload *upload, size_t place)
+{
+    struct parcel *parcel = &upload->parcels[place];
+    parcel->operation = operation_of_kind(parcel->command.body_case);
+    upload->plan[place].command = &parcel->command;
+}
+
+bool upload_read(struct upload *upload, size_t place, struct id key,
+                 const struct operation *operation, struct id path_id, json_t *body,
+                 struct complaint *complaint)
+{
+    const struct exchange *exchange = upload->sender.exchange;
+    struct parcel *parcel = &upload->parcels[place];
+    Sanad__Command *command = &parcel->command;
+    sanad__command__init(command);
+    struct reader reader = {exchange->arena, exchange->caller.conventions, complaint};
+    if (!request_read(&reader, operation, path_id, body, command)) {
+        struct outcome refusal = outcome_unstored(complaint->problem);
+        metrics_outcome(exchange->caller.station_id, key, operation, &refusal);
+        return false;
+    }
+    command->key = id_field(arena_copy(exchange->arena, &key, sizeof key));
+    command->member_id = id_field(&exchange->caller.member_id);
+    command->device_id = id_field(&exchange->caller.device_id);
+    command->arrived_at = exchange->arrived_at;
+    upload_include(upload, place);
+    return true;
+}
+
+static void finish(struct upload *upload, enum problem for_the_rest)
+{
+    for (size_t i = 0; i < upload->count; i++) {
+        struct parcel *parcel = &upload->parcels[i];
+        courier_recall(upload->sender.exchange->ingress->courier, parcel);
+        if (parcel->outcome.status == 0)
+            parcel->outcome = outcome_unstored(for_the_rest);
+    }
+    timer_free(upload->sender.wake);
+    upload->answer(upload);
+}
+
+/* Whether the wave left an outcome unknown. What follows could then be refused for its sake. */
+static enum problem passing_fault(const struct upload *upload)
+{
+    for (size_t i = 0; i < upload->count; i++)
+        if (upload->parcels[i].outcome.status >= 500)
+            return problem_named(upload->parcels[i].outcome.code);
+    return PROBLEM_NONE;
+}
+
+/* False if there is none left. */
+static bool send_next_wave(struct upload *upload)
+{
+    g_autoptr(GPtrArray) parcels = g_ptr_array_new();
+    upload->wave++;
+    for (size_t i = 0; i < upload->count; i++)
+        if (upload->plan[i].wave == upload->wave)
+            g_ptr_array_add(parcels, &upload->parcels[i]);
+    courier_send(upload->sender.exchange->ingress->courier, &upload->sender,
+                 (struct parcel **)parcels->pdata, parcels->len);
+    return parcels->len > 0;
+}
+
+static void step(void *pointer)
+{
+    struct upload *upload = pointer;
+    int64_t now = g_get_monotonic_time();
+    if (service_is_draining())
+        upload->deadline = MIN(upload->deadline, now + DRAIN_WAIT);
+    while (upload->sender.unsettled == 0) {
+        enum problem fault = passing_fault(upload);
+        if (fault != PROBLEM_NONE || !send_next_wave(upload)) {
+            finish(upload, fault);
+            return;
+        }
+    }
+    admission_recount(upload->sender.exchange);
+    /* "In progress" promises that Kafka has it, so even past the deadline we wait to hear that. */
+    upload->sender.impatient = now >= upload->deadline;
+    if (!upload->sender.impatient)
+        timer_after(upload->sender.wake, MIN(upload->deadline - now, SECOND));
+    else if (upload->sender.unqueued == 0)
+        finish(upload, OPERATION_IN_PROGRESS);
+}
+
+static void plan_and_send(struct job *job)
+{
+    struct upload *upload = (struct upload *)job;
+    g_array_unref(upload->to_trace);
+    waves_plan(upload->plan, upload->count, upload->owners, upload->owner_count);
+    upload->sender.wake = timer_new(step, upload);
+    step(upload);
+}
+
+/* Without an answer, as when PostgreSQL is down, the plan only has more waves. */
+static void trace_owners(struct job *job, struct db *db)
+{
+    struct upload *upload = (struct upload *)job;
+    const struct exchange *exchange = upload->sender.exchange;
+    if (g_get_monotonic_time() - exchange->started > TRACING_TIMEOUT)
+        return;
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    struct db_array ids = db_array_in(buffer, DB_UUID);
+    for (unsigned i = 0; i < upload->to_trace->len; i++)
+        db_array_add(&ids, &g_array_index(upload->to_trace, struct id, i), ID_BYTES);
+    exchange_enter_station(exchange, db);
+    size_t found = DB_QUEUE(db, SQL_OWNERS, db_array_param(&ids));
+    if (!db_exchange(db, TRACING_TIMEOUT))
+        return;
+    const PGresult *rows = db_result(db, found);
+    upload->owner_count = (size_t)PQntuples(rows);
+    upload->owners = ARENA_ARRAY(exchange->arena, struct owner, upload->owner_count);
+    for (int row = 0; row < PQntuples(rows); row++)
+        upload->owners[row] = (struct owner){db_id(rows, row, 0), db_id(rows, row, 1)};
+}
+
+void upload_start(struct upload *upload, int wait_s, void (*answer)(struct upload *upload),
+                  const void *context)
+{
+    struct exchange *exchange = upload->sender.exchange;
+    int32_t station = exchange->caller.station;
+    struct pool *lookups = exchange->ingress->lookups;
+    if (exchange->headers.wait_s >= 0)
+        wait_s = MIN(exchange->headers.wait_s, LONGEST_WAIT_S);
+    upload->deadline = exchange->started + wait_s * SECOND;
+    upload->answer = answer;
+    upload->context = context;
+    upload->tracing = (struct job){trace_owners, plan_and_send};
+    upload->to_trace = waves_ids_to_trace(upload->plan, upload->count);
+    if (upload->to_trace->len == 0 || !pool_has_room(lookups, station, MOST_TRACINGS)) {
+        plan_and_send(&upload->tracing);
+        return;
+    }
+    admission_recount(exchange);
+    pool_submit_for(lookups, station, &upload->tracing);
+}
+
+struct verdict upload_tell(const struct upload *upload, size_t place, GString *out)
+{
+    const struct exchange *exchange = upload->sender.exchange;
+    const struct parcel *parcel = &upload->parcels[place];
+    struct audience audience = exchange_audience(exchange);
+    struct id key = id_of(parcel->command.key);
+    struct verdict verdict =
+        answer_outcome(out, &audience, key, parcel->operation, &parcel->outcome);
+    struct outcome told = {verdict.status, problem_info(verdict.problem)->code,
+                           .replayed = verdict.replayed};
+    metrics_outcome(exchange->caller.station_id, key, parcel->operation, &told);
+    return verdict;
+}

@@ -1,6 +1,0 @@
-/* GET /v1/reports/journal: every entry as a debit and a credit, in CSV or for hledger. */
-#pragma once
-
-#include "ingress/exchange.h"
-
-void serve_journal(struct exchange *exchange);

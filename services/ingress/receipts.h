@@ -1,6 +1,0 @@
-/* GET /v1/operations/{key} */
-#pragma once
-
-#include "ingress/exchange.h"
-
-void serve_receipt(struct exchange *exchange);

@@ -1,6 +1,0 @@
-/* GET /v1/trace/{id} */
-#pragma once
-
-#include "ingress/exchange.h"
-
-void serve_trace(struct exchange *exchange);
