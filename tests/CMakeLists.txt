@@ -7,6 +7,9 @@ target_include_directories(sanad_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_compile_definitions(sanad_test_support PUBLIC SANAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(sanad_test_support PUBLIC sanad_proto PkgConfig::CMOCKA PkgConfig::CURL)
 
+# What `tests/run -L unit` builds.
+add_custom_target(unit_tests)
+
 # Each KIND/test_NAME.c, or directory KIND/test_NAME/ of several files, is the program KIND_NAME.
 function(sanad_add_tests kind)
   cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "LIBRARIES;PROPERTIES")
@@ -22,6 +25,9 @@ function(sanad_add_tests kind)
                             PkgConfig::CMOCKA)
       set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
       add_test(NAME ${name} COMMAND ${name})
+      if(TARGET ${kind}_tests)
+        add_dependencies(${kind}_tests ${name})
+      endif()
       set_tests_properties(${name} PROPERTIES LABELS ${kind} ${tests_PROPERTIES})
     endif()
   endforeach()

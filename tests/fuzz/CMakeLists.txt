@@ -6,6 +6,7 @@ add_library(sanad_fuzz_support STATIC fuzz.c commands.c mutation.c)
 target_link_libraries(sanad_fuzz_support PUBLIC sanad_ingress_lib sanad_domain
                       sanad_payment_lib sanad_gateway_lib)
 add_custom_target(fuzzers)
+add_dependencies(unit_tests fuzzers)
 
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source IN LISTS sources)
