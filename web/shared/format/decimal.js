@@ -1,6 +1,7 @@
 // Money and readings are decimal strings. What little arithmetic a screen needs is done in BigInt.
 
 const PLACES = 6;
+const READING_LIMIT = '1000000000000';
 
 /** @param {string} decimal */
 function millionths(decimal) {
@@ -49,16 +50,41 @@ export function percent(part, whole) {
 }
 
 /**
+ * Unicode puts each script's digits in order, in runs of ten that may adjoin.
+ * @param {string} digit
+ */
+function plainDigit(digit) {
+  const code = digit.codePointAt(0) ?? 0;
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - before - 1))) before++;
+  return String(before % 10);
+}
+
+/**
+ * A reading as the server reads it (domain/core/decimal.c), or null if it would refuse it.
+ * @param {string} typed
+ */
+function readingFrom(typed) {
+  const plain = typed
+    .replace(/\p{Nd}/gu, plainDigit)
+    .replace(/\p{Cf}/gu, '')
+    .replace('\u066b', '.')
+    .trim();
+  const parts = /^\+?(\d{1,3}(?:[,\u066c]\d{3})+|\d*)(?:\.(\d{0,3})0*)?$/.exec(plain);
+  const commaMayBeDecimal = /^\+?\d+,\d{3}\.?$/.test(plain);
+  if (!parts || !/\d/.test(plain) || commaMayBeDecimal) return null;
+  const reading = `0${parts[1].replace(/\D/g, '')}.${parts[2] ?? ''}`;
+  return compare(reading, READING_LIMIT) < 0 ? reading : null;
+}
+
+/**
  * How far a dial has moved, or null if what is typed so far is not a reading beyond `previous`.
  * @param {string} previous
  * @param {string} typed
  */
 export function advance(previous, typed) {
-  // Both runs of Arabic digits begin at a multiple of sixteen.
-  const reading = typed
-    .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16))
-    .replace('\u066b', '.');
-  if (!/^\d+(\.\d{1,3})?$/.test(reading) || compare(reading, previous) < 0) return null;
+  const reading = readingFrom(typed);
+  if (reading === null || compare(reading, previous) < 0) return null;
   const digits = String(millionths(reading) - millionths(previous)).padStart(PLACES + 1, '0');
   return `${digits.slice(0, -PLACES)}.${digits.slice(-PLACES)}`.replace(/\.?0+$/, '');
 }
