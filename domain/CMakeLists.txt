@@ -8,7 +8,7 @@ add_library(sanad_domain STATIC)
 target_include_directories(sanad_domain PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(sanad_domain PUBLIC -Wno-override-init) # which is how NEW_ROW works
 find_library(CSV_LIBRARY csv REQUIRED)
-target_link_libraries(sanad_domain PUBLIC ${CSV_LIBRARY} sanad_common)
+target_link_libraries(sanad_domain PUBLIC ${CSV_LIBRARY} sanad_common sanad_core)
 
 foreach(folder IN LISTS SHARED FEATURES)
   set(path ${CMAKE_CURRENT_SOURCE_DIR}/${folder})

@@ -18,7 +18,7 @@ struct tally {
     sanad_outbox *outbox;
     json_t *account;
     json_t *cycles; /* what each meter has used of its latest cycle, and of any that it enters */
-    enum billing_cycle cycle;
+    const char *cycle;
     int currency_digits;
     bool estimated;
 };
@@ -229,7 +229,7 @@ json_t *account_view(sanad_outbox *outbox, const char *subscriber_id)
     struct tally tally = {.outbox = outbox,
                           .account = account,
                           .cycles = json_object_get(found, "cycles"),
-                          .cycle = cycle_named(text_in(station, "cycle")),
+                          .cycle = text_in(station, "cycle"),
                           .currency_digits = currency_digits_in(station, USUAL_CURRENCY_DIGITS)};
     int64_t balance = money_in(&tally, json_object_get(account, "subscriber"), "balance");
     const json_t *operations = json_object_get(found, "operations");

@@ -1,6 +1,5 @@
 #include "base/log.h"
 
-#include "base/decimal.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "base/times.h"
@@ -128,10 +127,11 @@ void log_operation(struct id station_id, struct id key, const char *operation, i
 {
     if (logger.least > LOG_LEVEL_INFO)
         return;
+    char status_text[sizeof "-2147483648"];
+    (void)snprintf(status_text, sizeof status_text, "%d", status);
     begin_line(LOG_LEVEL_INFO);
     APPEND("\"operation\",\"station\":\"", id_text(station_id).text, "\",\"key\":\"",
-           id_text(key).text, "\",\"operation\":\"", operation,
-           "\",\"status\":", decimal_fixed(status, 0).text);
+           id_text(key).text, "\",\"operation\":\"", operation, "\",\"status\":", status_text);
     if (code != NULL)
         APPEND(",\"code\":\"", code, "\"");
     if (replayed)

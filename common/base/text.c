@@ -2,42 +2,6 @@
 
 #include <jansson.h>
 
-enum {
-    ARABIC_DECIMAL_MARK = 0x066b,
-    ARABIC_THOUSANDS_MARK = 0x066c,
-};
-
-void text_plain_digits(char *text, char thousands_mark)
-{
-    if (g_str_is_ascii(text))
-        return;
-    char *out = text;
-    while (*text != '\0') {
-        gunichar letter = g_utf8_get_char(text);
-        text = g_utf8_next_char(text);
-        if (g_unichar_isdigit(letter))
-            *out++ = (char)('0' + g_unichar_digit_value(letter));
-        else if (letter == ARABIC_DECIMAL_MARK)
-            *out++ = '.';
-        else if (letter == ARABIC_THOUSANDS_MARK)
-            *out++ = thousands_mark;
-        else if (g_unichar_type(letter) != G_UNICODE_FORMAT)
-            out += g_unichar_to_utf8(letter, out);
-    }
-    *out = '\0';
-}
-
-char *text_trim(char *text)
-{
-    while (g_unichar_isspace(g_utf8_get_char(text)))
-        text = g_utf8_next_char(text);
-    char *end = text + strlen(text);
-    while (end > text && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
-        end = g_utf8_prev_char(end);
-    *end = '\0';
-    return text;
-}
-
 char *text_folded(const char *text)
 {
     g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);

@@ -1,16 +1,9 @@
-/* Text as people type it, in Arabic or English. Input is valid UTF-8. */
+/* Comparing and quoting text. Input is valid UTF-8. */
 #pragma once
 
 #include "base/id.h"
 
 #include <glib.h>
-
-/* In place: digits of any script become ASCII, as does the Arabic decimal mark; the Arabic
- * thousands mark becomes `thousands_mark`; invisible formatting, such as direction marks, goes. */
-void text_plain_digits(char *text, char thousands_mark);
-
-/* In place, without the white space around it. Returns its new start. */
-char *text_trim(char *text);
 
 /* Without case, spaces or compatibility forms, for comparing. The caller frees it. */
 char *text_folded(const char *text);

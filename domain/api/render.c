@@ -1,11 +1,11 @@
 #include "api/render.h"
 
 #include "api/terms.h"
-#include "base/decimal.h"
 #include "base/fields.h"
 #include "base/id.h"
 #include "base/text.h"
 #include "base/times.h"
+#include "core/decimal.h"
 
 void render_plain(GString *out, const char *text)
 {

@@ -1,8 +1,8 @@
 #include "api/request.h"
 
-#include "base/decimal.h"
 #include "base/digest.h"
 #include "base/fields.h"
+#include "core/decimal.h"
 
 #include <stdio.h>
 

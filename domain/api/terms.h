@@ -4,7 +4,7 @@
 
 #include "api/labels.h"
 #include "api/problems.h"
-#include "base/decimal.h"
+#include "core/quantities.h"
 
 #include <protobuf-c/protobuf-c.h>
 #include <stdbool.h>
@@ -26,12 +26,6 @@ enum term_type {
     TERM_LIST,
 };
 
-enum sign {
-    NOT_NEGATIVE,
-    POSITIVE,
-    SIGNED,
-};
-
 struct term {
     const char *name;
     enum term_type type;
@@ -46,16 +40,9 @@ struct term {
     const ProtobufCMessageDescriptor *only_in;
 };
 
-/* Money stays below this many major units, in a request and in one invoice. */
-#define MONEY_LIMIT ((int64_t)1000000000000)
-/* No ISO 4217 currency has more. */
-enum {
-    MOST_CURRENCY_DIGITS = 4
-};
-
 #define BILLION ((int64_t)1000000000)
 #define MONEY(sign_) .type = TERM_MONEY, .sign = (sign_), .limit = MONEY_LIMIT
-#define READING .type = TERM_DECIMAL, .scale = READING_SCALE, .limit = 1000 * BILLION
+#define READING .type = TERM_DECIMAL, .scale = READING_SCALE, .limit = READING_LIMIT
 #define CONSUMPTION .type = TERM_DECIMAL, .scale = CONSUMPTION_SCALE
 
 /* Its usual term; NULL if no field has that name. Both are safe on any thread. */
@@ -65,4 +52,9 @@ const struct term *field_term(const ProtobufCFieldDescriptor *field);
 static inline int term_scale(const struct term *term, int currency_digits)
 {
     return term->type == TERM_MONEY ? currency_digits : term->scale;
+}
+
+static inline struct quantity term_quantity(const struct term *term, int currency_digits)
+{
+    return (struct quantity){term_scale(term, currency_digits), term->sign, term->limit};
 }

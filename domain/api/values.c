@@ -1,11 +1,11 @@
 #include "api/values.h"
 
-#include "base/decimal.h"
 #include "base/digest.h"
 #include "base/id.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "base/times.h"
+#include "core/typed.h"
 
 #include <stdio.h>
 
@@ -39,43 +39,40 @@ static void keep_bytes(const struct field *field, const void *bytes, size_t size
         (ProtobufCBinaryData){size, arena_copy(field->reader->arena, bytes, size)};
 }
 
-static int scale_of(const struct field *field)
+static struct quantity quantity_of(const struct field *field)
 {
-    return term_scale(field->term, field->reader->conventions.currency_digits);
+    return term_quantity(field->term, field->reader->conventions.currency_digits);
+}
+
+static enum problem problem_of(enum decimal_fault fault)
+{
+    static const enum problem problems[] = {
+        [DECIMAL_MALFORMED] = FIELD_NOT_A_NUMBER,    [DECIMAL_AMBIGUOUS] = FIELD_AMBIGUOUS_NUMBER,
+        [DECIMAL_TOO_PRECISE] = FIELD_TOO_PRECISE,   [DECIMAL_TOO_LARGE] = FIELD_TOO_LARGE,
+        [DECIMAL_INEXACT] = FIELD_INEXACT_NUMBER,    [DECIMAL_NEGATIVE] = FIELD_NEGATIVE,
+        [DECIMAL_NOT_POSITIVE] = FIELD_NOT_POSITIVE,
+    };
+    return problems[fault];
 }
 
 enum problem number_problem(const struct term *term, int currency_digits, int64_t number)
 {
-    if (term->sign == POSITIVE && number <= 0)
-        return FIELD_NOT_POSITIVE;
-    if (term->sign == NOT_NEGATIVE && number < 0)
-        return FIELD_NEGATIVE;
-    int64_t limit = term->limit * power_of_ten(term_scale(term, currency_digits));
-    return number >= limit || number <= -limit ? FIELD_TOO_LARGE : PROBLEM_NONE;
+    return problem_of(quantity_check(term_quantity(term, currency_digits), number));
 }
 
 static bool finish_number(const struct field *field, enum decimal_fault fault)
 {
-    static const enum problem problems[] = {
-        [DECIMAL_MALFORMED] = FIELD_NOT_A_NUMBER,  [DECIMAL_AMBIGUOUS] = FIELD_AMBIGUOUS_NUMBER,
-        [DECIMAL_TOO_PRECISE] = FIELD_TOO_PRECISE, [DECIMAL_TOO_LARGE] = FIELD_TOO_LARGE,
-        [DECIMAL_INEXACT] = FIELD_INEXACT_NUMBER,
-    };
-    int64_t number = field->value->number;
-    enum problem problem = problems[fault];
-    if (problem == PROBLEM_NONE)
-        problem = number_problem(field->term, field->reader->conventions.currency_digits, number);
-    if (problem == PROBLEM_NONE)
-        return keep_text(field, decimal_trimmed(number, scale_of(field)).text);
-    int64_t limit = problem == FIELD_TOO_PRECISE ? scale_of(field) : field->term->limit;
-    return refuse(field, problem, decimal_fixed(limit, 0).text);
+    int scale = quantity_of(field).scale;
+    if (fault == DECIMAL_OK)
+        return keep_text(field, decimal_trimmed(field->value->number, scale).text);
+    int64_t limit = fault == DECIMAL_TOO_PRECISE ? scale : field->term->limit;
+    return refuse(field, problem_of(fault), decimal_fixed(limit, 0).text);
 }
 
 static bool read_number(const struct field *field, char *text)
 {
-    text_plain_digits(text, THOUSANDS_MARK);
     return finish_number(field,
-                         decimal_parse(text_trim(text), scale_of(field), &field->value->number));
+                         quantity_from_typed(quantity_of(field), text, &field->value->number));
 }
 
 static bool read_id(const struct field *field, const char *text)
@@ -247,8 +244,8 @@ bool value_from_json(const struct reader *reader, const struct term *term, const
     bool numeric =
         term->type == TERM_COUNT || term->type == TERM_DECIMAL || term->type == TERM_MONEY;
     if (numeric && json_is_number(json))
-        return finish_number(
-            field, decimal_from_double(json_number_value(json), scale_of(field), &value->number));
+        return finish_number(field, quantity_from_double(quantity_of(field),
+                                                         json_number_value(json), &value->number));
     if (!json_is_string(json))
         return refuse(field, FIELD_WRONG_TYPE, numeric ? "string or number" : "string");
     return value_from_text(reader, term, name, json_string_value(json), json_string_length(json),

@@ -1,6 +1,6 @@
 #include "books/columns.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 
 #define AT(type, row) G_STRUCT_MEMBER(type, row, column->offset)
 

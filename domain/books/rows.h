@@ -18,8 +18,7 @@
 
 #include "api/labels.h"
 #include "base/id.h"
-
-#define NONE INT64_MIN
+#include "core/decimal.h"
 
 struct numbers {
     size_t count;

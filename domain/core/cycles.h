@@ -3,14 +3,6 @@
 
 #include <stdint.h>
 
-enum billing_cycle {
-    CYCLE_MONTH = 1,
-    CYCLE_15_DAYS,
-    CYCLE_10_DAYS
-};
-
-/* By its name in the API. Any other text, or NULL, is the month. */
-enum billing_cycle cycle_named(const char *name);
-
-/* The first day of the cycle that holds `day`, which stands for that cycle. */
-int64_t cycle_first_day(enum billing_cycle cycle, int64_t day);
+/* The first day of the cycle that holds `day`, which stands for that cycle. `cycle` is the
+ * station's setting: "15-days", "10-days", or anything else, even NULL, for the month. */
+int64_t cycle_first_day(const char *cycle, int64_t day);

@@ -1,5 +1,6 @@
 /* Tariffs, invoices, and the fees, discounts and write-offs that adjust them. */
 #include "api/feature.h"
+#include "core/pricing.h"
 #include "invoicing.sql.h"
 #include "invoicing/rules.h"
 
@@ -35,9 +36,9 @@ static const struct term terms[] = {
     {"tariff_id", .type = TERM_ID},
     {"effective_from", .type = TERM_TIME},
     {"effective_until", .type = TERM_TIME},
-    {"price_per_kwh", TERM_DECIMAL, .scale = PRICE_SCALE, .limit = BILLION},
+    {"price_per_kwh", TERM_DECIMAL, .scale = PRICE_SCALE, .limit = PRICE_LIMIT},
     {"fixed_fee", MONEY(NOT_NEGATIVE)},
-    {"blocks", TERM_LIST, .limit = 20},
+    {"blocks", TERM_LIST, .limit = MOST_BLOCKS},
     {"up_to", READING, .sign = POSITIVE},
     {"invoice_id", .type = TERM_ID},
     {"number", .type = TERM_COUNT, .sign = POSITIVE, .limit = 1000 * BILLION},

@@ -1,6 +1,9 @@
 #include "api/render.h"
+#include "base/times.h"
+#include "core/cycles.h"
+#include "core/pricing.h"
+#include "core/tariffs.h"
 #include "invoicing/adjustments.h"
-#include "invoicing/pricing.h"
 #include "invoicing/rules.h"
 #include "invoicing/tariffs.h"
 #include "ledger/posting.h"
@@ -46,6 +49,17 @@ static struct entry entry_of(const struct invoice *invoice)
                           .member_id = invoice->member_id};
 }
 
+/* The first day of the billing cycle that holds this instant, as YYYYMMDD. */
+static int64_t cycle_of(const struct station *station, int64_t effective_at)
+{
+    GTimeZone *zone = time_zone(station->timezone);
+    if (zone == NULL)
+        g_error("this system has no time zone %s: install tzdata", station->timezone);
+    struct day day = day_of(effective_at, zone);
+    return cycle_first_day(label_name(&billing_cycle_labels, station->cycle),
+                           day.year * 10000 + day.month * 100 + day.day);
+}
+
 /* What the meter's live invoices have used of a cycle. Only a late reading has to look back. */
 static struct cycle_tally tally_of(struct decision *decision, const struct meter *meter,
                                    int64_t cycle)
@@ -61,37 +75,68 @@ static struct cycle_tally tally_of(struct decision *decision, const struct meter
     return tally;
 }
 
-/* Prices the invoice's consumption, and adds it to its tally. */
-static enum problem price(struct decision *decision, struct invoice *invoice, struct bill *bill)
+/* A bill as the API shows it. The decision's arena owns the lines. */
+struct lines {
+    Sanad__InvoiceLine **at;
+    size_t count;
+};
+
+static Sanad__InvoiceLine *add_line(struct arena *arena, struct lines *lines, const char *kind,
+                                    int64_t amount)
 {
-    struct cycle_tally *tally = &invoice->tally;
+    Sanad__InvoiceLine *line = ARENA_ARRAY(arena, Sanad__InvoiceLine, 1);
+    sanad__invoice_line__init(line);
+    line->kind = (char *)kind;
+    line->amount = amount;
+    lines->at[lines->count++] = line;
+    return line;
+}
+
+static struct lines lines_of(struct arena *arena, const struct bill *bill)
+{
+    struct lines lines = {ARENA_ARRAY(arena, Sanad__InvoiceLine *, bill->line_count + 1), 0};
+    for (size_t i = 0; i < bill->line_count; i++) {
+        Sanad__InvoiceLine *line = add_line(arena, &lines, "energy", bill->lines[i].amount);
+        line->has_consumption = line->has_price_per_kwh = true;
+        line->consumption = bill->lines[i].consumption;
+        line->price_per_kwh = bill->lines[i].price;
+    }
+    if (bill->fee > 0)
+        add_line(arena, &lines, "fixed_fee", bill->fee);
+    return lines;
+}
+
+/* Prices the invoice's consumption, and adds it to its tally. */
+static enum problem price(struct decision *decision, struct invoice *invoice, struct lines *lines)
+{
     const struct tariff *tariff = PEEK(decision, tariff, invoice->tariff_id);
     if (tariff == NULL && invoice->own_price == NONE)
         return PRICE_MISSING;
-    struct usage usage = {
-        .prices = tariff != NULL ? tariff->prices : (struct numbers){1, &invoice->own_price},
-        .limits = tariff != NULL ? tariff->limits : (struct numbers){0},
-        .before = tally->consumption,
-        .consumption = invoice->consumption,
-        .fee = tally->fee_charged ? 0 : invoice->cycle_fee,
-        .currency_digits = (int)decision->station->currency_digits,
-    };
-    if (!price_usage(decision->arena, &usage, bill))
+    struct usage usage = {{1, &invoice->own_price, NULL},
+                          invoice->consumption,
+                          invoice->cycle_fee,
+                          (int)decision->station->currency_digits};
+    if (tariff != NULL)
+        usage.blocks = (struct blocks){tariff->prices.count, tariff->prices.at, tariff->limits.at};
+    struct cycle_use used = {invoice->tally.consumption, invoice->tally.fee_charged};
+    struct bill bill;
+    if (!price_usage(&usage, &used, &bill))
         return AMOUNT_OVERFLOW;
-    tally->consumption += usage.consumption;
-    tally->fee_charged |= usage.fee > 0;
-    invoice->fee = usage.fee;
-    invoice->amount = bill->amount;
+    invoice->tally.consumption = used.consumption;
+    invoice->tally.fee_charged = used.fee_charged;
+    invoice->fee = bill.fee;
+    invoice->amount = bill.amount;
 
-    g_autoptr(GString) lines = g_string_sized_new(255);
-    render_list(lines, (ProtobufCMessage **)bill->lines, bill->line_count,
+    *lines = lines_of(decision->arena, &bill);
+    g_autoptr(GString) text = g_string_sized_new(255);
+    render_list(text, (ProtobufCMessage **)lines->at, lines->count,
                 (struct style){usage.currency_digits, ABSENT_AS_NULL});
-    invoice->lines = arena_text(decision->arena, lines->str);
+    invoice->lines = arena_text(decision->arena, text->str);
     return PROBLEM_NONE;
 }
 
 static enum problem answer_invoice(struct decision *decision, const struct invoice *invoice,
-                                   const struct bill *bill)
+                                   struct lines lines)
 {
     Sanad__InvoiceAnswer answer = SANAD__INVOICE_ANSWER__INIT;
     answer.number = invoice->number;
@@ -100,8 +145,8 @@ static enum problem answer_invoice(struct decision *decision, const struct invoi
     answer.previous_reading = invoice->previous_reading;
     answer.reading = invoice->reading;
     answer.consumption = invoice->consumption;
-    answer.n_lines = bill->line_count;
-    answer.lines = bill->lines;
+    answer.n_lines = lines.count;
+    answer.lines = lines.at;
     answer.amount = invoice->amount;
     answer.arrears = invoice->arrears;
     answer.balance = invoice->arrears + invoice->amount;
@@ -131,8 +176,8 @@ static enum problem issue(struct decision *decision, const struct connection *co
     invoice->member_id = decision->member_id;
     invoice->arrears = subscriber->balance;
 
-    struct bill bill;
-    problem = price(decision, invoice, &bill);
+    struct lines lines;
+    problem = price(decision, invoice, &lines);
     if (problem == PROBLEM_NONE)
         problem = post_entry(decision, entry_of(invoice), subscriber);
     if (problem != PROBLEM_NONE)
@@ -151,25 +196,27 @@ static enum problem issue(struct decision *decision, const struct connection *co
     connection->meter->reading = invoice->reading;
     cover(invoice, connection, 1);
     announce_by_sms(decision, EVENT_INVOICE_ISSUED, invoice->id, subscriber, invoice->amount);
-    return answer_invoice(decision, invoice, &bill);
+    return answer_invoice(decision, invoice, lines);
 }
 
-static int64_t fee_of(const struct tariff *tariff, int64_t otherwise)
+static struct tariff_found found_in(struct id newest_id, const struct tariff *in_force)
 {
-    return tariff == NULL || tariff->fixed_fee == NONE ? otherwise : tariff->fixed_fee;
+    return (struct tariff_found){id_is_set(newest_id), in_force != NULL,
+                                 in_force != NULL ? in_force->fixed_fee : NONE};
 }
 
-/* The subscriber's own price, else the station's, else the phone's if the station never had one. */
 static void choose_terms(struct decision *decision, const struct subscriber *subscriber,
                          int64_t phones_price, struct invoice *invoice)
 {
     const struct tariff *general = tariff_in_force(decision, decision->station->last_tariff_id);
     const struct tariff *own = tariff_in_force(decision, subscriber->last_tariff_id);
-    const struct tariff *tariff = own != NULL ? own : general;
-    bool phone_decides = tariff == NULL && !id_is_set(decision->station->last_tariff_id);
+    struct tariff_found found_own = found_in(subscriber->last_tariff_id, own);
+    struct tariff_found found_general = found_in(decision->station->last_tariff_id, general);
+    enum price_source source = tariff_price_source(found_own, found_general);
+    const struct tariff *tariff = source == PRICE_FROM_SUBSCRIBER ? own : general;
     invoice->tariff_id = tariff == NULL ? NO_ID : tariff->id;
-    invoice->own_price = phone_decides ? phones_price : NONE;
-    invoice->cycle_fee = fee_of(own, fee_of(general, 0));
+    invoice->own_price = source == PRICE_FROM_REQUEST ? phones_price : NONE;
+    invoice->cycle_fee = tariff_cycle_fee(found_own, found_general);
 }
 
 void prefetch_invoice(struct books *books, int64_t station, const Sanad__Command *command)

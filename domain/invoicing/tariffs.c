@@ -1,5 +1,6 @@
 #include "invoicing/tariffs.h"
 
+#include "core/tariffs.h"
 #include "invoicing/rules.h"
 
 /* Some reads hold all of these at once. problems.def and docs/api.md tell the figures. */
@@ -8,19 +9,13 @@ enum {
     MOST_STATION_TARIFFS = 10000,
 };
 
-static bool applies(const struct tariff *tariff, int64_t now)
-{
-    return tariff->effective_from <= now &&
-           (tariff->effective_until == NONE || now < tariff->effective_until);
-}
-
 const struct tariff *tariff_in_force(struct decision *decision, struct id newest_id)
 {
     const struct tariff *best = NULL;
+    struct tariff_choice choice = {decision->arrived_at, NONE};
     struct chain tariffs = CHAIN(decision, tariff, newest_id);
     for (const struct tariff *tariff; (tariff = chain_next(&tariffs)) != NULL;) {
-        if (applies(tariff, decision->arrived_at) &&
-            (best == NULL || tariff->effective_from > best->effective_from))
+        if (tariff_consider(&choice, tariff->effective_from, tariff->effective_until))
             best = tariff;
         if (best != NULL && best->effective_from >= tariff->latest_from)
             break; /* nothing older starts later */

@@ -1,6 +1,6 @@
 #include "messaging/checks.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 #include "messaging/addresses.h"
 #include "messaging/signing.h"
 #include "messaging/template.h"

@@ -1,7 +1,7 @@
 #include "messaging/signing.h"
 
-#include "base/decimal.h"
 #include "base/secrets.h"
+#include "core/decimal.h"
 
 #define PREFIX "whsec_"
 

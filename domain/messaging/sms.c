@@ -1,5 +1,5 @@
-#include "base/decimal.h"
 #include "base/text.h"
+#include "core/decimal.h"
 #include "messaging.sql.h"
 #include "messaging/rules.h"
 #include "messaging/segments.h"

@@ -1,6 +1,6 @@
 #include "messaging/template.h"
 
-#include "base/decimal.h"
+#include "core/decimal.h"
 
 #include <string.h>
 

@@ -22,8 +22,9 @@ static const struct read_route reads[] = {
 static const struct term terms[] = {
     {"meter_id", .type = TERM_ID},
     {"serial", TERM_CODE, .limit = 64},
-    {"digits", .type = TERM_COUNT, .sign = POSITIVE, .limit = 13},
-    {"multiplier", TERM_DECIMAL, .scale = READING_SCALE, .sign = POSITIVE, .limit = 1000000},
+    {"digits", .type = TERM_COUNT, .sign = POSITIVE, .limit = METER_DIGITS_LIMIT},
+    {"multiplier", TERM_DECIMAL, .scale = READING_SCALE, .sign = POSITIVE,
+     .limit = MULTIPLIER_LIMIT},
     {"in_service", .type = TERM_FLAG},
     {"rollover", .type = TERM_FLAG},
     {"reading", READING},

@@ -1,7 +1,7 @@
 #include "metering/meters.h"
 
-#include "base/decimal.h"
 #include "base/text.h"
+#include "metering/readings.h"
 #include "metering/rules.h"
 
 /* Some reads hold all of these at once. problems.def and docs/api.md tell the figures. */
@@ -10,25 +10,11 @@ enum {
     MOST_RETIRED_METERS = 3000,    /* on an account: replaced or removed */
 };
 
-/* A billion kWh in one step is a mistake, and this leaves room to add such steps up. */
-#define CONSUMPTION_LIMIT ((int64_t)1000000000000000)
-
-/* The first reading that the meter cannot show. */
-static int64_t full_turn(const struct meter *meter)
-{
-    return meter->digits == NONE ? INT64_MAX : power_of_ten((int)meter->digits + READING_SCALE);
-}
-
 enum problem meter_consumption(const struct meter *meter, int64_t from, int64_t to, bool rollover,
                                int64_t *consumption)
 {
-    if (to >= full_turn(meter))
-        return READING_EXCEEDS_DIGITS;
-    if (to < from && (!rollover || meter->digits == NONE))
-        return READING_BELOW_PREVIOUS;
-    int64_t advance = to < from ? full_turn(meter) - from + to : to - from;
-    bool fits = decimal_round(advance, meter->multiplier, 0, consumption);
-    return fits && *consumption < CONSUMPTION_LIMIT ? PROBLEM_NONE : AMOUNT_OVERFLOW;
+    struct dial dial = {meter->digits, meter->multiplier};
+    return reading_problem(dial_consumption(dial, from, to, rollover, consumption));
 }
 
 struct meter *meter_in_place(struct decision *decision, struct meter *meter)
@@ -78,7 +64,7 @@ static enum problem install(struct decision *decision, struct meter *meter)
         return SUBSCRIBER_ARCHIVED;
     if (!serial_is_free)
         return METER_SERIAL_DUPLICATE;
-    if (meter->initial_reading >= full_turn(meter))
+    if (meter->initial_reading >= dial_full_turn(meter->digits))
         return READING_EXCEEDS_DIGITS;
     enum problem problem = count_new_meter(meters, meter);
     if (problem != PROBLEM_NONE)

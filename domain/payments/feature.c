@@ -24,7 +24,7 @@ static const struct term terms[] = {
     {"method", TERM_CHOICE, .choices = &payment_method_labels},
     {"received_at", .type = TERM_TIME},
     {"allow_credit", .type = TERM_FLAG},
-    {"voucher_number", .type = TERM_COUNT, .sign = POSITIVE, .limit = 1000 * BILLION},
+    {"voucher_number", .type = TERM_COUNT, .sign = POSITIVE, .limit = VOUCHER_LIMIT},
     {"replaces", .type = TERM_ID},
     {"provider", TERM_CODE, .limit = 64, .may_be_empty = true, .choices = &provider_labels},
     {"provider_reference", TERM_CODE, .limit = 128, .may_be_empty = true},

@@ -1,7 +1,7 @@
 #include "providers/evidence.h"
 
-#include "base/decimal.h"
 #include "base/times.h"
+#include "core/decimal.h"
 #include "providers/attempts.h"
 #include "providers/settlement.h"
 

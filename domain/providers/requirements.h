@@ -3,8 +3,8 @@
 
 #include "api/labels.h"
 #include "api/problems.h"
-#include "base/decimal.h"
 #include "commands.pb-c.h"
+#include "core/decimal.h"
 
 /* For the table of operations. */
 bool check_provider_account(const Sanad__Command *command, struct complaint *complaint);

@@ -1,7 +1,7 @@
 #include "sheets/roster.h"
 
-#include "base/decimal.h"
 #include "base/text.h"
+#include "core/consumption.h"
 #include "sheets/headers.h"
 
 static const struct column columns[] = {
@@ -122,7 +122,7 @@ static void list_meter(struct reading *reading, unsigned subscriber)
     remember(reading, reading->serials, meter.digest, (unsigned)sheet->row);
     if (cells[ROSTER_LAST_READING].text == NULL)
         sheet_refuse_cell(sheet, ROSTER_LAST_READING, SHEET_READING_BLANK, NULL);
-    else if (meter.digits != 0 && meter.reading >= power_of_ten((int)meter.digits + READING_SCALE))
+    else if (meter.digits != 0 && meter.reading >= dial_full_turn(meter.digits))
         sheet_refuse_cell(sheet, ROSTER_LAST_READING, READING_EXCEEDS_DIGITS, NULL);
     else
         g_array_append_val(reading->roster.meters, meter);

@@ -1,7 +1,7 @@
 #include "sheets/sheet.h"
 
-#include "base/decimal.h"
 #include "base/text.h"
+#include "core/decimal.h"
 #include "sheets/writing.h"
 
 #define TOTAL_WORDS \

@@ -1,7 +1,8 @@
 #include "sheets/spelling.h"
 
-#include "base/decimal.h"
 #include "base/text.h"
+#include "core/decimal.h"
+#include "core/typed.h"
 
 #include <time.h>
 

@@ -1,7 +1,7 @@
 #include "sheets/statement.h"
 
-#include "base/decimal.h"
 #include "base/times.h"
+#include "core/decimal.h"
 
 enum statement_column {
     REFERENCE,

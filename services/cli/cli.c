@@ -1,9 +1,9 @@
 #include "cli/cli.h"
 
-#include "base/decimal.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "cli.sql.h"
+#include "core/decimal.h"
 
 struct db *open_database(const char *settings)
 {

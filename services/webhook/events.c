@@ -1,8 +1,8 @@
 #include "webhook/events.h"
 
 #include "api/render.h"
-#include "base/decimal.h"
 #include "base/times.h"
+#include "core/decimal.h"
 #include "notifications.pb-c.h"
 #include "webhook.sql.h"
 

@@ -1,9 +1,9 @@
 /* One text, read as a decimal, a time, an id and a field of every other kind. */
 #include "fuzz.h"
 
-#include "base/decimal.h"
 #include "base/text.h"
 #include "base/times.h"
+#include "core/decimal.h"
 
 #include <math.h>
 

@@ -1,8 +1,9 @@
 /* The workers round as PostgreSQL's numeric does, so `sanad verify` and SQL reports agree with
  * them. */
-#include "base/decimal.h"
+#include "core/decimal.h"
 #include "support/harness.h"
 #include "support/seed.h"
+#include "vectors/vectors.h"
 
 #include <inttypes.h>
 
@@ -69,4 +70,52 @@ static void rounding_agrees_with_postgresql(void **state G_GNUC_UNUSED)
                         text("%d|t|t", CASES));
 }
 
-STORIES(STORY(rounding_agrees_with_postgresql))
+static void sql_writes_numbers_as_the_core_does(void **state G_GNUC_UNUSED)
+{
+    EACH_VECTOR (vector, "decimals", "written")
+        assert_sql(text("%s|%s", vector_text(vector, "fixed"), vector_text(vector, "trimmed")),
+                   "SELECT money_text(units, scale), decimal_text(units, scale)"
+                   " FROM (VALUES (%s, %d)) given (units, scale)",
+                   vector_text(vector, "units"), vector_number(vector, "scale"));
+}
+
+/* Sends the field in a request that is otherwise sound. */
+static const struct answer *send_field(const struct station *station, const char *name,
+                                       json_t *value)
+{
+    static const char *const requests[][3] = {
+        {"amount voucher_number", "/v1/payments",
+         "{'subscriber_id':'@','amount':1,'method':'cash'}"},
+        {"reading", "/v1/invoices", "{'meter_id':'@'}"},
+        {"opening_balance", "/v1/subscribers", "{'name':'Huda'}"},
+        {"price_per_kwh fixed_fee", "/v1/tariffs", "{'price_per_kwh':1}"},
+        {"initial_reading multiplier digits", "/v1/meters",
+         "{'subscriber_id':'@','serial':'1','initial_reading':0}"},
+    };
+    size_t row = 0;
+    while (strstr(requests[row][0], name) == NULL)
+        row++;
+    g_autoptr(GString) sound = g_string_new(json("%s", requests[row][2]));
+    g_string_replace(sound, "@", new_key(), 1);
+    json_auto_t *body = json_loads(sound->str, 0, NULL);
+    json_object_set(body, name, value);
+    return ask((struct request){station->manager, requests[row][1], new_key(),
+                                .body = keep(json_dumps(body, 0), free)});
+}
+
+/* unit_outbox holds the phone to the same vectors. */
+static void the_api_refuses_the_numbers_that_the_phone_refuses(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    EACH_VECTOR (vector, "decimals", "typed") {
+        const char *name = vector_text(vector, "field"), *refusal = vector_text(vector, "refusal");
+        const struct answer *answer = send_field(station, name, json_object_get(vector, "typed"));
+        if (refusal != NULL)
+            assert_field(assert_field(answer, "code", refusal), "field", name);
+        else /* applied, or refused for an id that nothing has */
+            assert_status(answer, answer->status == 201 ? 201 : 404);
+    }
+}
+
+STORIES(STORY(rounding_agrees_with_postgresql), STORY(sql_writes_numbers_as_the_core_does),
+        STORY(the_api_refuses_the_numbers_that_the_phone_refuses))

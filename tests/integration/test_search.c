@@ -1,9 +1,15 @@
 /* Finding a subscriber by part of a name, phone, account number or serial, however it is typed. */
+#include "core/folding.h"
 #include "support/harness.h"
+#include "vectors/vectors.h"
 
 /* A search looks through a few pages of subscribers before it turns to its index. */
 enum {
     CROWD = 40
+};
+
+enum {
+    MOST_BYTES_INDEXED = 19000
 };
 
 static const char *add(const struct station *station, const char *fields)
@@ -20,79 +26,102 @@ static void add_crowd(const struct station *station)
     assert_status(ask(upload_of(station->manager, crowd, CROWD)), 200);
 }
 
-/* The names found, joined by commas, in pages of one. */
-static const char *found(const struct station *station, const char *words)
+/* The names found, joined by commas. */
+static const char *found_in_pages(const struct station *station, const char *words, int limit)
 {
     const char *names = "";
     const char *q = keep(g_uri_escape_string(words, NULL, FALSE), g_free);
     for (const char *after = ""; after != NULL;) {
-        const struct answer *page =
-            assert_status(get(station->collector, "/v1/subscribers?limit=1&q=%s%s", q, after), 200);
-        if (field(page, "items.0.name") != NULL)
-            names = text("%s,%s", names, field(page, "items.0.name"));
+        const struct answer *page = assert_status(
+            get(station->collector, "/v1/subscribers?limit=%d&q=%s%s", limit, q, after), 200);
+        for (size_t i = 0; i < json_array_size(json_at(page->json, "items")); i++)
+            names = text("%s,%s", names, field(page, text("items.%zu.name", i)));
         const char *cursor = json_string_value(json_at(page->json, "next_cursor"));
         after = cursor != NULL ? text("&cursor=%s", cursor) : NULL;
     }
     return *names != '\0' ? names + 1 : names;
 }
 
-static void add_people(const struct station *station)
+static const char *found(const struct station *station, const char *words)
 {
-    add(station, "'name':'احمد علي','phone':'+967 771-234-567'");
-    add(station, "'name':'فاطمه مصطفى','account_number':'AB 0042','phone':'733000111'");
-    add(station, "'name':'عَبْدُ الله أحمـــد','phone':'0713 000 111'");
-    add(station, "'name':'100% Cafe\\u0301_\\\\'");
-    const char *owner = add(station, "'name':'O\\u0027Brien'");
-    for (int i = 1; i <= 2; i++)
-        assert_applied(post(station->manager, "/v1/meters",
-                            "{'subscriber_id':'%s','serial':'Xq-٩٩%d','initial_reading':0}", owner,
-                            i));
+    return found_in_pages(station, words, 1);
 }
 
+static const char *add_from(const struct station *station, const char *path, const json_t *body)
+{
+    struct request request = {station->manager, path, new_key(),
+                              .body = keep(json_dumps(body, 0), free)};
+    return assert_applied(ask(request))->key;
+}
+
+static void add_people(const struct station *station)
+{
+    EACH_VECTOR (person, "search", "people") {
+        json_auto_t *subscriber = json_copy(person);
+        json_object_del(subscriber, "serials");
+        const char *id = add_from(station, "/v1/subscribers", subscriber);
+        const json_t *serials = json_object_get(person, "serials");
+        for (size_t i = 0; i < json_array_size(serials); i++) {
+            json_auto_t *meter = json_pack("{ss sO si}", "subscriber_id", id, "serial",
+                                           json_array_get(serials, i), "initial_reading", 0);
+            add_from(station, "/v1/meters", meter);
+        }
+    }
+}
+
+static const char *names_expected(const json_t *query)
+{
+    const char *names = "";
+    EACH_VECTOR (person, "search", "people")
+        if (vector_finds(query, vector_text(person, "name")))
+            names = text("%s,%s", names, vector_text(person, "name"));
+    return *names != '\0' ? names + 1 : names;
+}
+
+/* In pages of one, and then in one page, which needs no index unless there is a crowd. */
 static void assert_searches(const struct station *station)
 {
-    static const char *const ahmads = "احمد علي,عَبْدُ الله أحمـــد";
-    static const char *const cafe = "100% Cafe\xcc\x81_\\";
-    const struct {
-        const char *words, *names;
-    } searches[] = {
-        {"أحمد", ahmads},
-        {"إِحْمَـد", ahmads},
-        {"حمد", ahmads},
-        {"على  احمد", "احمد علي"},
-        {"فاطمة", "فاطمه مصطفى"},
-        {"مصطفي", "فاطمه مصطفى"},
-        {"ﻓﺎﻃﻤﺔ", "فاطمه مصطفى"},
-        {"عبدالله", "عَبْدُ الله أحمـــد"},
-        {"771234567", "احمد علي"},
-        {"+٩٦٧ ۷۷۱", "احمد علي"},
-        {"0771234567", "احمد علي"},
-        {"00967771234567", "احمد علي"},
-        {"0733000111", "فاطمه مصطفى"},
-        {"+967 733 000 111", "فاطمه مصطفى"},
-        {"٠٠٩٦٧٧٣٣٠٠٠١١١", "فاطمه مصطفى"},
-        {"+967713000111", "عَبْدُ الله أحمـــد"},
-        {"0783000111", ""},
-        {"+966771234567", ""},
-        {"4567", "احمد علي"},
-        {"ab0042", "فاطمه مصطفى"},
-        {"xq99", "O'Brien"},
-        {"XQ-992", "O'Brien"},
-        {"o'b", "O'Brien"},
-        {"CAFÉ", cafe},
-        {"%", cafe},
-        {"_", cafe},
-        {"\\", cafe},
-        {"ا_مد", ""},
-        {"ا%د", ""},
-        {"احمد فاطمة", ""},
-        {"':* | !(", ""},
-        {"ـــ", ""},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
-        const char *names = found(station, searches[i].words);
-        assert_that(g_str_equal(names, searches[i].names), "%s found \"%s\", not \"%s\"",
-                    searches[i].words, names, searches[i].names);
+    EACH_VECTOR (query, "search", "queries") {
+        const char *words = vector_text(query, "words"), *expected = names_expected(query);
+        for (int limit = 1; limit <= 21; limit += 20) {
+            const char *names = found_in_pages(station, words, limit);
+            assert_that(g_str_equal(names, expected), "%s found \"%s\", not \"%s\"", words, names,
+                        expected);
+        }
+    }
+}
+
+static void sql_folds_text_as_the_vectors_say(void **state G_GNUC_UNUSED)
+{
+    EACH_VECTOR (vector, "search", "keys")
+        assert_sql(vector_text(vector, "key"), "SELECT search_key($$%s$$)",
+                   vector_text(vector, "text"));
+}
+
+static void assert_same_key(const char *typed)
+{
+    assert_sql(keep(subscriber_key(typed, typed, typed), free),
+               "SELECT subscriber_key(t, t, t) FROM (VALUES ($q$%s$q$)) given (t)", typed);
+}
+
+/* Unicode 15 added these, and PostgreSQL 15 has Unicode 14. */
+static bool is_too_new(gunichar letter)
+{
+    return letter >= 0x1e030 && letter <= 0x1e08f;
+}
+
+static void sql_and_the_core_fold_every_letter_alike(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GString) letters = g_string_new(NULL);
+    for (gunichar letter = ' '; letter < 0x30000; letter++) {
+        if (g_unichar_isdefined(letter) && !is_too_new(letter))
+            g_string_append_c(g_string_append_unichar(letters, letter), ' ');
+        if (letter % 256 == 255) {
+            assert_sql(keep(search_key(letters->str), free), "SELECT search_key($q$%s$q$)",
+                       letters->str);
+            assert_same_key(letters->str);
+            g_string_truncate(letters, 0);
+        }
     }
 }
 
@@ -198,12 +227,14 @@ static void no_script_takes_much_more_of_the_index_than_arabic(void **state G_GN
         {0xfdf0, 13, 200},   /* Arabic words and phrases */
         {0xac00, 9999, 200}, /* Hangul syllables */
         {0x20000, 999, 200}, /* four bytes each */
+        {0x20000, 999, 1},   /* each a word, whose term continues into the next */
     };
     for (size_t i = 0; i < G_N_ELEMENTS(costly); i++)
-        assert_in_range(bytes_indexed(costly[i]), 1, 4 * ordinary);
+        assert_in_range(bytes_indexed(costly[i]), 1, MIN(4 * ordinary, MOST_BYTES_INDEXED));
 }
 
-STORIES(STORY(spelling_and_script_make_no_difference),
+STORIES(STORY(sql_folds_text_as_the_vectors_say), STORY(sql_and_the_core_fold_every_letter_alike),
+        STORY(spelling_and_script_make_no_difference),
         STORY(the_index_finds_the_same_people_behind_a_crowd),
         STORY(pages_neither_skip_nor_repeat_a_match),
         STORY(search_follows_edits_and_stays_in_its_station),

@@ -1,5 +1,8 @@
-#include "base/decimal.h"
+#include "api/operations.h"
+#include "api/terms.h"
+#include "core/quantities.h"
 #include "unit.h"
+#include "vectors/vectors.h"
 
 #define MARK "\x1f"
 
@@ -86,25 +89,57 @@ static void a_double_is_trusted_for_fifteen_digits(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_field_is_read_as_it_is_typed_or_refused(void **state G_GNUC_UNUSED)
+{
+    EACH_VECTOR (vector, "decimals", "typed") {
+        const json_t *typed = json_object_get(vector, "typed");
+        g_autofree char *text = g_strdup(json_string_value(typed));
+        struct quantity quantity;
+        assert_true(quantity_named(vector_text(vector, "field"), 2, &quantity));
+        int64_t value = 0;
+        enum decimal_fault fault =
+            text != NULL ? quantity_from_typed(quantity, text, &value)
+                         : quantity_from_double(quantity, json_number_value(typed), &value);
+        struct decimal_text read = decimal_trimmed(value, quantity.scale);
+        check(g_strcmp0(fault == DECIMAL_OK ? read.text : NULL, vector_text(vector, "value")) == 0,
+              "%s gave fault %d", json_dumps(vector, 0), fault);
+    }
+}
+
+static void assert_quantities_agree(const ProtobufCMessageDescriptor *message)
+{
+    for (unsigned i = 0; i < message->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->fields[i];
+        const struct term *term = field_term(field);
+        struct quantity phones, servers = term_quantity(term, 2);
+        if (field->type == PROTOBUF_C_TYPE_MESSAGE)
+            assert_quantities_agree(field->descriptor);
+        else if (quantity_named(field->name, 2, &phones))
+            check(phones.scale == servers.scale && phones.sign == servers.sign &&
+                      phones.limit == servers.limit,
+                  "quantity_named differs on %s.%s", message->name, field->name);
+        else
+            check(term->type != TERM_MONEY && term->type != TERM_DECIMAL,
+                  "quantity_named lacks %s.%s", message->name, field->name);
+    }
+}
+
+static void the_phone_knows_every_amount_and_reading_of_every_request(void **state G_GNUC_UNUSED)
+{
+    for (unsigned kind = 0; kind < OPERATION_KINDS; kind++) {
+        const struct operation *operation = operation_of_kind(kind);
+        if (operation != NULL && !operation_is_internal(operation))
+            assert_quantities_agree(operation_request(operation));
+    }
+}
+
 static void numbers_are_written_fixed_or_trimmed(void **state G_GNUC_UNUSED)
 {
-    static const struct {
-        int64_t value;
-        int scale;
-        const char *fixed, *trimmed;
-    } cases[] = {
-        {0, 0, "0", "0"},
-        {0, 2, "0.00", "0"},
-        {-5, 3, "-0.005", "-0.005"},
-        {150000, 2, "1500.00", "1500"},
-        {150050, 2, "1500.50", "1500.5"},
-        {1500, 0, "1500", "1500"},
-        {INT64_MAX, 6, "9223372036854.775807", "9223372036854.775807"},
-        {INT64_MIN, 2, "-92233720368547758.08", "-92233720368547758.08"},
-    };
-    EACH_OF (cases, i) {
-        assert_string_equal(decimal_fixed(cases[i].value, cases[i].scale).text, cases[i].fixed);
-        assert_string_equal(decimal_trimmed(cases[i].value, cases[i].scale).text, cases[i].trimmed);
+    EACH_VECTOR (vector, "decimals", "written") {
+        int64_t units = g_ascii_strtoll(vector_text(vector, "units"), NULL, 10);
+        int scale = vector_number(vector, "scale");
+        assert_string_equal(decimal_fixed(units, scale).text, vector_text(vector, "fixed"));
+        assert_string_equal(decimal_trimmed(units, scale).text, vector_text(vector, "trimmed"));
     }
 }
 
@@ -125,6 +160,9 @@ static void halves_round_away_from_zero(void **state G_GNUC_UNUSED)
         {INT64_MAX, 1001, 3, false, 0},
         {INT64_MIN, 1, 0, true, INT64_MIN},
         {INT64_MIN, -1, 0, false, 0},
+        {INT64_MAX, 1000000000000000000, 18, true, INT64_MAX},
+        {INT64_MIN, INT64_MIN, 18, false, 0},
+        {INT64_C(1) << 32, INT64_C(1) << 32, 0, false, 0},
     };
     EACH_OF (cases, i) {
         int64_t result = 0;
@@ -134,4 +172,6 @@ static void halves_round_away_from_zero(void **state G_GNUC_UNUSED)
 }
 
 TESTS(RUN(text_is_read_exactly_or_refused), RUN(a_double_is_trusted_for_fifteen_digits),
+      RUN(a_field_is_read_as_it_is_typed_or_refused),
+      RUN(the_phone_knows_every_amount_and_reading_of_every_request),
       RUN(numbers_are_written_fixed_or_trimmed), RUN(halves_round_away_from_zero))

@@ -1,19 +1,104 @@
-#include "base/times.h"
-#include "invoicing/pricing.h"
+/* From two readings to an amount: consumption, the cycle, the tariff and the bill. */
+#include "core/consumption.h"
+#include "core/cycles.h"
+#include "core/pricing.h"
+#include "core/tariffs.h"
 #include "unit.h"
+#include "vectors/vectors.h"
 
 #define KWH INT64_C(1000000)  /* of consumption */
 #define UNIT INT64_C(1000000) /* of a price */
 
-/* Each line's amount, and then the whole, or "overflow". */
-static void assert_billed(struct usage usage, const char *expected)
+static void a_dial_rolls_over_only_when_told_and_its_digits_are_known(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(Arena) arena = arena_new(1024);
+    static const struct {
+        struct dial dial;
+        int64_t from, to; /* in thousandths, as the multiplier is */
+        bool rollover;
+        enum reading_fault fault;
+        int64_t consumption;
+    } cases[] = {
+        {{NONE, 1000}, 100000, 150000, false, READING_OK, 50 * KWH},
+        {{NONE, 1000}, 100000, 100000, true, READING_OK, 0},
+        {{NONE, 1500}, 0, 1, false, READING_OK, 1500},
+        {{5, 1000}, 99980000, 30000, true, READING_OK, 50 * KWH},
+        {{5, 40000}, 99999999, 0, true, READING_OK, 40000},
+        {{5, 1000}, 10000, 30000, true, READING_OK, 20 * KWH},
+        {{5, 1000}, 99980000, 30000, false, READING_WENT_BACK, 0},
+        {{NONE, 1000}, 99980000, 30000, true, READING_WENT_BACK, 0},
+        {{3, 1000}, 0, 999999, false, READING_OK, 999999000},
+        {{3, 1000}, 0, 1000000, false, READING_BEYOND_DIAL, 0},
+        {{12, 1000}, 0, 999999999999, false, READING_OK, 999999999999000},
+        {{12, 1000}, 0, 1000000000000, false, READING_TOO_FAR, 0},
+        {{12, 999999999}, 1, 0, true, READING_TOO_FAR, 0},
+    };
+    EACH_OF (cases, i) {
+        int64_t consumption = 0;
+        enum reading_fault fault = dial_consumption(cases[i].dial, cases[i].from, cases[i].to,
+                                                    cases[i].rollover, &consumption);
+        check(fault == cases[i].fault &&
+                  (fault != READING_OK || consumption == cases[i].consumption),
+              "row %zu", i);
+    }
+}
+
+static void a_cycle_is_known_by_its_first_day(void **state G_GNUC_UNUSED)
+{
+    EACH_VECTOR (vector, "cycles", "days")
+        assert_int_equal(
+            cycle_first_day(vector_text(vector, "cycle"), vector_number(vector, "day")),
+            vector_number(vector, "first_day"));
+}
+
+static void the_latest_tariff_to_start_wins_and_then_the_last_saved(void **state G_GNUC_UNUSED)
+{
+    static const int64_t last_saved_first[][2] = {{20, 30}, {40, NONE}, {20, 35}, {10, NONE}};
+    static const struct {
+        int64_t at;
+        int chosen;
+    } cases[] = {{9, -1}, {10, 3}, {19, 3}, {20, 0}, {29, 0}, {30, 2}, {35, 3}, {40, 1}};
+    EACH_OF (cases, i) {
+        struct tariff_choice choice = {cases[i].at, NONE};
+        int chosen = -1;
+        EACH_OF (last_saved_first, j)
+            if (tariff_consider(&choice, last_saved_first[j][0], last_saved_first[j][1]))
+                chosen = (int)j;
+        check(chosen == cases[i].chosen, "row %zu chose %d", i, chosen);
+    }
+}
+
+static void price_and_fee_are_the_subscribers_else_the_stations(void **state G_GNUC_UNUSED)
+{
+    const struct tariff_found never = {false, false, NONE}, ended = {true, false, NONE};
+    const struct tariff_found no_fee = {true, true, NONE}, free = {true, true, 0};
+    const struct tariff_found five = {true, true, 5}, seven = {true, true, 7};
+    const struct {
+        struct tariff_found own, station;
+        enum price_source source;
+        int64_t fee;
+    } cases[] = {
+        {five, seven, PRICE_FROM_SUBSCRIBER, 5}, {no_fee, seven, PRICE_FROM_SUBSCRIBER, 7},
+        {free, seven, PRICE_FROM_SUBSCRIBER, 0}, {no_fee, never, PRICE_FROM_SUBSCRIBER, 0},
+        {ended, seven, PRICE_FROM_STATION, 7},   {never, no_fee, PRICE_FROM_STATION, 0},
+        {never, never, PRICE_FROM_REQUEST, 0},   {ended, never, PRICE_FROM_REQUEST, 0},
+        {never, ended, PRICE_FROM_NOWHERE, 0},
+    };
+    EACH_OF (cases, i)
+        check(tariff_price_source(cases[i].own, cases[i].station) == cases[i].source &&
+                  tariff_cycle_fee(cases[i].own, cases[i].station) == cases[i].fee,
+              "row %zu", i);
+}
+
+/* Each line's amount, any fee, and then the whole, or "overflow". */
+static void assert_billed(struct usage usage, struct cycle_use *used, const char *expected)
+{
     g_autoptr(GString) amounts = g_string_new("");
     struct bill bill;
-    if (price_usage(arena, &usage, &bill)) {
+    if (price_usage(&usage, used, &bill)) {
         for (size_t i = 0; i < bill.line_count; i++)
-            g_string_append_printf(amounts, "%" G_GINT64_FORMAT " ", bill.lines[i]->amount);
+            g_string_append_printf(amounts, "%" G_GINT64_FORMAT " ", bill.lines[i].amount);
+        if (bill.fee > 0)
+            g_string_append_printf(amounts, "%" G_GINT64_FORMAT " ", bill.fee);
         g_string_append_printf(amounts, "= %" G_GINT64_FORMAT, bill.amount);
     }
     assert_string_equal(amounts->len > 0 ? amounts->str : "overflow", expected);
@@ -38,11 +123,11 @@ static void a_flat_price_is_one_line_and_a_fee_another(void **state G_GNUC_UNUSE
         {INT64_MAX - 1, 999999999 * UNIT, 0, 3, "overflow"},
     };
     EACH_OF (cases, i)
-        assert_billed((struct usage){.prices = {1, &cases[i].price},
+        assert_billed((struct usage){.blocks = {1, &cases[i].price, NULL},
                                      .consumption = cases[i].consumption,
-                                     .fee = cases[i].fee,
+                                     .cycle_fee = cases[i].fee,
                                      .currency_digits = cases[i].digits},
-                      cases[i].bill);
+                      &(struct cycle_use){0}, cases[i].bill);
 }
 
 static void blocks_continue_from_what_the_cycle_has_used(void **state G_GNUC_UNUSED)
@@ -63,45 +148,33 @@ static void blocks_continue_from_what_the_cycle_has_used(void **state G_GNUC_UNU
         {INT64_MAX - 1, 2, "overflow"},
     };
     EACH_OF (cases, i)
-        assert_billed((struct usage){{3, prices},
-                                     {2, limits},
-                                     .before = cases[i].before,
-                                     .consumption = cases[i].consumption},
-                      cases[i].bill);
+        assert_billed((struct usage){{3, prices, limits}, .consumption = cases[i].consumption},
+                      &(struct cycle_use){cases[i].before, false}, cases[i].bill);
 }
 
-static int64_t cycle_on(enum billing_cycle cycle, const char *date)
+static void a_cycle_has_one_fee_and_a_refused_bill_uses_nothing(void **state G_GNUC_UNUSED)
 {
-    struct station station = {.timezone = "Asia/Aden", .cycle = cycle};
-    int64_t instant = 0;
-    assert_true(time_parse(date, time_zone(station.timezone), &instant));
-    return cycle_of(&station, instant);
-}
-
-static void days_share_a_cycle_by_the_stations_setting(void **state G_GNUC_UNUSED)
-{
+    static const int64_t price = 1000 * UNIT;
     static const struct {
-        const char *first, *second;
-        enum billing_cycle cycle;
-        bool shared;
-    } cases[] = {
-        {"2025-01-01", "2025-01-31", CYCLE_MONTH, true},
-        {"2025-01-31", "2025-02-01", CYCLE_MONTH, false},
-        {"2025-01-01", "2026-01-01", CYCLE_MONTH, false},
-        {"2025-01-01", "2025-01-15", CYCLE_15_DAYS, true},
-        {"2025-01-15", "2025-01-16", CYCLE_15_DAYS, false},
-        {"2025-01-16", "2025-01-31", CYCLE_15_DAYS, true},
-        {"2025-01-10", "2025-01-11", CYCLE_10_DAYS, false},
-        {"2025-01-11", "2025-01-20", CYCLE_10_DAYS, true},
-        {"2025-01-20", "2025-01-21", CYCLE_10_DAYS, false},
-        {"2025-01-21", "2025-01-31", CYCLE_10_DAYS, true},
+        int64_t consumption, fee;
+        const char *bill;
+    } steps[] = {
+        {KWH, 0, "1000 = 1000"},
+        {1000000000 * KWH, 50, "overflow"},
+        {KWH, 50, "1000 50 = 1050"},
+        {KWH, 50, "1000 = 1000"},
     };
-    EACH_OF (cases, i)
-        check((cycle_on(cases[i].cycle, cases[i].first) ==
-               cycle_on(cases[i].cycle, cases[i].second)) == cases[i].shared,
-              "%s and %s", cases[i].first, cases[i].second);
+    struct cycle_use used = {0};
+    EACH_OF (steps, i)
+        assert_billed((struct usage){{1, &price, NULL}, steps[i].consumption, steps[i].fee, 0},
+                      &used, steps[i].bill);
+    assert_int_equal(used.consumption, 3 * KWH);
 }
 
-TESTS(RUN(a_flat_price_is_one_line_and_a_fee_another),
+TESTS(RUN(a_dial_rolls_over_only_when_told_and_its_digits_are_known),
+      RUN(a_cycle_is_known_by_its_first_day),
+      RUN(the_latest_tariff_to_start_wins_and_then_the_last_saved),
+      RUN(price_and_fee_are_the_subscribers_else_the_stations),
+      RUN(a_flat_price_is_one_line_and_a_fee_another),
       RUN(blocks_continue_from_what_the_cycle_has_used),
-      RUN(days_share_a_cycle_by_the_stations_setting))
+      RUN(a_cycle_has_one_fee_and_a_refused_bill_uses_nothing))

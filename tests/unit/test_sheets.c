@@ -1,4 +1,4 @@
-#include "base/decimal.h"
+#include "core/decimal.h"
 #include "sheets/roster.h"
 #include "sheets/round.h"
 #include "sheets/statement.h"

@@ -1,5 +1,9 @@
 #include "base/text.h"
+#include "core/folding.h"
+#include "core/typed.h"
+#include "core/unicode.h"
 #include "unit.h"
+#include "vectors/vectors.h"
 
 struct change {
     const char *from, *to;
@@ -30,6 +34,54 @@ static void trimming_takes_any_white_space_from_the_ends_only(void **state G_GNU
     EACH_OF (cases, i) {
         g_autofree char *text = g_strdup(cases[i].from);
         assert_string_equal(text_trim(text), cases[i].to);
+    }
+}
+
+static void bytes_that_are_not_utf8_are_kept_and_never_overrun(void **state G_GNUC_UNUSED)
+{
+    static const struct change cases[] = {{"٧\xd9", "7\xd9"},
+                                          {"\xff ", "\xff"},
+                                          {" \x80 ", "\x80"},
+                                          {"\xf0\x9f٧", "\xf0\x9f"
+                                                        "7"}};
+    EACH_OF (cases, i) {
+        g_autofree char *text = g_strdup(cases[i].from);
+        text_plain_digits(text, ',');
+        assert_string_equal(text_trim(text), cases[i].to);
+    }
+}
+
+static void assert_decomposed_as_by_glib(gunichar letter)
+{
+    uint32_t ours[LONGEST_DECOMPOSITION], theirs[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+    size_t count = g_unichar_fully_decompose(letter, TRUE, theirs, G_N_ELEMENTS(theirs));
+    bool same = unicode_decompose(letter, ours) == count;
+    for (size_t i = 0; same && i < count; i++)
+        same = ours[i] == g_unichar_tolower(theirs[i]);
+    check(same, "U+%04X", letter);
+}
+
+/* With a newer GLib, build the target unicode_tables. */
+static void the_cores_unicode_is_glibs(void **state G_GNUC_UNUSED)
+{
+    for (gunichar letter = 1; letter <= 0x10ffff; letter++) {
+        char bytes[LONGEST_UTF8 + 1] = "";
+        const char *next = bytes, *end = utf8_put(bytes, letter);
+        check(g_utf8_get_char(bytes) == letter && utf8_next(&next) == letter && next == end &&
+                  unicode_digit(letter) == g_unichar_digit_value(letter) &&
+                  unicode_is_space(letter) == g_unichar_isspace(letter) &&
+                  unicode_is_format(letter) == (g_unichar_type(letter) == G_UNICODE_FORMAT),
+              "U+%04X", letter);
+        assert_decomposed_as_by_glib(letter);
+    }
+}
+
+static void a_search_key_has_one_spelling(void **state G_GNUC_UNUSED)
+{
+    EACH_VECTOR (vector, "search", "keys") {
+        char *key = search_key(vector_text(vector, "text"));
+        assert_string_equal(key, vector_text(vector, "key"));
+        free(key);
     }
 }
 
@@ -71,5 +123,6 @@ static void any_text_becomes_a_json_string(void **state G_GNUC_UNUSED)
 
 TESTS(RUN(digits_and_marks_of_any_script_become_ascii),
       RUN(trimming_takes_any_white_space_from_the_ends_only),
-      RUN(folding_drops_case_spaces_and_compatibility_forms),
+      RUN(bytes_that_are_not_utf8_are_kept_and_never_overrun), RUN(the_cores_unicode_is_glibs),
+      RUN(a_search_key_has_one_spelling), RUN(folding_drops_case_spaces_and_compatibility_forms),
       RUN(a_digest_is_one_for_all_spellings_within_a_scope), RUN(any_text_becomes_a_json_string))

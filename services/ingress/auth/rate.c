@@ -1,7 +1,7 @@
 #include "ingress/auth/rate.h"
 
-#include "base/decimal.h"
 #include "base/times.h"
+#include "core/decimal.h"
 
 enum {
     FIRST_SWEEP = 1024

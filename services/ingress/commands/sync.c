@@ -1,7 +1,6 @@
 /* POST /v1/sync: many operations, each with its own key and result. */
 #include "api/render.h"
 #include "api/request.h"
-#include "base/decimal.h"
 #include "base/text.h"
 #include "ingress/auth/rate.h"
 #include "ingress/commands/salvage.h"

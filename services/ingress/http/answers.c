@@ -1,9 +1,9 @@
 #include "ingress/http/answers.h"
 
 #include "api/render.h"
-#include "base/decimal.h"
 #include "base/text.h"
 #include "commands.pb-c.h"
+#include "core/decimal.h"
 #include "http/status.h"
 
 static void open_problem(GString *out, int status, const char *code,

@@ -1,7 +1,7 @@
 #include "ingress/http/raw_responses.h"
 
 #include "api/metrics.h"
-#include "base/decimal.h"
+#include "core/decimal.h"
 #include "http/status.h"
 #include "ingress/http/answers.h"
 #include "ingress/http/bounds.h"

@@ -2,8 +2,8 @@
  * the start gives one moment's books, with no transaction held open. */
 #include "ingress/reads/journal.h"
 
-#include "base/decimal.h"
 #include "base/times.h"
+#include "core/decimal.h"
 #include "ingress.sql.h"
 #include "ingress/reads/query.h"
 #include "sheets/spelling.h"

@@ -2,7 +2,7 @@
 
 #include "api/path.h"
 #include "api/read_routes.h"
-#include "base/decimal.h"
+#include "core/decimal.h"
 #include "ingress/reads/named_sql.h"
 #include "ingress/reads/query.h"
 #include "sheets/writing.h"

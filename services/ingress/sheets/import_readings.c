@@ -1,9 +1,9 @@
 /* A meter is read once on a day. Each invoice names the reading before it, so of two that race,
  * the worker refuses the second. */
-#include "base/decimal.h"
 #include "base/times.h"
 #include "ingress.sql.h"
 #include "ingress/sheets/imports.h"
+#include "metering/readings.h"
 #include "sheets/round.h"
 
 struct plan {
@@ -97,9 +97,11 @@ static bool names_one_meter(struct import *import, unsigned place, const struct 
     return true;
 }
 
-static int64_t full_turn(const struct meter_state *meter)
+static enum reading_fault advance_to(const struct listed_reading *listed,
+                                     const struct meter_state *meter, int64_t *advance)
 {
-    return meter->digits == 0 ? INT64_MAX : power_of_ten((int)meter->digits + READING_SCALE);
+    return dial_advance(meter->digits == 0 ? NONE : meter->digits, meter->reading, listed->reading,
+                        listed->rollover, advance);
 }
 
 /* Foresees the worker's refusals, so that a file with one imports nothing. */
@@ -114,19 +116,18 @@ static bool can_be_billed(struct sheet *sheet, const struct listed_reading *list
         return sheet_refuse(sheet, listed->row, ROUND_PREVIOUS_READING,
                             decimal_trimmed(listed->previous_reading, READING_SCALE).text,
                             SHEET_PREVIOUS_DIFFERS, last.text);
-    if (listed->reading >= full_turn(meter))
-        return refuse_reading(sheet, listed, READING_EXCEEDS_DIGITS, NULL);
-    return listed->reading >= meter->reading || (listed->rollover && meter->digits != 0) ||
-           refuse_reading(sheet, listed, READING_BELOW_PREVIOUS, NULL);
+    int64_t advance = 0;
+    enum problem problem = reading_problem(advance_to(listed, meter, &advance));
+    return problem == PROBLEM_NONE || refuse_reading(sheet, listed, problem, NULL);
 }
 
 static void add_step(struct import *import, unsigned place, const struct meter_state *meter)
 {
     struct plan *plan = import->plan;
     struct listed_reading *listed = reading_at(plan, place);
-    int64_t advance = listed->reading - meter->reading;
-    plan->consumption +=
-        (__int128)(advance < 0 ? advance + full_turn(meter) : advance) * meter->multiplier;
+    int64_t advance = 0;
+    advance_to(listed, meter, &advance);
+    plan->consumption += (__int128)advance * meter->multiplier;
     listed->previous_reading = meter->reading;
     struct step step = {meter->key, SANAD__COMMAND__BODY_ISSUE_INVOICE, place, listed->row};
     g_array_append_val(import->steps, step);

@@ -1,9 +1,9 @@
 /* A subscriber is known by their account number or, without one, by their meter; a meter, by its
  * serial. What the books have is left out if the row agrees with them, and is an error if not. */
-#include "base/decimal.h"
 #include "base/text.h"
 #include "base/times.h"
 #include "commands.pb-c.h"
+#include "core/decimal.h"
 #include "ingress.sql.h"
 #include "ingress/sheets/imports.h"
 #include "sheets/roster.h"
