@@ -40,6 +40,7 @@ target_compile_definitions(unit_docs PRIVATE SANAD_SOURCE_DIR="${PROJECT_SOURCE_
 # These share one running stack, and some of them stop parts of it.
 sanad_add_tests(integration LIBRARIES sanad_test_support ${service_libraries}
                 PROPERTIES TIMEOUT 600 RESOURCE_LOCK stack)
+target_link_options(integration_chunks PRIVATE -Wl,--wrap=command_operation)
 
 # Each of these directories builds its own programs.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -6,10 +6,10 @@ enum db_fault_kind db_fault_kind(const char *sqlstate)
         const char *prefix;
         enum db_fault_kind kind;
     } kinds[] = {
-        {"55P03", DB_LOCKED},  {"22", DB_BAD_DATA},     {"23", DB_BAD_DATA},
-        {"54", DB_BAD_DATA},   {"P0", DB_BAD_DATA},     {"42", DB_DEPLOYMENT},
-        {"28", DB_DEPLOYMENT}, {"0A", DB_DEPLOYMENT},   {"3D", DB_DEPLOYMENT},
-        {"XX", DB_DAMAGED},    {"57014", DB_TIMED_OUT},
+        {"55P03", DB_LOCKED},  {"22", DB_BAD_DATA},   {"23", DB_BAD_DATA},
+        {"54", DB_BAD_DATA},   {"P0", DB_BAD_DATA},   {"42", DB_DEPLOYMENT},
+        {"28", DB_DEPLOYMENT}, {"0A", DB_DEPLOYMENT}, {"3D", DB_DEPLOYMENT},
+        {"XX", DB_DAMAGED},    {"58", DB_DAMAGED},    {"57014", DB_TIMED_OUT},
     };
     for (size_t i = 0; sqlstate != NULL && i < G_N_ELEMENTS(kinds); i++)
         if (g_str_has_prefix(sqlstate, kinds[i].prefix))

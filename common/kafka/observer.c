@@ -30,7 +30,8 @@ static void note_trouble(G_GNUC_UNUSED rd_kafka_t *kafka, int code, const char *
     observer->trouble = g_strdup(reason);
 }
 
-struct observer *observer_new(enum topic topic, const char *group, int64_t patience)
+static struct observer *open_observer(enum topic topic, const char *group, int64_t patience,
+                                      const char *prefetch_kib)
 {
     struct observer *observer = g_new0(struct observer, 1);
     /* clang-format off */
@@ -43,6 +44,7 @@ struct observer *observer_new(enum topic topic, const char *group, int64_t patie
         "allow.auto.create.topics", "false",
         "check.crcs", "true",
         "fetch.wait.max.ms", "10",
+        "queued.max.messages.kbytes", prefetch_kib,
         group != NULL ? "group.id" : NULL, group,
         NULL});
     /* clang-format on */
@@ -53,6 +55,16 @@ struct observer *observer_new(enum topic topic, const char *group, int64_t patie
     observer->patience_ms = (int)(patience / MILLISECOND);
     observer->metadata = g_string_new(NULL);
     return observer;
+}
+
+struct observer *observer_new(enum topic topic, const char *group, int64_t patience)
+{
+    return open_observer(topic, group, patience, "65536");
+}
+
+struct observer *observer_new_small(enum topic topic, int64_t patience)
+{
+    return open_observer(topic, NULL, patience, "8192");
 }
 
 void observer_free(struct observer *observer)

@@ -24,6 +24,8 @@ struct observer;
 
 /* `group` is needed only for observer_unfinished. */
 struct observer *observer_new(enum topic topic, const char *group, int64_t patience);
+/* The same, fetching at most 8 MiB ahead. */
+struct observer *observer_new_small(enum topic topic, int64_t patience);
 void observer_free(struct observer *observer);
 
 /* Each gives a span for every partition, in their order, or NULL with an error: all that the topic

@@ -44,6 +44,7 @@ struct hold {
     int64_t station;
     const Sanad__Command *command;
     const char *cause; /* NULL if another session has the station's lock */
+    bool at_fault;     /* the command has failed alone; otherwise it is only the next in line */
 };
 
 /* Of struct hold, whose pointers last until the backlog next changes. */

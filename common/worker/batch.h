@@ -28,17 +28,16 @@ enum batch_kind {
 struct backlog;
 
 struct batch {
-    enum batch_kind
-        kind; /* only a bulk one, which no other waits behind, is halved after a timeout */
-    struct backlog
-        *backlog;        /* that it was taken from, if any; its stations are in no other batch */
-    struct arena *arena; /* owns the outcomes */
+    /* Only a bulk batch, which no other waits behind, is halved after a timeout. */
+    enum batch_kind kind;
+    struct backlog *backlog; /* that it was taken from, if any */
+    struct arena *arena;     /* owns the outcomes */
     /* In order, each run's together. A command that runs alone must be the only one. */
     struct task *const *tasks;
     size_t count;
     enum locking locking;
-    struct witness_check
-        *witness_check;        /* NULL for an operator, who may have to act on rewound books */
+    /* NULL for an operator, who may have to act on a database that has lost commits. */
+    struct witness_check *witness_check;
     struct failures *failures; /* shared by a worker's batches */
 
     struct db_fault fault; /* the last one */

@@ -12,6 +12,11 @@ static bool is_held(const struct station_queue *station)
     return station->stall == STALL_BUG || station->stall == STALL_NEWER;
 }
 
+static bool is_long_stuck(const struct station_queue *station, int64_t now)
+{
+    return station->stuck_since != 0 && now - station->stuck_since >= LONG_STUCK;
+}
+
 static bool runs_alone(const struct queued_task *queued)
 {
     return queued->task.alone;
@@ -46,8 +51,11 @@ static void take_from(struct backlog *backlog, struct station_queue *station, GP
     if (station->stall == STALL_NONE)
         station->stall_since = now;
     station->run.stall = STALL_NONE;
+    /* An error that should have passed, and has not, may be one command's. */
+    bool one_by_one =
+        is_held(station) || (station->stall == STALL_PASSING && is_long_stuck(station, now));
     for (GList *link = station->tasks.head; link != NULL && tasks->len < most; link = link->next) {
-        bool alone = is_held(station) || runs_alone(link->data);
+        bool alone = one_by_one || runs_alone(link->data);
         if (alone && station->taken > 0)
             break;
         g_ptr_array_add(tasks, link->data);
@@ -116,7 +124,9 @@ static const char *cause_of(enum stall stall, const struct db_fault *fault)
 static void note_stall(struct station_queue *station, const struct db_fault *fault, int64_t now)
 {
     station->stall = station->run.stall == STALL_NO_STATION ? STALL_NONE : station->run.stall;
-    station->slow |= station->stall == STALL_SLOW;
+    if (station->stall == STALL_SLOW || station->stall == STALL_NONE)
+        station->slow =
+            station->stall == STALL_SLOW || (station->slow && fault->kind == DB_TIMED_OUT);
     g_free(station->cause);
     station->cause = g_strdup(cause_of(station->stall, fault));
     if (station->cause == NULL && station->stall != STALL_LOCKED)
@@ -185,12 +195,11 @@ GArray *backlog_holds(const struct backlog *backlog, int64_t now)
 {
     GArray *holds = g_array_new(FALSE, FALSE, sizeof(struct hold));
     FOR_EACH_STATION (station, backlog) {
-        bool long_stuck = station->stuck_since != 0 && now - station->stuck_since >= LONG_STUCK;
-        if (!is_held(station) && !long_stuck)
+        if (!is_held(station) && !is_long_stuck(station, now))
             continue;
         const struct queued_task *next = station->tasks.head->data;
         struct hold hold = {station->partition, station->run.station, next->task.command,
-                            station->cause};
+                            station->cause, is_held(station)};
         g_array_append_val(holds, hold);
     }
     return holds;

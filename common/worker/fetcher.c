@@ -220,17 +220,11 @@ static size_t share_of_each(const struct fetcher *fetcher)
     return MOST_KEPT_BYTES / MAX(fetcher->assigned->len, 1);
 }
 
-static bool has_room(struct fetcher *fetcher, int32_t partition)
-{
-    while (backlog_bytes(fetcher->backlog, partition) >= share_of_each(fetcher))
-        if (!backlog_make_room(fetcher->backlog, partition, g_get_real_time() - LATE))
-            return false;
-    return true;
-}
-
 static void read_partition(struct fetcher *fetcher, const struct assigned *assigned)
 {
-    for (size_t commands = 0; has_room(fetcher, assigned->partition);) {
+    int64_t late = g_get_real_time() - LATE;
+    for (size_t commands = 0;
+         backlog_make_room(fetcher->backlog, assigned->partition, share_of_each(fetcher), late);) {
         if (commands >= LONGEST_TURN) {
             wakeup_signal(fetcher->wakeup);
             return;

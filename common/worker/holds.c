@@ -48,10 +48,10 @@ static json_t *hold_json(const struct rules *rules, const struct hold *hold)
 {
     const Sanad__Command *command = hold->command;
     g_autofree char *cause = hold->cause == NULL ? NULL : g_utf8_make_valid(hold->cause, -1);
-    return json_pack("{si sI ss ss sI ss?}", "partition", hold->partition, "station",
+    return json_pack("{si sI ss ss sI ss? sb}", "partition", hold->partition, "station",
                      (json_int_t)hold->station, "key", id_text(id_of(command->key)).text,
                      "operation", rules->name_of(command), "arrived_at",
-                     (json_int_t)command->arrived_at, "cause", cause);
+                     (json_int_t)command->arrived_at, "cause", cause, "at_fault", hold->at_fault);
 }
 
 static char *report_of(const struct rules *rules, const struct fetcher *fetcher, int64_t now)

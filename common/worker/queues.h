@@ -19,7 +19,7 @@ struct station_queue {
     int64_t stall_since, not_before;
     int64_t stuck_since;   /* 0 unless the stall is the station's own, and not an outage */
     bool outlasted_a_wait; /* its lock has, since it was last won */
-    bool slow;             /* a batch of its commands has timed out */
+    bool slow;             /* its latest batch timed out, or passed only in halves */
     bool in_bulk_batch;
 
     /* Its records between these offsets are only in Kafka. Both are 0 if there are none. */

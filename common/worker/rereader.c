@@ -79,7 +79,7 @@ static void work(struct job *job, G_GNUC_UNUSED struct db *db)
 {
     struct rereader *rereader = (struct rereader *)job;
     if (rereader->observer == NULL)
-        rereader->observer = observer_new(rereader->rules->topic, NULL, KAFKA_PATIENCE);
+        rereader->observer = observer_new_small(rereader->rules->topic, KAFKA_PATIENCE);
     g_autoptr(GError) error = NULL;
     read_records(rereader, &error);
     if (error == NULL)

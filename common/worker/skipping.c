@@ -15,16 +15,39 @@ static struct queued_task *last_task(const struct station_queue *station)
     return station->tasks.tail->data;
 }
 
-static bool is_in_the_way(const struct station_queue *station, size_t partition_bytes, int64_t late)
+static bool is_late(const struct station_queue *station, int64_t late)
 {
-    const struct queued_task *next = station->tasks.head->data;
-    bool stalled = station->slow || station->in_bulk_batch ||
-                   (station->stuck_since != 0 && next->task.command->arrived_at < late);
-    bool flooding = station->bytes > partition_bytes / 2 && next->task.command->arrived_at < late;
-    return (stalled || flooding) && last_task(station)->record != last_to_keep(station);
+    return ((const struct queued_task *)station->tasks.head->data)->task.command->arrived_at < late;
 }
 
-bool backlog_make_room(struct backlog *backlog, int32_t partition, int64_t late)
+static bool is_stalled(const struct station_queue *station, int64_t late)
+{
+    return station->slow || station->in_bulk_batch ||
+           (station->stuck_since != 0 && is_late(station, late));
+}
+
+static bool is_in_the_way(const struct station_queue *station, size_t partition_bytes, int64_t late)
+{
+    bool flooding = station->bytes > partition_bytes / 2 && is_late(station, late);
+    return (is_stalled(station, late) || flooding) &&
+           last_task(station)->record != last_to_keep(station);
+}
+
+/* A stalled station keeps the record that it is stalled on, and those must not fill the share. */
+static bool is_full(struct backlog *backlog, int32_t partition, size_t share, int64_t late)
+{
+    size_t bytes = backlog_bytes(backlog, partition);
+    if (bytes < share)
+        return false;
+    FOR_EACH_STATION (station, backlog)
+        if (station->partition == partition && station->bytes > 0 && is_stalled(station, late) &&
+            last_task(station)->record == last_to_keep(station))
+            bytes -= station->bytes;
+    return bytes >= share;
+}
+
+/* False if no station is in the way. */
+static bool skip_largest(struct backlog *backlog, int32_t partition, int64_t late)
 {
     struct station_queue *largest = NULL;
     FOR_EACH_STATION (station, backlog)
@@ -45,12 +68,20 @@ bool backlog_make_room(struct backlog *backlog, int32_t partition, int64_t late)
     return true;
 }
 
+bool backlog_make_room(struct backlog *backlog, int32_t partition, size_t share, int64_t late)
+{
+    while (is_full(backlog, partition, share, late))
+        if (!skip_largest(backlog, partition, late))
+            return false;
+    return true;
+}
+
 struct reread *backlog_take_reread(struct backlog *backlog, size_t most_bytes)
 {
     struct station_queue *oldest = NULL;
     FOR_EACH_STATION (station, backlog)
         if (g_queue_is_empty(&station->tasks) && !station->rereading &&
-            backlog_bytes(backlog, station->partition) < most_bytes &&
+            !is_full(backlog, station->partition, most_bytes, INT64_MAX) &&
             (oldest == NULL || station->stall_since < oldest->stall_since))
             oldest = station;
     if (oldest == NULL)

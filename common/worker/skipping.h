@@ -5,10 +5,10 @@
 
 #include "worker/backlog.h"
 
-/* For a partition that is full: skips the later records of the station that is most in the way.
- * False if none is. A station that is only busy is in the way once it has half of the partition's
- * room and its next command arrived before `late`. */
-bool backlog_make_room(struct backlog *backlog, int32_t partition, int64_t late);
+/* Whether the partition is within its `share` of bytes, after skipping the later records of any
+ * stations that are in the way. One that is only busy is in the way once it has half of what the
+ * partition holds, and its next command arrived before `late`. */
+bool backlog_make_room(struct backlog *backlog, int32_t partition, size_t share, int64_t late);
 
 /* Skipped records that a station is ready for. */
 struct reread {

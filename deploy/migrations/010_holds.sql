@@ -10,15 +10,17 @@ CREATE TABLE held_stations (
     operation  text NOT NULL,
     arrived_at timestamptz NOT NULL,
     cause      text NOT NULL,
+    at_fault   boolean NOT NULL, -- the command has failed alone, and is not just the next in line
     PRIMARY KEY (topic, partition, station)
 );
 GRANT SELECT, INSERT, UPDATE, DELETE ON held_stations TO sanad_worker;
 
 CREATE FUNCTION list_holds()
-RETURNS TABLE (station_id uuid, station_name text, key uuid, operation text, seconds bigint, cause text)
+RETURNS TABLE (station_id uuid, station_name text, key uuid, operation text, seconds bigint, cause text,
+               at_fault boolean)
 LANGUAGE sql STABLE SECURITY DEFINER
 BEGIN ATOMIC
-    SELECT s.id, s.name, h.key, h.operation, seconds_since(h.arrived_at), h.cause
+    SELECT s.id, s.name, h.key, h.operation, seconds_since(h.arrived_at), h.cause, h.at_fault
     FROM held_stations h JOIN stations s USING (station) ORDER BY h.arrived_at;
 END;
 REVOKE EXECUTE ON FUNCTION list_holds FROM PUBLIC;

@@ -57,6 +57,14 @@ struct id reserve_id(struct decision *decision, struct id wanted)
         ->id;
 }
 
+struct decision decision_about(struct decision *decision, struct id subject_id)
+{
+    const struct id seed[] = {decision->key, subject_id};
+    struct decision part = *decision;
+    part.key = reserve_id(decision, id_as_version_4(id_digest(seed, sizeof seed)));
+    return part;
+}
+
 static struct station_event *add_event(struct decision *decision, enum event_type type,
                                        struct id subject_id, struct id subscriber_id)
 {

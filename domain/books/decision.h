@@ -17,6 +17,10 @@ struct decision {
     bool by_manager;
     int64_t arrived_at;
 
+    /* A rule of an operation that runs alone may do its work in chunks. It keeps its place in a row
+     * of its own, and sets this in place of an answer. What it has done is then committed, and it
+     * is called again, after a crash or a recovery too. Only the last chunk makes the receipt. */
+    bool has_more_chunks;
     ProtobufCBinaryData answer;
     Sanad__Refusal refusal; /* what a rule adds here is kept if it refuses */
 };
@@ -65,6 +69,9 @@ struct row_count *count_of(struct decision *decision, enum table counts, struct 
  * UUID. This gives `wanted`, or the first of its successors that nothing has, and reserves it: a
  * client that later sends it as a key is told that the key is in use. */
 struct id reserve_id(struct decision *decision, struct id wanted);
+/* For a command that makes a document for each of many subjects: a copy of the decision whose key
+ * is the reserved id of that subject's document. */
+struct decision decision_about(struct decision *decision, struct id subject_id);
 /* What reserve_id tries after an id that is taken. */
 struct id id_successor(struct id id);
 

@@ -87,6 +87,10 @@ static struct outcome decide_afresh(struct decision *decision, const struct task
         problem = admit(decision, operation);
     if (problem == PROBLEM_NONE)
         problem = operation->decide(decision);
+    if (problem == PROBLEM_NONE && decision->has_more_chunks) {
+        g_assert(operation_runs_alone(operation)); /* or later commands would overtake it */
+        return (struct outcome){0};
+    }
     if (problem != PROBLEM_NONE) {
         books_undo(decision->books);
         decision->station = find_station(decision->books, task->run);
@@ -126,6 +130,6 @@ void task_decide(struct books *books, struct task *task, enum problem verdict)
     else
         task->outcome = outcome_unstored(IDEMPOTENCY_KEY_REUSED);
     task->turn = decision.station->last_turn;
-    if (task_went_otherwise(task))
+    if (task->outcome.status != 0 && task_went_otherwise(task))
         file_difference(&decision, task->told, &task->outcome);
 }

@@ -8,6 +8,8 @@
 #include "db/faults.h"
 #include "service/metrics.h"
 
+#include <stdatomic.h>
+
 /* Each is a little longer than the server's own timeout, and only for a server that is lost. */
 #define EXCHANGE_TIMEOUT (35 * SECOND)
 #define BULK_TIMEOUT (905 * SECOND)
@@ -16,13 +18,19 @@
     "statement_timeout=15min work_mem=64MB plan_cache_mode=force_custom_plan " \
     "enable_seqscan=on enable_bitmapscan=on enable_hashjoin=on enable_mergejoin=on enable_sort=on"
 
-/* What one transaction may cost the worker. The largest statement and an account with fifty
- * thousand invoices are well inside these. */
+/* What one transaction may cost the worker. One bulk transaction at a time may be large, which is
+ * enough for the longest bank statement, or to walk fifty thousand of an account's documents. */
 enum {
-    MOST_BYTES = 48 * 1024 * 1024,
+    BYTES_PER_TASK = 1024, /* as a rule */
+    ORDINARY_BYTES = 8 * 1024 * 1024,
+    MOST_BYTES_PER_TASK = 6 * 1024, /* on top of that */
+    LARGE_BYTES = 48 * 1024 * 1024,
     MOST_LINKS_WALKED = 4000000,
-    BYTES_PER_TASK = 1024 /* as a rule */
 };
+
+struct transaction;
+
+static _Atomic(const struct transaction *) large_transaction;
 
 struct transaction {
     struct db *db;
@@ -141,10 +149,25 @@ static bool load_wanted(const struct transaction *transaction)
     return true;
 }
 
-static bool is_too_large(const struct transaction *transaction)
+static bool may_be_large(const struct transaction *transaction)
+{
+    const struct transaction *holder = NULL;
+    return transaction->batch->kind == BATCH_BULK &&
+           (atomic_compare_exchange_strong(&large_transaction, &holder, transaction) ||
+            holder == transaction);
+}
+
+static bool is_past_every_limit(const struct transaction *transaction)
 {
     struct books_cost cost = books_cost(transaction->books);
-    return cost.bytes > MOST_BYTES || cost.links_walked > MOST_LINKS_WALKED;
+    return cost.bytes > LARGE_BYTES || cost.links_walked > MOST_LINKS_WALKED;
+}
+
+static bool is_too_large(const struct transaction *transaction)
+{
+    size_t ordinary = ORDINARY_BYTES + transaction->count * MOST_BYTES_PER_TASK;
+    return is_past_every_limit(transaction) ||
+           (books_cost(transaction->books).bytes > ordinary && !may_be_large(transaction));
 }
 
 static bool decide_each(const struct transaction *transaction, enum problem verdict)
@@ -201,7 +224,18 @@ static void keep_outcomes(const struct transaction *transaction)
     }
 }
 
-/* Several commands that are too large together may pass apart, as after a timeout. */
+/* What is too large is treated as what is too slow: it moves to a bulk thread, and is halved there.
+ * A single command that no transaction could hold is at fault. */
+static enum db_fault_kind fault_for_size(const struct transaction *transaction)
+{
+    if (transaction->count == 1 && is_past_every_limit(transaction))
+        return DB_BAD_DATA;
+    bool awaits_its_turn =
+        transaction->batch->kind == BATCH_BULK && !is_past_every_limit(transaction);
+    return awaits_its_turn ? DB_PASSING : DB_TIMED_OUT;
+}
+
+/* The transaction is still open only if it was stopped for its size. */
 static struct db_fault give_up(const struct transaction *transaction)
 {
     if (!db_in_transaction(transaction->db))
@@ -209,8 +243,10 @@ static struct db_fault give_up(const struct transaction *transaction)
     db_queue(transaction->db, "ROLLBACK", NULL, 0);
     if (!db_exchange(transaction->db, EXCHANGE_TIMEOUT))
         return *db_fault(transaction->db);
-    return db_fault_saying(transaction->count == 1 ? DB_BAD_DATA : DB_TIMED_OUT,
-                           "more rows are needed than one transaction may hold");
+    struct db_fault fault = db_fault_saying(fault_for_size(transaction),
+                                            "more rows are needed than one transaction may hold");
+    g_strlcpy(fault.sqlstate, "54000", sizeof fault.sqlstate); /* program_limit_exceeded */
+    return fault;
 }
 
 bool transaction_try(struct db *db, struct batch *batch, struct task *const *tasks, size_t count,
@@ -218,12 +254,16 @@ bool transaction_try(struct db *db, struct batch *batch, struct task *const *tas
 {
     g_autoptr(Books) books = books_new(count * BYTES_PER_TASK);
     const struct transaction transaction = {db, batch, tasks, count, books};
-    if (begin(&transaction) && decide(&transaction, verdict) && write_and_commit(&transaction)) {
+    bool committed =
+        begin(&transaction) && decide(&transaction, verdict) && write_and_commit(&transaction);
+    if (committed) {
         keep_outcomes(&transaction);
-        return true;
+    } else {
+        batch->fault = give_up(&transaction);
+        for (size_t i = 0; i < count; i++)
+            tasks[i]->outcome = (struct outcome){0};
     }
-    batch->fault = give_up(&transaction);
-    for (size_t i = 0; i < count; i++)
-        tasks[i]->outcome = (struct outcome){0};
-    return false;
+    atomic_compare_exchange_strong(&large_transaction, &(const struct transaction *){&transaction},
+                                   NULL);
+    return committed;
 }

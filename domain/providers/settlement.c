@@ -8,8 +8,6 @@
 #include "providers/attempts.h"
 #include "review/refusals.h"
 
-#define PROVIDER_REVIEW "provider.review"
-
 bool find_case(struct decision *decision, struct id attempt_id, struct case_file *file)
 {
     file->attempt = FIND(decision, attempt, attempt_id);
@@ -104,7 +102,12 @@ static void file_for_review(struct decision *decision, const struct case_file *f
 
 void escalate(struct decision *decision, const struct case_file *file, enum problem problem)
 {
-    if (!file->attempt->escalated)
+    if (file->attempt->escalated)
+        return;
+    /* Release 0.1.0 did not reserve an attempt's id, so a client's refusal may have it. */
+    if (PEEK(decision, refusal, file->attempt->id) != NULL)
+        flag_for_review(decision, file, problem);
+    else
         file_for_review(decision, file, file->attempt->id, problem);
     file->attempt->escalated = true;
 }
@@ -121,7 +124,7 @@ static void close_attempt(struct decision *decision, struct attempt *attempt,
 {
     attempt->state = state;
     struct refusal *item = attempt->escalated ? FIND(decision, refusal, attempt->id) : NULL;
-    if (item == NULL || item->resolution != 0)
+    if (item == NULL || item->resolution != 0 || !g_str_equal(item->operation, PROVIDER_REVIEW))
         return;
     item->resolution = RESOLUTION_SETTLED;
     item->resolution_id = decision->key;

@@ -5,8 +5,6 @@
 #include "base/fields.h"
 #include "base/text.h"
 
-#define RECOVERY_REVIEW "recovery.review"
-
 static const char *request_path(struct decision *decision, const struct operation *operation)
 {
     if (operation_is_internal(operation))

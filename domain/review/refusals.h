@@ -4,6 +4,10 @@
 #include "books/decision.h"
 #include "worker/outcome.h"
 
+/* The `operation` of items that are no refusal of a command. */
+#define PROVIDER_REVIEW "provider.review"
+#define RECOVERY_REVIEW "recovery.review"
+
 void file_refusal(struct decision *decision, enum problem problem);
 /* So does a command that a recovery could not end as its sender was `told`. Once for each key. */
 void file_difference(struct decision *decision, const struct outcome *told,

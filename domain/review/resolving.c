@@ -2,6 +2,7 @@
  * reach the books at most once, so the first refusal records that it has. */
 #include "review/resolving.h"
 
+#include "review/refusals.h"
 #include "review/rules.h"
 
 static void resolve(struct decision *decision, struct refusal *refusal, enum resolution resolution,
@@ -100,7 +101,9 @@ enum problem decide_resolve(struct decision *decision)
         return REVIEW_ITEM_NOT_FOUND;
     if (refusal->resolution != 0)
         return REVIEW_ALREADY_RESOLVED;
-    if (PEEK(decision, attempt, refusal->id) != NULL) /* a dismissal must not pass for a failure */
+    /* Dismissing an unknown outcome must not pass for deciding that it failed. */
+    if (g_str_equal(refusal->operation, PROVIDER_REVIEW) &&
+        PEEK(decision, attempt, refusal->id) != NULL)
         return REVIEW_AWAITS_DECISION;
 
     Sanad__ResolutionAnswer answer = SANAD__RESOLUTION_ANSWER__INIT;

@@ -157,7 +157,8 @@ static void apply(struct db *db, struct batch *batch, struct run *run, struct re
         run->stall = STALL_NONE;
         batch_apply(db, batch);
         reply_log_add(reply_log, batch->tasks, batch->count, NULL);
-    } while (run->stall == STALL_LOCKED);
+    } while (run->stall == STALL_LOCKED ||
+             (run->stall == STALL_NONE && batch->tasks[0]->outcome.status == 0));
     if (run->stall != STALL_NONE)
         log_fatal("the recovery is unfinished: mend the cause and run it again", "station",
                   id_text(run->station_id).text, "cause", batch->fault.message);

@@ -11,8 +11,11 @@
 #include "worker/record.h"
 
 #define KAFKA_PATIENCE (20 * SECOND)
-/* Longer than a worker's own try at the command may keep the lock. */
-#define LOCK_PATIENCE "lock_timeout=70s statement_timeout=80s"
+#define LOCK_PATIENCE "lock_timeout=2s"
+
+enum {
+    TRIES_AT_LOCK = 10
+};
 
 struct sought {
     struct run run;
@@ -54,6 +57,22 @@ static void look_in_topic(struct sought *sought, enum topic topic)
     observer_free(observer);
 }
 
+/* Gives whether the worker has found this command at fault. Exits if the station is held by
+ * something else, since a good command would then be refused for nothing. */
+static bool check_hold(struct db *db, const struct sought *sought)
+{
+    size_t found =
+        DB_QUEUE(db, SQL_FIND_HOLD, db_int_param(sought->run.station), db_id_param(sought->key));
+    exchange_or_exit(db);
+    const PGresult *hold = db_result(db, found);
+    if (PQntuples(hold) == 0)
+        return false;
+    if (!id_equal(db_id(hold, 0, 0), sought->key))
+        log_fatal("nothing was changed: another command holds the station", "key",
+                  id_text(db_id(hold, 0, 0)).text);
+    return db_bool(hold, 0, 1);
+}
+
 static _Noreturn void blame_lock(struct db *db, const struct run *run)
 {
     size_t holder =
@@ -63,34 +82,50 @@ static _Noreturn void blame_lock(struct db *db, const struct run *run)
               "holder", db_text(db_result(db, holder), 0, 0));
 }
 
-/* Leaves the transaction open. Gives whether the station's counters were behind its rows, which
- * would stop even a refusal. */
-static bool lock_and_catch_up(struct db *db, const struct run *run)
+/* Leaves the transaction open. A worker may have the lock for another long try at a command that is
+ * at fault, so that try is cancelled. */
+static void begin_locked(struct db *db, const struct run *run, bool at_fault)
 {
-    db_queue(db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
-    DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
-    size_t moved = DB_QUEUE(db, SQL_CATCH_UP_COUNTERS, db_int_param(run->station));
-    if (db_exchange(db, OPERATOR_PATIENCE))
-        return PQntuples(db_result(db, moved)) > 0;
-    if (db_fault(db)->kind == DB_LOCKED)
-        blame_lock(db, run);
-    exit_for_fault(db);
+    for (int tries = 1;; tries++) {
+        db_queue(db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
+        DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
+        if (db_exchange(db, OPERATOR_PATIENCE))
+            return;
+        if (db_fault(db)->kind != DB_LOCKED)
+            exit_for_fault(db);
+        if (!at_fault || tries == TRIES_AT_LOCK)
+            blame_lock(db, run);
+        DB_QUEUE(db, SQL_CANCEL_WORKER, db_int_param(run->station));
+        exchange_or_exit(db);
+    }
 }
 
-static void refuse(struct db *db, struct sought *sought)
+/* Counters that are behind the station's rows fail every command, and even a refusal. Gives whether
+ * they were. A corrupt page may hide that, and must not stop the refusal. */
+static bool mend_counters(struct db *db, const struct run *run, bool at_fault)
+{
+    begin_locked(db, run, at_fault);
+    size_t moved = DB_QUEUE(db, SQL_CATCH_UP_COUNTERS, db_int_param(run->station));
+    db_queue(db, "COMMIT", NULL, 0);
+    if (db_exchange(db, OPERATOR_PATIENCE))
+        return PQntuples(db_result(db, moved)) > 0;
+    if (db_fault(db)->kind != DB_DAMAGED)
+        exit_for_fault(db);
+    return false;
+}
+
+static void refuse(struct db *db, struct sought *sought, bool at_fault)
 {
     struct batch batch = {.arena = sought->record->arena, .tasks = &sought->task, .count = 1};
     sought->task->run = &sought->run;
-    bool counters_moved = lock_and_catch_up(db, &sought->run);
+    begin_locked(db, &sought->run, at_fault);
+    DB_QUEUE(db, SQL_FORGET_HOLD, db_int_param(sought->run.station), db_id_param(sought->key));
     if (!transaction_try(db, &batch, batch.tasks, 1, COMMAND_FAILED))
         log_fatal("the refusal may not have been stored; it is safe to run this again", "cause",
                   batch.fault.message);
-    if (counters_moved)
-        puts(
-            "The station's counters were behind its rows, and have caught up. Run `sanad verify`.");
 }
 
-static void reply_log(struct task *const *task)
+static void log_reply(struct task *const *task)
 {
     struct reply_log *reply_log = reply_log_new();
     reply_log_add(reply_log, task, 1, NULL);
@@ -99,6 +134,19 @@ static void reply_log(struct task *const *task)
         log_warning("this is stored, but not in Kafka: after a restore from an earlier backup, "
                     "the command would be tried again",
                     "cause", cause);
+}
+
+static void report(struct task *task)
+{
+    const char *operation = command_operation(task->command)->name;
+    if (!outcome_is_new(&task->outcome)) {
+        printf("The %s already has an outcome, so nothing was set aside.\n", operation);
+        return;
+    }
+    log_reply(&task);
+    printf("The %s is refused as COMMAND_FAILED, and is in the station's review queue.\n"
+           "`sanad trace %s` shows it. If its worker is running, the station now goes on.\n",
+           operation, id_text(id_of(task->command->key)).text);
 }
 
 int run_set_aside(const struct options *options)
@@ -115,15 +163,14 @@ int run_set_aside(const struct options *options)
         log_fatal("no command with this key is waiting at this station; `sanad trace KEY` shows "
                   "whether it has an outcome");
 
-    refuse(db, &sought);
-    const char *operation = command_operation(sought.task->command)->name;
-    if (outcome_is_new(&sought.task->outcome)) {
-        reply_log(&sought.task);
-        printf("The %s is refused as COMMAND_FAILED, and is in the station's review queue.\n"
-               "The station goes on within a few seconds.\n",
-               operation);
+    bool at_fault = check_hold(db, &sought);
+    if (mend_counters(db, &sought.run, at_fault)) {
+        puts(
+            "The station's counters were behind its rows, which may be all that held it. They are\n"
+            "mended, and nothing was set aside. Run `sanad verify`, and `sanad status` again.");
     } else {
-        printf("The %s already has an outcome, so nothing was set aside.\n", operation);
+        refuse(db, &sought, at_fault);
+        report(sought.task);
     }
     record_unref(sought.record);
     return 0;

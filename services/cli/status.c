@@ -50,11 +50,12 @@ static json_t *holds_json(struct db *db, const struct health *health)
     json_t *holds = rows == NULL ? NULL : json_array();
     for (int row = 0; row < PQntuples(rows); row++)
         json_array_append_new(
-            holds, json_pack("{ss ss ss ss sI ss}", "station_id", id_text(db_id(rows, row, 0)).text,
-                             "station_name", db_text(rows, row, 1), "key",
-                             id_text(db_id(rows, row, 2)).text, "operation", db_text(rows, row, 3),
-                             "waiting_seconds", (json_int_t)db_int(rows, row, 4), "cause",
-                             db_text(rows, row, 5)));
+            holds,
+            json_pack("{ss ss ss ss sI ss sb}", "station_id", id_text(db_id(rows, row, 0)).text,
+                      "station_name", db_text(rows, row, 1), "key",
+                      id_text(db_id(rows, row, 2)).text, "operation", db_text(rows, row, 3),
+                      "waiting_seconds", (json_int_t)db_int(rows, row, 4), "cause",
+                      db_text(rows, row, 5), "command_at_fault", db_bool(rows, row, 6)));
     return holds;
 }
 
@@ -161,8 +162,11 @@ static void print_hold(const json_t *hold)
                text_in(hold, "operation"), text_in(hold, "key"),
                json_integer_value(json_object_get(hold, "waiting_seconds")));
     print_line("  Cause:      %s", text_in(hold, "cause"));
-    print_line("  To go on without it: sanad set-aside %s --station %s", text_in(hold, "key"),
-               station);
+    if (json_is_true(json_object_get(hold, "command_at_fault")))
+        print_line("  To go on without it: sanad set-aside %s --station %s", text_in(hold, "key"),
+                   station);
+    else
+        puts("  This command is only the next in line. The station goes on once the cause ends.");
     putchar('\n');
 }
 

@@ -29,6 +29,8 @@ static void a_held_command_is_shown_set_aside_and_posted_from_review(void **stat
         json_at(fleet_status(text("SANAD_DATABASE_URL=%s", database_url("monitor")))->json,
                 "held_stations.0.key"));
 
+    assert_contains(run("sanad set-aside %s --station %s", behind.key, account.station->id)->err,
+                    text("another command holds the station; key: %s", stuck.key));
     assert_contains(set_aside(account.station, stuck.key), "review queue");
 
     assert_string_equal(await_outcome(account.station, behind.key), "201|");
@@ -61,7 +63,7 @@ static void only_a_waiting_command_of_that_station_is_set_aside(void **state G_G
     assert_balance(account.station, account.subscriber, "1000.00");
 }
 
-static void a_counter_that_fell_behind_does_not_stop_the_setting_aside(void **state G_GNUC_UNUSED)
+static void a_counter_that_fell_behind_is_mended_and_nothing_is_refused(void **state G_GNUC_UNUSED)
 {
     struct account account = any_account();
     struct request stuck = paying(account, 400);
@@ -70,9 +72,9 @@ static void a_counter_that_fell_behind_does_not_stop_the_setting_aside(void **st
     enqueue(stuck);
     assert_contains(json_field(await_hold(account.station), "cause"), "events_pkey");
 
-    assert_contains(set_aside(account.station, stuck.key), "caught up");
+    assert_contains(set_aside(account.station, stuck.key), "nothing was set aside");
 
-    assert_field(ask_until_settled(paying(account, 100)), "balance", "900.00");
+    assert_field(ask_until_settled(stuck), "balance", "600.00");
     assert_books_sound(account.station);
 }
 
@@ -85,6 +87,9 @@ static void a_station_that_stays_locked_is_shown_with_its_holder(void **state G_
 
     assert_contains(json_field(await_hold(account.station), "cause"),
                     text("locked by PostgreSQL process %d", PQbackendPID(lock)));
+    assert_null(strstr(run("sanad status")->out, "sanad set-aside"));
+    assert_contains(run("sanad set-aside %s --station %s", waiting.key, account.station->id)->err,
+                    "nothing was changed: the station is locked");
 
     let_go(lock);
     assert_string_equal(await_outcome(account.station, waiting.key), "201|");
@@ -178,6 +183,21 @@ static void a_command_that_times_out_alone_is_held_and_never_refused(void **stat
     assert_string_equal(await_outcome(slow.station, stuck.key), "201|");
 }
 
+static void a_long_try_at_a_held_command_is_cancelled_to_set_it_aside(void **state G_GNUC_UNUSED)
+{
+    struct account slow = any_account();
+    struct request stuck = paying(slow, 400);
+    before_each_payment(slow.station, "IF nextval('fault.attempts') <= 3 THEN RAISE "
+                                      "query_canceled; END IF; PERFORM pg_sleep(600)");
+    enqueue(stuck);
+    eventually(sql_number("SELECT last_value FROM fault.attempts") > 3);
+    assert_string_equal(json_field(await_hold(slow.station), "command_at_fault"), "true");
+
+    set_aside(slow.station, stuck.key);
+
+    assert_problem(ask_until_settled(stuck), 422, "COMMAND_FAILED");
+}
+
 enum {
     VOUCHERS = 500
 };
@@ -269,12 +289,13 @@ static void a_held_stations_queue_stops_no_other_and_is_applied_in_order(void **
 
 STORIES(STORY(a_held_command_is_shown_set_aside_and_posted_from_review),
         STORY(only_a_waiting_command_of_that_station_is_set_aside),
-        STORY(a_counter_that_fell_behind_does_not_stop_the_setting_aside),
+        STORY(a_counter_that_fell_behind_is_mended_and_nothing_is_refused),
         STORY(a_station_that_stays_locked_is_shown_with_its_holder),
         STORY(a_corrupt_page_holds_only_the_station_that_needs_it),
         STORY(a_corrupt_page_stops_no_other_stations_messages),
         STORY(a_batch_that_times_out_is_halved),
         STORY(a_command_that_times_out_alone_is_held_and_never_refused),
+        STORY(a_long_try_at_a_held_command_is_cancelled_to_set_it_aside),
         STORY(copies_of_waiting_commands_take_no_more_room),
         STORY(a_resend_through_another_ingress_gets_the_outcome_too),
         STORY(a_held_stations_queue_stops_no_other_and_is_applied_in_order))

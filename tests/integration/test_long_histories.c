@@ -136,11 +136,10 @@ static void a_voucher_that_was_refused_many_times_is_posted(void **state G_GNUC_
     assert_balance(ali.station, ali.subscriber, "-4000.00");
 }
 
-/* More than any transaction may hold, so they are planted. */
-static void a_command_that_needs_too_many_rows_goes_to_review(void **state G_GNUC_UNUSED)
+/* Too many to send, so they are planted. */
+static struct customer customer_with_fees(int fees)
 {
     struct customer ali = new_customer();
-    const int fees = 300000;
     sql_afterwards("SET LOCAL session_replication_role = replica;"
                    " DELETE FROM adjustments WHERE station = %d;"
                    " UPDATE subscribers SET last_adjustment_id = NULL WHERE station = %d",
@@ -152,6 +151,19 @@ static void a_command_that_needs_too_many_rows_goes_to_review(void **state G_GNU
         "UPDATE subscribers SET last_adjustment_id = lpad(to_hex(%d), 32, '0')::uuid WHERE id = "
         "'%s'",
         ali.station->number, ali.subscriber, ali.station->manager->id, fees, fees, ali.subscriber);
+    return ali;
+}
+
+static void a_void_may_look_through_fifty_thousand_documents(void **state G_GNUC_UNUSED)
+{
+    struct customer ali = customer_with_fees(50000);
+
+    assert_applied(ask_until_settled(voiding(ali.station, ali.invoice)));
+}
+
+static void a_command_that_needs_too_many_rows_goes_to_review(void **state G_GNUC_UNUSED)
+{
+    struct customer ali = customer_with_fees(300000);
     restart("billing");
 
     const struct answer *failed = ask_until_settled(voiding(ali.station, ali.invoice));
@@ -193,5 +205,6 @@ static void a_close_that_cannot_be_carried_is_refused_and_halts_nothing(void **s
 STORIES(STORY(a_void_behind_many_invoices_shares_a_batch_cheaply),
         STORY(a_void_behind_many_replacements), STORY(a_payment_behind_many_voids_and_fees),
         STORY(a_voucher_that_was_refused_many_times_is_posted),
+        STORY(a_void_may_look_through_fifty_thousand_documents),
         STORY(a_command_that_needs_too_many_rows_goes_to_review),
         STORY(a_close_that_cannot_be_carried_is_refused_and_halts_nothing))

@@ -193,6 +193,41 @@ static void a_long_lock_is_a_hold_and_an_outage_is_not(void **state G_GNUC_UNUSE
     assert_int_equal(count_holds(backlog, 2 * LATER), 1);
 }
 
+static void an_error_that_lasts_is_tried_one_command_at_a_time(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new();
+    arrive(backlog, 0, 0, 1, "abc");
+    struct batch *batch = assert_takes(backlog, BATCH_SHARED, 10, 0, "abc");
+    batch->fault = (struct db_fault){DB_PASSING, "53200", .message = "out of memory"};
+    stop_after(batch, 0, STALL_PASSING, 0);
+
+    finish(assert_takes(backlog, BATCH_RETRY, 10, LATER, "a"));
+}
+
+static void a_slow_station_shares_batches_again_once_one_passes_whole(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new();
+    arrive(backlog, 0, 0, 1, "abc");
+    stop_after(assert_takes(backlog, BATCH_SHARED, 10, 0, "abc"), 0, STALL_SLOW, 0);
+    struct batch *halved = assert_takes(backlog, BATCH_BULK, 1, LATER, "a");
+    halved->fault.kind = DB_TIMED_OUT;
+    finish(halved);
+
+    finish(assert_takes(backlog, BATCH_BULK, 1, LATER, "b"));
+    finish(assert_takes(backlog, BATCH_SHARED, 1, LATER, "c"));
+}
+
+static void a_command_with_more_chunks_keeps_its_place(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Backlog) backlog = backlog_new();
+    arrive(backlog, 0, 0, 1, "Ab");
+
+    stop_after(assert_takes(backlog, BATCH_BULK, 10, 0, "A"), 0, STALL_NONE, 0);
+
+    assert_takes(backlog, BATCH_SHARED, 10, 0, "");
+    finish(assert_takes(backlog, BATCH_BULK, 10, 0, "A"));
+}
+
 static void a_copy_of_a_waiting_command_takes_no_room(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Backlog) backlog = backlog_new();
@@ -218,11 +253,11 @@ static void a_held_stations_records_are_skipped_and_read_again(void **state G_GN
     size_t kept = arrive(backlog, 0, 0, 1, "a")->bytes;
     arrive(backlog, 0, 1, 1, "bc");
     arrive(backlog, 0, 2, 1, "d");
-    assert_false(backlog_make_room(backlog, 0, 0)); /* it is only busy, and not late */
+    assert_false(backlog_make_room(backlog, 0, 1, 0)); /* it is only busy, and not late */
     stop_after(assert_takes(backlog, BATCH_SHARED, 10, 0, "abcd"), 0, STALL_BUG, 0);
 
-    assert_true(backlog_make_room(backlog, 0, INT64_MAX));
-    assert_false(backlog_make_room(backlog, 0, INT64_MAX));
+    assert_true(
+        backlog_make_room(backlog, 0, 1, INT64_MAX)); /* though one record is more than that */
     arrive(backlog, 0, 3, 1, "e");
     assert_int_equal(backlog_bytes(backlog, 0), kept);
     arrive(backlog, 0, 4, 2, "x");
@@ -379,6 +414,9 @@ TESTS(RUN(a_broken_command_leaves_its_neighbours_to_be_applied),
       RUN(a_flooded_station_takes_turns_with_the_others),
       RUN(a_long_lock_is_a_hold_and_an_outage_is_not),
       RUN(a_copy_of_a_waiting_command_takes_no_room),
+      RUN(a_command_with_more_chunks_keeps_its_place),
+      RUN(an_error_that_lasts_is_tried_one_command_at_a_time),
+      RUN(a_slow_station_shares_batches_again_once_one_passes_whole),
       RUN(a_held_stations_records_are_skipped_and_read_again),
       RUN(a_record_of_replies_is_bounded_in_bytes),
       RUN(offsets_move_only_up_to_the_oldest_unfinished_record),

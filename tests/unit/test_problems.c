@@ -101,6 +101,7 @@ static void only_what_would_fail_again_is_bad_data(void **state G_GNUC_UNUSED)
         {"3D000", DB_DEPLOYMENT}, /* invalid_catalog_name */
         {"42501", DB_DEPLOYMENT}, /* insufficient_privilege */
         {"42P01", DB_DEPLOYMENT}, /* undefined_table */
+        {"58030", DB_DAMAGED},    /* io_error */
         {"XX001", DB_DAMAGED},    /* data_corrupted */
     };
     EACH_OF (cases, i)

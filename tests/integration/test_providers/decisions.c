@@ -46,6 +46,24 @@ static void an_id_that_the_server_made_is_no_clients_key(void **state G_GNUC_UNU
     assert_ends(sale, "succeeded", 1, 0);
 }
 
+static void
+an_unreserved_attempt_whose_id_was_taken_still_reaches_review(void **state G_GNUC_UNUSED)
+{
+    struct sale *sale = unknown_sale(new_sale(MOMO, ""));
+    sql_unguarded("DELETE FROM receipts WHERE id = '%s'", attempt_of(sale)); /* as in 0.1.0 */
+    assert_problem(
+        ask(with_key(cash_from(sale->station, sale->subscriber, 5000), attempt_of(sale))), 409,
+        "PAYMENT_EXCEEDS_BALANCE");
+
+    eventually(!g_str_equal(review_of(sale->station), "PAYMENT_EXCEEDS_BALANCE") ||
+               (hasten(sale), false));
+
+    assert_string_equal(review_of(sale->station),
+                        "PAYMENT_EXCEEDS_BALANCE PROVIDER_OUTCOME_OVERDUE");
+    assert_applied(post(sale->station->manager, text("/v1/review/%s/resolve", attempt_of(sale)),
+                        "{'decision':'dismiss','reason':'Mistyped'}"));
+}
+
 static struct id id_from(const char *uuid)
 {
     struct id id = NO_ID;
@@ -363,6 +381,7 @@ int run_decisions(void)
     const struct CMUnitTest decisions[] = {
         STORY(an_overdue_unknown_reaches_review_and_never_fails),
         STORY(an_id_that_the_server_made_is_no_clients_key),
+        STORY(an_unreserved_attempt_whose_id_was_taken_still_reaches_review),
         STORY(the_server_passes_over_an_id_that_a_client_took_first),
         STORY(a_second_payment_is_refused_while_one_is_unknown),
         STORY(of_racing_payments_one_is_taken),

@@ -1,0 +1,1 @@
+DELETE FROM held_stations WHERE station = $1 AND key = $2
