@@ -18,7 +18,8 @@
 /* Taking the role keeps row-level security on even if the connection string names the owner. */
 #define READER "role=sanad_ingress default_transaction_read_only=on jit=off "
 #define PLANNED_AFRESH READER "plan_cache_mode=force_custom_plan "
-/* A planner that expects less than a page would gather all that match, and sort them. */
+/* Stops the planner, when it expects less than a page of rows, from fetching all that match and
+ * sorting them. */
 #define IN_INDEX_ORDER "enable_bitmapscan=off "
 
 int main(int argc, char **argv)
@@ -30,8 +31,8 @@ int main(int argc, char **argv)
         .lookups = pool_new_read_only(2, READER PLAN_BY_KEY " statement_timeout=2s"),
         .quick_reads = pool_new_read_only(4, PLANNED_AFRESH IN_INDEX_ORDER "statement_timeout=10s"),
         .slow_reads = pool_new_read_only(3, PLANNED_AFRESH "statement_timeout=2min work_mem=32MB"),
-        .sheets_in_hand = shares_new(4),
-        .downloads_in_hand = shares_new(16),
+        .sheets_in_progress = shares_new(4),
+        .downloads_in_progress = shares_new(16),
         .reads = reads_new(),
         .rates = rates_new(setting_number(SETTING_RATE_LIMIT), setting_number(SETTING_RATE_BURST)),
         .read_rates =
@@ -39,8 +40,8 @@ int main(int argc, char **argv)
         .admission = admission_new(),
         .notices_waiting = notice_shares_new(),
     };
-    ingress.callers = callers_new(&ingress);
-    ingress.courier = courier_new();
+    ingress.authenticator = authenticator_new(&ingress);
+    ingress.in_flight = in_flight_new();
     ingress.server = server_new(route_request, &ingress);
 
     service_show_metrics(render_ingress_metrics, NULL);
@@ -51,14 +52,14 @@ int main(int argc, char **argv)
     pool_free(ingress.quick_reads);
     pool_free(ingress.slow_reads);
     server_free(ingress.server);
-    courier_free(ingress.courier);
-    callers_free(ingress.callers);
+    in_flight_free(ingress.in_flight);
+    authenticator_free(ingress.authenticator);
     reads_free(ingress.reads);
     rates_free(ingress.rates);
     rates_free(ingress.read_rates);
     admission_free(ingress.admission);
     shares_free(ingress.notices_waiting);
-    shares_free(ingress.sheets_in_hand);
-    shares_free(ingress.downloads_in_hand);
+    shares_free(ingress.sheets_in_progress);
+    shares_free(ingress.downloads_in_progress);
     return service_finish();
 }

@@ -23,7 +23,7 @@ static void check_rendering_reads_back(struct input *input, const Sanad__Command
 
 static void check_waves(struct wave_item *items, size_t count)
 {
-    g_array_unref(waves_ids_to_trace(items, count));
+    g_array_unref(waves_ids_to_look_up(items, count));
     waves_plan(items, count, NULL, 0);
     size_t latest = 0;
     for (size_t i = 0; i < count; i++) {

@@ -82,8 +82,8 @@ static void owners_are_looked_up_only_when_both_topics_are_used(void **state G_G
     struct wave_item items[3];
     plan(arena, (struct sketch[]){{READ("#11")}, {TARIFF}, {REVERSE(0x22)}}, 3, items);
 
-    g_autoptr(GArray) one_topic = waves_ids_to_trace(items, 2);
-    g_autoptr(GArray) both = waves_ids_to_trace(items, 3);
+    g_autoptr(GArray) one_topic = waves_ids_to_look_up(items, 2);
+    g_autoptr(GArray) both = waves_ids_to_look_up(items, 3);
 
     assert_int_equal(one_topic->len, 0);
     assert_int_equal(both->len, 2);

@@ -1,5 +1,5 @@
-/* Each station's share (service/shares.h) of the requests in hand, which hold a connection and
- * memory until they are answered. Loop thread only. */
+/* Admission control: limits each station to its share (service/shares.h) of the unanswered
+ * requests, each of which holds a connection and memory. Loop thread only. */
 #pragma once
 
 #include "ingress/http/exchange.h"

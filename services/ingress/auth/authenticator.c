@@ -13,10 +13,11 @@
 #define REFRESH_AFTER (2 * SECOND)
 #define TRUST_FOR (4 * SECOND)
 #define LOOKUP_TIMEOUT (2 * SECOND)
-/* A look-up that nobody waits for, or that would likely fail, first gathers company. */
-#define UNHURRIED (100 * MILLISECOND)
+/* A look-up that is not urgent (a refresh, or a retry during an outage) waits this long, so that
+ * several tokens share one query. */
+#define BATCHING_DELAY (100 * MILLISECOND)
 
-/* A device beyond its station's share of these is looked up for each request. */
+/* Credentials kept in memory. A device beyond its station's share is looked up for each request. */
 enum {
     MOST_REMEMBERED = 131072
 };
@@ -31,8 +32,8 @@ struct credential {
     GQueue waiting;         /* exchanges, for the next look-up */
 };
 
-/* One credential's part in a look-up. The pool's thread touches only these. */
-struct question {
+/* One credential's input and result in a query. The pool's thread touches only these. */
+struct lookup {
     struct credential *credential;
     GQueue waiting;
     struct digest hash;
@@ -40,8 +41,8 @@ struct question {
     struct caller caller;
 };
 
-struct callers {
-    struct job job; /* the one look-up that is out; the rest gather for the next */
+struct authenticator {
+    struct job job; /* the one query in progress; other tokens wait for the next */
     struct ingress *ingress;
     struct part *part;
     bool ever_answered;
@@ -51,7 +52,7 @@ struct callers {
     struct timer *next_lookup;
     int64_t failed_at;
 
-    GArray *questions; /* NULL when no look-up is out */
+    GArray *lookups; /* NULL when no query is in progress */
     int64_t asked_at;
     bool answered;
     struct db_fault fault;
@@ -62,10 +63,10 @@ static int digest_matches(const void *a, const void *b)
     return memcmp(a, b, DIGEST_BYTES) == 0;
 }
 
-static void read_answer(struct question *question, const PGresult *rows, int row)
+static void read_answer(struct lookup *lookup, const PGresult *rows, int row)
 {
-    question->state = label_value(&device_state_labels, db_text(rows, row, 8));
-    question->caller = (struct caller){
+    lookup->state = label_value(&device_state_labels, db_text(rows, row, 8));
+    lookup->caller = (struct caller){
         .station = (int32_t)db_int(rows, row, 1),
         .station_id = db_id(rows, row, 2),
         .conventions = {(int)db_int(rows, row, 3), time_zone(db_text(rows, row, 4)),
@@ -74,26 +75,26 @@ static void read_answer(struct question *question, const PGresult *rows, int row
         .manager = label_value(&member_role_labels, db_text(rows, row, 6)) == ROLE_MANAGER,
         .device_id = db_id(rows, row, 7),
     };
-    if (question->caller.conventions.zone == NULL)
+    if (lookup->caller.conventions.zone == NULL)
         log_fatal("this system lacks a station's time zone: install tzdata", "zone",
                   db_text(rows, row, 4));
 }
 
 static void ask_database(struct job *job, struct db *db)
 {
-    struct callers *callers = (struct callers *)job;
+    struct authenticator *authenticator = (struct authenticator *)job;
     g_autoptr(GHashTable) by_hash = g_hash_table_new(id_hash, digest_matches);
     g_autoptr(GString) buffer = g_string_new(NULL);
     struct db_array hashes = db_array_in(buffer, DB_BYTEA);
-    for (unsigned i = 0; i < callers->questions->len; i++) {
-        struct question *question = &g_array_index(callers->questions, struct question, i);
-        db_array_add(&hashes, &question->hash, DIGEST_BYTES);
-        g_hash_table_insert(by_hash, &question->hash, question);
+    for (unsigned i = 0; i < authenticator->lookups->len; i++) {
+        struct lookup *lookup = &g_array_index(authenticator->lookups, struct lookup, i);
+        db_array_add(&hashes, &lookup->hash, DIGEST_BYTES);
+        g_hash_table_insert(by_hash, &lookup->hash, lookup);
     }
     size_t devices = DB_QUEUE(db, SQL_AUTHENTICATE, db_array_param(&hashes));
-    callers->answered = db_exchange(db, LOOKUP_TIMEOUT);
-    callers->fault = *db_fault(db);
-    if (!callers->answered)
+    authenticator->answered = db_exchange(db, LOOKUP_TIMEOUT);
+    authenticator->fault = *db_fault(db);
+    if (!authenticator->answered)
         return;
     const PGresult *rows = db_result(db, devices);
     for (int row = 0; row < PQntuples(rows); row++)
@@ -102,33 +103,34 @@ static void ask_database(struct job *job, struct db *db)
 
 static void start_lookup(void *pointer)
 {
-    struct callers *callers = pointer;
-    if (callers->questions != NULL)
+    struct authenticator *authenticator = pointer;
+    if (authenticator->lookups != NULL)
         return;
-    callers->questions = g_array_new(FALSE, FALSE, sizeof(struct question));
-    for (unsigned i = 0; i < callers->wanted->len; i++) {
-        struct credential *credential = callers->wanted->pdata[i];
-        struct question question = {credential, credential->waiting, .hash = credential->hash};
-        g_array_append_val(callers->questions, question);
+    authenticator->lookups = g_array_new(FALSE, FALSE, sizeof(struct lookup));
+    for (unsigned i = 0; i < authenticator->wanted->len; i++) {
+        struct credential *credential = authenticator->wanted->pdata[i];
+        struct lookup lookup = {credential, credential->waiting, .hash = credential->hash};
+        g_array_append_val(authenticator->lookups, lookup);
         g_queue_init(&credential->waiting);
         credential->wanted = false;
     }
-    g_ptr_array_set_size(callers->wanted, 0);
-    callers->asked_at = g_get_monotonic_time();
-    pool_submit(callers->ingress->lookups, &callers->job);
+    g_ptr_array_set_size(authenticator->wanted, 0);
+    authenticator->asked_at = g_get_monotonic_time();
+    pool_submit(authenticator->ingress->lookups, &authenticator->job);
 }
 
-static void let_in(const struct credential *credential, struct exchange *exchange)
+static void admit(const struct credential *credential, struct exchange *exchange)
 {
     exchange->caller = credential->caller;
     if (admission_enter(exchange))
         exchange->serve(exchange);
 }
 
-static void settle(const struct credential *credential, struct exchange *exchange, bool confirmed)
+static void admit_or_refuse(const struct credential *credential, struct exchange *exchange,
+                            bool confirmed)
 {
     if (credential->state == STATE_APPROVED && (confirmed || exchange->writes))
-        let_in(credential, exchange);
+        admit(credential, exchange);
     else if (credential->state == STATE_REVOKED)
         exchange_refuse(exchange, DEVICE_REVOKED);
     else if (!confirmed)
@@ -139,116 +141,117 @@ static void settle(const struct credential *credential, struct exchange *exchang
 }
 
 /* A token that no device has is never remembered, so guesses take no memory. */
-static void remember_if_room(struct callers *callers, struct credential *credential)
+static void remember_if_room(struct authenticator *authenticator, struct credential *credential)
 {
     int32_t station = credential->caller.station;
     if (credential->remembered_for != 0)
-        shares_give_back(callers->remembered, credential->remembered_for, 1);
-    bool remembers = credential->state != 0 && shares_have_room(callers->remembered, station);
+        shares_give_back(authenticator->remembered, credential->remembered_for, 1);
+    bool remembers = credential->state != 0 && shares_have_room(authenticator->remembered, station);
     credential->remembered_for = remembers ? station : 0;
     if (remembers)
-        shares_take(callers->remembered, station, 1);
+        shares_take(authenticator->remembered, station, 1);
 }
 
-static void take_answer(struct callers *callers, struct question *question)
+static void take_answer(struct authenticator *authenticator, struct lookup *lookup)
 {
-    struct credential *credential = question->credential;
-    if (callers->answered) {
-        credential->state = question->state;
-        credential->caller = question->caller;
-        credential->checked_at = callers->asked_at;
-        remember_if_room(callers, credential);
+    struct credential *credential = lookup->credential;
+    if (authenticator->answered) {
+        credential->state = lookup->state;
+        credential->caller = lookup->caller;
+        credential->checked_at = authenticator->asked_at;
+        remember_if_room(authenticator, credential);
     }
-    for (GList *link; (link = g_queue_pop_head_link(&question->waiting)) != NULL;)
-        settle(credential, link->data, callers->answered);
+    for (GList *link; (link = g_queue_pop_head_link(&lookup->waiting)) != NULL;)
+        admit_or_refuse(credential, link->data, authenticator->answered);
     if (credential->remembered_for == 0 && !credential->wanted)
-        g_hash_table_remove(callers->credentials, credential);
+        g_hash_table_remove(authenticator->credentials, credential);
 }
 
 static void end_lookup(struct job *job)
 {
-    struct callers *callers = (struct callers *)job;
+    struct authenticator *authenticator = (struct authenticator *)job;
     int64_t now = g_get_monotonic_time();
-    if (!callers->answered && callers->fault.kind == DB_DEPLOYMENT)
-        log_fatal("the ingress cannot use the database", "cause", callers->fault.message);
-    if (!callers->answered && now - callers->failed_at > TRUST_FOR)
-        log_warning("tokens cannot be checked", "cause", callers->fault.message);
-    callers->failed_at = callers->answered ? 0 : now;
-    callers->ever_answered |= callers->answered;
-    part_set_ready(callers->part, callers->ever_answered);
+    if (!authenticator->answered && authenticator->fault.kind == DB_DEPLOYMENT)
+        log_fatal("the ingress cannot use the database", "cause", authenticator->fault.message);
+    if (!authenticator->answered && now - authenticator->failed_at > TRUST_FOR)
+        log_warning("tokens cannot be checked", "cause", authenticator->fault.message);
+    authenticator->failed_at = authenticator->answered ? 0 : now;
+    authenticator->ever_answered |= authenticator->answered;
+    part_set_ready(authenticator->part, authenticator->ever_answered);
 
-    g_autoptr(GArray) questions = g_steal_pointer(&callers->questions);
-    for (unsigned i = 0; i < questions->len; i++)
-        take_answer(callers, &g_array_index(questions, struct question, i));
-    if (callers->wanted->len > 0)
-        timer_after(callers->next_lookup, callers->answered ? 0 : UNHURRIED);
-    else if (!callers->ever_answered)
-        timer_after(callers->next_lookup, 500 * MILLISECOND);
+    g_autoptr(GArray) lookups = g_steal_pointer(&authenticator->lookups);
+    for (unsigned i = 0; i < lookups->len; i++)
+        take_answer(authenticator, &g_array_index(lookups, struct lookup, i));
+    if (authenticator->wanted->len > 0)
+        timer_after(authenticator->next_lookup, authenticator->answered ? 0 : BATCHING_DELAY);
+    else if (!authenticator->ever_answered)
+        timer_after(authenticator->next_lookup, 500 * MILLISECOND);
 }
 
-struct callers *callers_new(struct ingress *ingress)
+struct authenticator *authenticator_new(struct ingress *ingress)
 {
-    struct callers *callers = g_new(struct callers, 1);
-    *callers = (struct callers){
+    struct authenticator *authenticator = g_new(struct authenticator, 1);
+    *authenticator = (struct authenticator){
         .job = {ask_database, end_lookup},
         .ingress = ingress,
         .part = service_add_part(NULL, NULL),
         .credentials = g_hash_table_new_full(id_hash, digest_matches, g_free, NULL),
         .remembered = shares_new(MOST_REMEMBERED),
         .wanted = g_ptr_array_new(),
-        .next_lookup = timer_new(start_lookup, callers),
+        .next_lookup = timer_new(start_lookup, authenticator),
     };
-    start_lookup(callers);
-    return callers;
+    start_lookup(authenticator);
+    return authenticator;
 }
 
-void callers_free(struct callers *callers)
+void authenticator_free(struct authenticator *authenticator)
 {
-    timer_free(callers->next_lookup);
-    g_ptr_array_unref(callers->wanted);
-    g_hash_table_unref(callers->credentials);
-    shares_free(callers->remembered);
-    g_free(callers);
+    timer_free(authenticator->next_lookup);
+    g_ptr_array_unref(authenticator->wanted);
+    g_hash_table_unref(authenticator->credentials);
+    shares_free(authenticator->remembered);
+    g_free(authenticator);
 }
 
-static struct credential *credential_of(struct callers *callers, const char *token)
+static struct credential *credential_of(struct authenticator *authenticator, const char *token)
 {
     struct digest hash = digest_of(token, strlen(token));
-    struct credential *credential = g_hash_table_lookup(callers->credentials, &hash);
+    struct credential *credential = g_hash_table_lookup(authenticator->credentials, &hash);
     if (credential == NULL) {
         credential = g_new0(struct credential, 1);
         credential->hash = hash;
-        g_hash_table_add(callers->credentials, credential);
+        g_hash_table_add(authenticator->credentials, credential);
     }
     return credential;
 }
 
-static void want(struct callers *callers, struct credential *credential, bool urgently)
+static void want(struct authenticator *authenticator, struct credential *credential, bool urgently)
 {
     if (!credential->wanted)
-        g_ptr_array_add(callers->wanted, credential);
+        g_ptr_array_add(authenticator->wanted, credential);
     credential->wanted = true;
     if (urgently)
-        timer_after(callers->next_lookup, 0);
-    else if (!timer_is_set(callers->next_lookup))
-        timer_after(callers->next_lookup, UNHURRIED);
+        timer_after(authenticator->next_lookup, 0);
+    else if (!timer_is_set(authenticator->next_lookup))
+        timer_after(authenticator->next_lookup, BATCHING_DELAY);
 }
 
-void callers_admit(struct callers *callers, struct exchange *exchange)
+void authenticate(struct authenticator *authenticator, struct exchange *exchange)
 {
     if (exchange->headers.token == NULL) {
         exchange_refuse(exchange, UNAUTHENTICATED);
         return;
     }
-    struct credential *credential = credential_of(callers, exchange->headers.token);
+    struct credential *credential = credential_of(authenticator, exchange->headers.token);
     int64_t age = exchange->started - credential->checked_at;
-    bool outage = callers->failed_at != 0 && exchange->started - callers->failed_at < TRUST_FOR;
+    bool outage =
+        authenticator->failed_at != 0 && exchange->started - authenticator->failed_at < TRUST_FOR;
     bool trusted =
         credential->state == STATE_APPROVED && (age < TRUST_FOR || (outage && exchange->writes));
     if (!trusted || age > REFRESH_AFTER)
-        want(callers, credential, !trusted && !outage);
+        want(authenticator, credential, !trusted && !outage);
     if (trusted)
-        let_in(credential, exchange);
+        admit(credential, exchange);
     else
         g_queue_push_tail_link(&credential->waiting, &exchange->link);
 }

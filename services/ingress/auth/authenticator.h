@@ -5,11 +5,11 @@
 
 #include "ingress/http/exchange.h"
 
-struct callers;
+struct authenticator;
 
 /* Ready once PostgreSQL has first answered, and from then on: without it, writes still queue. */
-struct callers *callers_new(struct ingress *ingress);
-void callers_free(struct callers *callers);
+struct authenticator *authenticator_new(struct ingress *ingress);
+void authenticator_free(struct authenticator *authenticator);
 
 /* Now or later: fills in the exchange's caller and serves it, or refuses it. */
-void callers_admit(struct callers *callers, struct exchange *exchange);
+void authenticate(struct authenticator *authenticator, struct exchange *exchange);

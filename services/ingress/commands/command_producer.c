@@ -9,8 +9,8 @@ enum {
     FULL_RECORD_BYTES = 128 * 1024
 };
 
-/* A record being gathered. */
-struct crate {
+/* A record that still takes commands. */
+struct open_record {
     struct id station_id;
     int32_t station;
     GPtrArray *commands;
@@ -18,143 +18,144 @@ struct crate {
     size_t bytes; /* of the requests that they came in */
 };
 
-/* What is remembered of a record until its report. */
-struct manifest {
+/* The commands of a produced record, kept until its delivery report. */
+struct sent_record {
     size_t count;
     struct identity identities[];
 };
 
-struct shipping {
-    struct producer *producer;
+struct command_producer {
+    struct producer *client;
     rd_kafka_queue_t *reports;
     const struct replies *replies;
-    GHashTable *crates[COMMAND_TOPICS]; /* by station */
-    struct timer *departure;
-    size_t gathered; /* commands */
-    shipping_report_fn *report;
+    GHashTable *open_records[COMMAND_TOPICS]; /* by station */
+    struct timer *linger_timer;
+    size_t unsent; /* commands */
+    command_producer_report_fn *report;
     void *context;
 };
 
 static void on_report(void *pointer, void *token, rd_kafka_resp_err_t error)
 {
-    struct shipping *shipping = pointer;
-    struct manifest *manifest = token;
+    struct command_producer *producer = pointer;
+    struct sent_record *sent = token;
     bool acknowledged = error == RD_KAFKA_RESP_ERR_NO_ERROR;
     metric_add(acknowledged ? METRIC_records_produced_total : METRIC_records_failed_total, 1);
-    for (size_t i = 0; i < manifest->count; i++)
-        shipping->report(shipping->context, &manifest->identities[i], acknowledged);
-    g_free(manifest);
+    for (size_t i = 0; i < sent->count; i++)
+        producer->report(producer->context, &sent->identities[i], acknowledged);
+    g_free(sent);
 }
 
-static void ship(struct shipping *shipping, enum topic topic, const struct crate *crate)
+static void produce(struct command_producer *producer, enum topic topic,
+                    const struct open_record *open_record)
 {
     Sanad__Commands record = SANAD__COMMANDS__INIT;
-    record.station_id = id_field(&crate->station_id);
-    record.station = crate->station;
-    record.n_commands = crate->commands->len;
-    record.commands = (Sanad__Command **)crate->commands->pdata;
+    record.station_id = id_field(&open_record->station_id);
+    record.station = open_record->station;
+    record.n_commands = open_record->commands->len;
+    record.commands = (Sanad__Command **)open_record->commands->pdata;
 
-    struct manifest *manifest =
-        g_malloc(sizeof *manifest + record.n_commands * sizeof(struct identity));
-    manifest->count = record.n_commands;
+    struct sent_record *sent = g_malloc(sizeof *sent + record.n_commands * sizeof(struct identity));
+    sent->count = record.n_commands;
     for (size_t i = 0; i < record.n_commands; i++) {
         const Sanad__Command *command = record.commands[i];
-        manifest->identities[i] =
-            identity_of(crate->station, command->key, command->member_id, command->fingerprint);
+        sent->identities[i] = identity_of(open_record->station, command->key, command->member_id,
+                                          command->fingerprint);
     }
-    shipping->gathered -= record.n_commands;
-    struct id_text key = id_text(crate->station_id);
+    producer->unsent -= record.n_commands;
+    struct id_text key = id_text(open_record->station_id);
     rd_kafka_resp_err_t error =
-        replies_address(shipping->replies, &record)
-            ? producer_send(shipping->producer,
-                            (struct destination){.topic = topic, .key = key.text}, &record.base,
-                            manifest)
+        replies_address(producer->replies, &record)
+            ? producer_send(producer->client, (struct destination){.topic = topic, .key = key.text},
+                            &record.base, sent)
             : RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN;
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        on_report(shipping, manifest, error);
+        on_report(producer, sent, error);
 }
 
-static void ship_all(void *pointer)
+static void produce_all(void *pointer)
 {
-    struct shipping *shipping = pointer;
+    struct command_producer *producer = pointer;
     for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++) {
         GHashTableIter each;
-        g_hash_table_iter_init(&each, shipping->crates[topic]);
-        for (void *crate = NULL; g_hash_table_iter_next(&each, &crate, NULL);)
-            ship(shipping, topic, crate);
-        g_hash_table_remove_all(shipping->crates[topic]);
+        g_hash_table_iter_init(&each, producer->open_records[topic]);
+        for (void *open_record = NULL; g_hash_table_iter_next(&each, &open_record, NULL);)
+            produce(producer, topic, open_record);
+        g_hash_table_remove_all(producer->open_records[topic]);
     }
 }
 
-static void free_crate(void *pointer)
+static void free_open_record(void *pointer)
 {
-    struct crate *crate = pointer;
-    g_ptr_array_unref(crate->commands);
-    g_ptr_array_unref(crate->arenas);
-    g_free(crate);
+    struct open_record *open_record = pointer;
+    g_ptr_array_unref(open_record->commands);
+    g_ptr_array_unref(open_record->arenas);
+    g_free(open_record);
 }
 
-struct shipping *shipping_new(struct wakeup *wakeup, const struct replies *replies,
-                              shipping_report_fn *report, void *context)
+struct command_producer *command_producer_new(struct wakeup *wakeup, const struct replies *replies,
+                                              command_producer_report_fn *report, void *context)
 {
-    struct shipping *shipping = g_new(struct shipping, 1);
-    *shipping = (struct shipping){.producer = producer_new("0", on_report, shipping),
-                                  .replies = replies,
-                                  .departure = timer_new(ship_all, shipping),
-                                  .report = report,
-                                  .context = context};
+    struct command_producer *producer = g_new(struct command_producer, 1);
+    *producer = (struct command_producer){.client = producer_new("0", on_report, producer),
+                                          .replies = replies,
+                                          .linger_timer = timer_new(produce_all, producer),
+                                          .report = report,
+                                          .context = context};
     for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++) {
-        producer_use(shipping->producer, topic);
-        shipping->crates[topic] = g_hash_table_new_full(id_hash, id_matches, free_crate, NULL);
+        producer_use(producer->client, topic);
+        producer->open_records[topic] =
+            g_hash_table_new_full(id_hash, id_matches, free_open_record, NULL);
     }
-    shipping->reports = rd_kafka_queue_get_main(shipping->producer->kafka);
-    wakeup_watch(wakeup, shipping->reports);
-    return shipping;
+    producer->reports = rd_kafka_queue_get_main(producer->client->kafka);
+    wakeup_watch(wakeup, producer->reports);
+    return producer;
 }
 
-void shipping_free(struct shipping *shipping)
+void command_producer_free(struct command_producer *producer)
 {
-    wakeup_watch(NULL, shipping->reports);
-    rd_kafka_queue_destroy(shipping->reports);
-    producer_free(shipping->producer);
-    timer_free(shipping->departure);
+    wakeup_watch(NULL, producer->reports);
+    rd_kafka_queue_destroy(producer->reports);
+    producer_free(producer->client);
+    timer_free(producer->linger_timer);
     for (size_t topic = 0; topic < COMMAND_TOPICS; topic++)
-        g_hash_table_unref(shipping->crates[topic]);
-    g_free(shipping);
+        g_hash_table_unref(producer->open_records[topic]);
+    g_free(producer);
 }
 
-void shipping_add(struct shipping *shipping, const struct consignment *consignment,
-                  int64_t gathering)
+void command_producer_add(struct command_producer *producer, const struct command_group *group,
+                          int64_t linger)
 {
-    GHashTable *crates = shipping->crates[consignment->topic];
-    struct crate *crate = g_hash_table_lookup(crates, &consignment->station_id);
-    if (crate == NULL) {
-        crate = g_new(struct crate, 1);
-        *crate = (struct crate){consignment->station_id, consignment->station, g_ptr_array_new(),
-                                g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref), 0};
-        g_hash_table_add(crates, crate);
+    GHashTable *open_records = producer->open_records[group->topic];
+    struct open_record *open_record = g_hash_table_lookup(open_records, &group->station_id);
+    if (open_record == NULL) {
+        open_record = g_new(struct open_record, 1);
+        *open_record =
+            (struct open_record){group->station_id, group->station, g_ptr_array_new(),
+                                 g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref), 0};
+        g_hash_table_add(open_records, open_record);
     }
-    shipping->gathered += consignment->count;
-    crate->bytes += consignment->request_bytes;
-    g_ptr_array_add(crate->arenas, arena_ref(consignment->arena));
-    for (size_t i = 0; i < consignment->count; i++)
-        g_ptr_array_add(crate->commands, consignment->commands[i]);
+    producer->unsent += group->count;
+    open_record->bytes += group->request_bytes;
+    g_ptr_array_add(open_record->arenas, arena_ref(group->arena));
+    for (size_t i = 0; i < group->count; i++)
+        g_ptr_array_add(open_record->commands, group->commands[i]);
 
-    if (crate->bytes >= FULL_RECORD_BYTES) {
-        ship(shipping, consignment->topic, crate);
-        g_hash_table_remove(crates, crate);
-    } else if (!timer_is_set(shipping->departure)) {
-        timer_after(shipping->departure, gathering);
+    if (open_record->bytes >= FULL_RECORD_BYTES) {
+        produce(producer, group->topic, open_record);
+        g_hash_table_remove(open_records, open_record);
+    } else if (!timer_is_set(producer->linger_timer)) {
+        timer_after(producer->linger_timer, linger);
     }
 }
 
-void shipping_hurry(struct shipping *shipping, size_t commands_out)
+void command_producer_end_linger(struct command_producer *producer, size_t in_flight)
 {
-    if (shipping->gathered > 0 && shipping->gathered * 2 >= commands_out)
-        timer_after(shipping->departure, 0);
+    if (producer->unsent > 0 && producer->unsent * 2 >= in_flight)
+        timer_after(producer->linger_timer, 0);
 }
 
-void shipping_poll(struct shipping *shipping)
+void command_producer_poll(struct command_producer *producer)
 {
-    rd_kafka_poll(shipping->producer->kafka, 0);
+    rd_kafka_poll(producer->client->kafka, 0);
 }

@@ -1,5 +1,5 @@
-/* Gathers commands into records, one for each station and topic, and produces them. Loop thread
- * only. */
+/* The Kafka producer for commands. It batches them into one record for each station and topic. Loop
+ * thread only. */
 #pragma once
 
 #include "base/arena.h"
@@ -7,17 +7,19 @@
 #include "ingress/commands/replies.h"
 #include "kafka/topics.h"
 
-struct shipping;
+struct command_producer;
 
-/* Says, for each command, whether Kafka has it. If not, it still may. */
-typedef void shipping_report_fn(void *context, const struct identity *identity, bool acknowledged);
+/* Called for each command with its delivery report. One that is not acknowledged may still have
+ * reached Kafka. */
+typedef void command_producer_report_fn(void *context, const struct identity *identity,
+                                        bool acknowledged);
 
-/* `wakeup` rings when there is something for shipping_poll. */
-struct shipping *shipping_new(struct wakeup *wakeup, const struct replies *replies,
-                              shipping_report_fn *report, void *context);
-void shipping_free(struct shipping *shipping);
+/* `wakeup` is signalled when there is something for command_producer_poll. */
+struct command_producer *command_producer_new(struct wakeup *wakeup, const struct replies *replies,
+                                              command_producer_report_fn *report, void *context);
+void command_producer_free(struct command_producer *producer);
 
-struct consignment {
+struct command_group {
     enum topic topic;
     int32_t station;
     struct id station_id;
@@ -27,10 +29,11 @@ struct consignment {
     size_t request_bytes;
 };
 
-/* It leaves with whatever is being gathered, or else after `gathering` microseconds. */
-void shipping_add(struct shipping *shipping, const struct consignment *consignment,
-                  int64_t gathering);
-/* Ends the gathering early once it holds as many of the `commands_out` as the workers do, so that
- * they and the ingress are busy at the same time. */
-void shipping_hurry(struct shipping *shipping, size_t commands_out);
-void shipping_poll(struct shipping *shipping);
+/* The group is produced with the records that are already open, or else after `linger`
+ * microseconds. */
+void command_producer_add(struct command_producer *producer, const struct command_group *group,
+                          int64_t linger);
+/* Produces the open records now if they hold half of the commands `in_flight`, so that the workers
+ * apply one half while the ingress reads the other. */
+void command_producer_end_linger(struct command_producer *producer, size_t in_flight);
+void command_producer_poll(struct command_producer *producer);

@@ -13,282 +13,286 @@
 /* What a command takes in a record even if its request had no body. */
 #define LEAST_COMMAND_BYTES 128
 
-/* A command that is out, with every parcel that waits for it. Once Kafka has it, it is remembered
- * even with none, so that a resend need not produce it again. */
-struct flight {
+/* A command in flight, with every submission that waits for it. Once Kafka has it, it is remembered
+ * even with none, so that a client's retry need not produce it again. */
+struct pending_command {
     struct identity identity;
-    GQueue parcels;
+    GQueue submissions;
     struct resend resend;
     bool queued;
-    GList link; /* among the unattended */
+    GList link; /* in `unawaited` */
 };
 
-struct courier {
+struct in_flight {
     struct part *part;
     struct wakeup *wakeup;
     struct timer *housekeeping;
     struct replies *replies;
-    struct shipping *shipping;
+    struct command_producer *producer;
     struct cache *cache;
-    struct pace pace;
-    GHashTable *flights;
-    struct shares *pending; /* one for each flight that has a parcel */
-    GQueue unattended;      /* the flights that have none, oldest first */
-    size_t most_unattended;
-    size_t parcels_out, senders_out;
+    struct linger_load linger;
+    GHashTable *by_identity;
+    struct shares *shares; /* one for each command that a submission waits for */
+    GQueue unawaited;      /* the commands that none waits for, oldest first */
+    size_t most_unawaited;
+    size_t submissions_waiting, requests_waiting;
 };
 
-static void note_queued(struct parcel *parcel)
+static void note_queued(struct submission *submission)
 {
-    if (parcel->queued)
+    if (submission->queued)
         return;
-    parcel->queued = true;
-    if (--parcel->sender->unqueued == 0 && parcel->sender->impatient)
-        timer_after(parcel->sender->wake, 0);
+    submission->queued = true;
+    if (--submission->waiter->unqueued == 0 && submission->waiter->past_deadline)
+        timer_after(submission->waiter->wake, 0);
 }
 
-static bool is_attended(const struct flight *flight)
+static bool is_awaited(const struct pending_command *pending)
 {
-    return flight != NULL && flight->parcels.length > 0;
+    return pending != NULL && pending->submissions.length > 0;
 }
 
-static struct flight *flight_new(struct courier *courier, const struct identity *identity)
+static struct pending_command *pending_new(struct in_flight *in_flight,
+                                           const struct identity *identity)
 {
-    struct flight *flight = g_new(struct flight, 1);
-    *flight = (struct flight){.identity = *identity, .link.data = flight};
-    g_hash_table_add(courier->flights, flight);
-    g_queue_push_tail_link(&courier->unattended, &flight->link);
-    return flight;
+    struct pending_command *pending = g_new(struct pending_command, 1);
+    *pending = (struct pending_command){.identity = *identity, .link.data = pending};
+    g_hash_table_add(in_flight->by_identity, pending);
+    g_queue_push_tail_link(&in_flight->unawaited, &pending->link);
+    return pending;
 }
 
-static void flight_forget(struct courier *courier, struct flight *unattended)
+static void pending_forget(struct in_flight *in_flight, struct pending_command *unawaited)
 {
-    g_queue_unlink(&courier->unattended, &unattended->link);
-    g_hash_table_remove(courier->flights, unattended);
+    g_queue_unlink(&in_flight->unawaited, &unawaited->link);
+    g_hash_table_remove(in_flight->by_identity, unawaited);
 }
 
-static void keep_latest_unattended(struct courier *courier, size_t count)
+static void trim_unawaited(struct in_flight *in_flight, size_t count)
 {
-    while (courier->unattended.length > count)
-        flight_forget(courier, g_queue_peek_head(&courier->unattended));
+    while (in_flight->unawaited.length > count)
+        pending_forget(in_flight, g_queue_peek_head(&in_flight->unawaited));
 }
 
-static void board(struct courier *courier, struct flight *flight, struct parcel *parcel)
+static void attach(struct in_flight *in_flight, struct pending_command *pending,
+                   struct submission *submission)
 {
-    if (!is_attended(flight)) {
-        g_queue_unlink(&courier->unattended, &flight->link);
-        shares_take(courier->pending, flight->identity.station, 1);
-        metric_set(METRIC_operations_pending, (int64_t)shares_used(courier->pending));
+    if (!is_awaited(pending)) {
+        g_queue_unlink(&in_flight->unawaited, &pending->link);
+        shares_take(in_flight->shares, pending->identity.station, 1);
+        metric_set(METRIC_operations_pending, (int64_t)shares_used(in_flight->shares));
     }
-    parcel->flight = flight;
-    parcel->link.data = parcel;
-    g_queue_push_tail_link(&flight->parcels, &parcel->link);
-    parcel->queued = flight->queued;
-    parcel->sender->unqueued += !parcel->queued;
-    courier->senders_out += parcel->sender->unsettled++ == 0;
-    courier->parcels_out++;
+    submission->pending = pending;
+    submission->link.data = submission;
+    g_queue_push_tail_link(&pending->submissions, &submission->link);
+    submission->queued = pending->queued;
+    submission->waiter->unqueued += !submission->queued;
+    in_flight->requests_waiting += submission->waiter->unsettled++ == 0;
+    in_flight->submissions_waiting++;
 }
 
-static void unboard(struct courier *courier, struct parcel *parcel)
+static void detach(struct in_flight *in_flight, struct submission *submission)
 {
-    struct flight *flight = g_steal_pointer(&parcel->flight);
-    note_queued(parcel);
-    courier->senders_out -= --parcel->sender->unsettled == 0;
-    courier->parcels_out--;
-    g_queue_unlink(&flight->parcels, &parcel->link);
-    if (!is_attended(flight)) {
-        g_queue_push_tail_link(&courier->unattended, &flight->link);
-        shares_give_back(courier->pending, flight->identity.station, 1);
-        metric_set(METRIC_operations_pending, (int64_t)shares_used(courier->pending));
+    struct pending_command *pending = g_steal_pointer(&submission->pending);
+    note_queued(submission);
+    in_flight->requests_waiting -= --submission->waiter->unsettled == 0;
+    in_flight->submissions_waiting--;
+    g_queue_unlink(&pending->submissions, &submission->link);
+    if (!is_awaited(pending)) {
+        g_queue_push_tail_link(&in_flight->unawaited, &pending->link);
+        shares_give_back(in_flight->shares, pending->identity.station, 1);
+        metric_set(METRIC_operations_pending, (int64_t)shares_used(in_flight->shares));
     }
 }
 
-void courier_recall(struct courier *courier, struct parcel *parcel)
+void in_flight_stop_waiting(struct in_flight *in_flight, struct submission *submission)
 {
-    if (parcel->flight == NULL)
+    if (submission->pending == NULL)
         return;
-    unboard(courier, parcel);
-    keep_latest_unattended(courier, courier->most_unattended);
+    detach(in_flight, submission);
+    trim_unawaited(in_flight, in_flight->most_unawaited);
 }
 
-static void give_outcome(struct parcel *parcel, const struct outcome *outcome)
+static void give_outcome(struct submission *submission, const struct outcome *outcome)
 {
-    struct arena *arena = parcel->sender->exchange->arena;
-    parcel->outcome = *outcome;
-    parcel->outcome.code = arena_text(arena, outcome->code);
-    parcel->outcome.answer.data = arena_copy(arena, outcome->answer.data, outcome->answer.len);
+    struct arena *arena = submission->waiter->exchange->arena;
+    submission->outcome = *outcome;
+    submission->outcome.code = arena_text(arena, outcome->code);
+    submission->outcome.answer.data = arena_copy(arena, outcome->answer.data, outcome->answer.len);
 }
 
-/* Ends the flight. To all but its first parcel, the outcome is a replay. */
-static void land(struct courier *courier, struct flight *flight, struct outcome outcome)
+/* Gives every submission the outcome, which to all but the first is a replay. */
+static void complete(struct in_flight *in_flight, struct pending_command *pending,
+                     struct outcome outcome)
 {
-    for (GList *link = flight->parcels.head; link != NULL; outcome.replayed = outcome.stored) {
-        struct parcel *parcel = link->data;
+    for (GList *link = pending->submissions.head; link != NULL; outcome.replayed = outcome.stored) {
+        struct submission *submission = link->data;
         link = link->next;
-        give_outcome(parcel, &outcome);
-        unboard(courier, parcel);
-        if (parcel->sender->unsettled == 0)
-            timer_after(parcel->sender->wake, 0);
+        give_outcome(submission, &outcome);
+        detach(in_flight, submission);
+        if (submission->waiter->unsettled == 0)
+            timer_after(submission->waiter->wake, 0);
     }
-    flight_forget(courier, flight);
+    pending_forget(in_flight, pending);
 }
 
 static void take_report(void *pointer, const struct identity *identity, bool acknowledged)
 {
-    struct courier *courier = pointer;
-    struct flight *flight = g_hash_table_lookup(courier->flights, identity);
-    if (flight == NULL || flight->queued)
+    struct in_flight *in_flight = pointer;
+    struct pending_command *pending = g_hash_table_lookup(in_flight->by_identity, identity);
+    if (pending == NULL || pending->queued)
         return;
     if (!acknowledged) {
-        land(courier, flight, outcome_unstored(QUEUE_UNAVAILABLE));
+        complete(in_flight, pending, outcome_unstored(QUEUE_UNAVAILABLE));
         return;
     }
-    flight->queued = true;
-    for (GList *link = flight->parcels.head; link != NULL; link = link->next)
+    pending->queued = true;
+    for (GList *link = pending->submissions.head; link != NULL; link = link->next)
         note_queued(link->data);
 }
 
-static void take_reply(struct courier *courier, const Sanad__Reply *reply)
+static void take_reply(struct in_flight *in_flight, const Sanad__Reply *reply)
 {
     struct identity identity =
         identity_of(reply->station, reply->key, reply->member_id, reply->fingerprint);
     struct outcome outcome = reply_outcome(reply);
     if (outcome.stored)
-        cache_keep(courier->cache, &identity, &outcome);
-    struct flight *flight = g_hash_table_lookup(courier->flights, &identity);
-    if (flight != NULL)
-        land(courier, flight, outcome);
+        cache_keep(in_flight->cache, &identity, &outcome);
+    struct pending_command *pending = g_hash_table_lookup(in_flight->by_identity, &identity);
+    if (pending != NULL)
+        complete(in_flight, pending, outcome);
 }
 
 static void take_replies(void *pointer, const Sanad__Replies *record)
 {
-    struct courier *courier = pointer;
+    struct in_flight *in_flight = pointer;
     if (record->forget) {
-        cache_clear(courier->cache);
-        keep_latest_unattended(courier, 0);
+        cache_clear(in_flight->cache);
+        trim_unawaited(in_flight, 0);
         return;
     }
     for (size_t i = 0; i < record->n_replies; i++)
-        take_reply(courier, record->replies[i]);
+        take_reply(in_flight, record->replies[i]);
 }
 
 static void poll_kafka(void *pointer)
 {
-    struct courier *courier = pointer;
-    shipping_poll(courier->shipping);
-    replies_poll(courier->replies, take_replies, courier);
-    shipping_hurry(courier->shipping, courier->parcels_out);
-    part_set_ready(courier->part,
-                   replies_address(courier->replies, &(Sanad__Commands)SANAD__COMMANDS__INIT));
+    struct in_flight *in_flight = pointer;
+    command_producer_poll(in_flight->producer);
+    replies_poll(in_flight->replies, take_replies, in_flight);
+    command_producer_end_linger(in_flight->producer, in_flight->submissions_waiting);
+    part_set_ready(in_flight->part,
+                   replies_address(in_flight->replies, &(Sanad__Commands)SANAD__COMMANDS__INIT));
 }
 
-struct courier *courier_new(void)
+struct in_flight *in_flight_new(void)
 {
-    struct courier *courier = g_new(struct courier, 1);
-    *courier = (struct courier){
+    struct in_flight *in_flight = g_new(struct in_flight, 1);
+    *in_flight = (struct in_flight){
         .part = service_add_part(NULL, NULL),
-        .wakeup = wakeup_new(poll_kafka, courier),
-        .housekeeping = timer_every(SECOND, poll_kafka, courier),
+        .wakeup = wakeup_new(poll_kafka, in_flight),
+        .housekeeping = timer_every(SECOND, poll_kafka, in_flight),
         .cache = cache_new((size_t)setting_number(SETTING_RECEIPT_CACHE)),
-        .flights = g_hash_table_new_full(identity_hash, identity_matches, g_free, NULL),
-        .pending = shares_new((size_t)setting_number(SETTING_MAX_PENDING)),
-        .most_unattended = (size_t)setting_number(SETTING_MAX_PENDING),
+        .by_identity = g_hash_table_new_full(identity_hash, identity_matches, g_free, NULL),
+        .shares = shares_new((size_t)setting_number(SETTING_MAX_PENDING)),
+        .most_unawaited = (size_t)setting_number(SETTING_MAX_PENDING),
     };
-    courier->replies = replies_new(courier->wakeup);
-    courier->shipping = shipping_new(courier->wakeup, courier->replies, take_report, courier);
-    return courier;
+    in_flight->replies = replies_new(in_flight->wakeup);
+    in_flight->producer =
+        command_producer_new(in_flight->wakeup, in_flight->replies, take_report, in_flight);
+    return in_flight;
 }
 
-void courier_free(struct courier *courier)
+void in_flight_free(struct in_flight *in_flight)
 {
-    shipping_free(courier->shipping);
-    replies_free(courier->replies);
-    wakeup_free(courier->wakeup);
-    timer_free(courier->housekeeping);
-    cache_free(courier->cache);
-    g_hash_table_unref(courier->flights);
-    shares_free(courier->pending);
-    g_free(courier);
+    command_producer_free(in_flight->producer);
+    replies_free(in_flight->replies);
+    wakeup_free(in_flight->wakeup);
+    timer_free(in_flight->housekeeping);
+    cache_free(in_flight->cache);
+    g_hash_table_unref(in_flight->by_identity);
+    shares_free(in_flight->shares);
+    g_free(in_flight);
 }
 
-static struct identity identity_in(const struct parcel *parcel)
+static struct identity identity_in(const struct submission *submission)
 {
-    const Sanad__Command *command = &parcel->command;
-    return identity_of(parcel->sender->exchange->caller.station, command->key, command->member_id,
-                       command->fingerprint);
+    const Sanad__Command *command = &submission->command;
+    return identity_of(submission->waiter->exchange->caller.station, command->key,
+                       command->member_id, command->fingerprint);
 }
 
-/* What holds for all of the parcels that are sent together, or for none. A command must not leave
- * without an earlier one that it depends on, as it would if that one were turned away, or relied on
- * another request's record that then failed. */
+/* Submissions that are sent together are admitted together and produced together. Otherwise a
+ * command could reach a worker without an earlier one that it depends on, because that one was
+ * refused here, or relied on another request's record that then failed. */
 struct needs {
-    bool room;   /* one of them is no copy of a command that is being waited for */
-    bool record; /* one of them has to be produced */
+    bool capacity; /* one of them is new, and so counts against the station's share */
+    bool record;   /* one of them has to be produced */
 };
 
-/* Gives the parcel its outcome if that is known, and otherwise notes what it needs. */
-static void look_up(struct courier *courier, struct parcel *parcel, struct needs *needs,
+/* Gives the submission its outcome if that is cached, and otherwise notes what it needs. */
+static void look_up(struct in_flight *in_flight, struct submission *submission, struct needs *needs,
                     int64_t now)
 {
-    struct identity identity = identity_in(parcel);
-    const struct outcome *known = cache_find(courier->cache, &identity);
+    struct identity identity = identity_in(submission);
+    const struct outcome *known = cache_find(in_flight->cache, &identity);
     if (known != NULL) {
         metric_add(METRIC_receipt_cache_hits_total, 1);
-        give_outcome(parcel, known);
+        give_outcome(submission, known);
         return;
     }
-    const struct flight *flight = g_hash_table_lookup(courier->flights, &identity);
-    needs->room |= !is_attended(flight);
-    needs->record |= flight == NULL || resend_is_due(&flight->resend, now);
+    const struct pending_command *pending = g_hash_table_lookup(in_flight->by_identity, &identity);
+    needs->capacity |= !is_awaited(pending);
+    needs->record |= pending == NULL || resend_is_due(&pending->resend, now);
 }
 
-/* Whether the parcel's command has to go in a record. */
-static bool dispatch(struct courier *courier, struct parcel *parcel, struct needs needs,
-                     int64_t now)
+/* Makes the submission wait for its command. Gives whether that has to be produced. */
+static bool track(struct in_flight *in_flight, struct submission *submission, struct needs needs,
+                  int64_t now)
 {
-    struct identity identity = identity_in(parcel);
-    struct flight *flight = g_hash_table_lookup(courier->flights, &identity);
-    if (flight == NULL)
-        flight = flight_new(courier, &identity);
-    bool due = resend_is_due(&flight->resend, now);
+    struct identity identity = identity_in(submission);
+    struct pending_command *pending = g_hash_table_lookup(in_flight->by_identity, &identity);
+    if (pending == NULL)
+        pending = pending_new(in_flight, &identity);
+    bool due = resend_is_due(&pending->resend, now);
     if (due)
-        resend_note(&flight->resend, now);
-    board(courier, flight, parcel);
-    return due || (needs.record && !flight->queued);
+        resend_note(&pending->resend, now);
+    attach(in_flight, pending, submission);
+    return due || (needs.record && !pending->queued);
 }
 
-/* For each parcel, whether its command has to go in a record. In the exchange's arena. */
-static bool *dispatch_all(struct courier *courier, struct sender *sender,
-                          struct parcel *const *parcels, size_t count, int64_t now)
+/* For each submission, whether its command has to be produced. In the exchange's arena. */
+static bool *track_all(struct in_flight *in_flight, struct waiter *waiter,
+                       struct submission *const *submissions, size_t count, int64_t now)
 {
     struct needs needs = {0};
     for (size_t i = 0; i < count; i++) {
-        parcels[i]->sender = sender;
-        look_up(courier, parcels[i], &needs, now);
+        submissions[i]->waiter = waiter;
+        look_up(in_flight, submissions[i], &needs, now);
     }
     bool admitted =
-        !needs.room || shares_have_room(courier->pending, sender->exchange->caller.station);
-    bool *leaves = ARENA_ARRAY(sender->exchange->arena, bool, count);
+        !needs.capacity || shares_have_room(in_flight->shares, waiter->exchange->caller.station);
+    bool *to_produce = ARENA_ARRAY(waiter->exchange->arena, bool, count);
     for (size_t i = 0; i < count; i++) {
-        if (parcels[i]->outcome.status != 0)
+        if (submissions[i]->outcome.status != 0)
             continue;
         if (admitted)
-            leaves[i] = dispatch(courier, parcels[i], needs, now);
+            to_produce[i] = track(in_flight, submissions[i], needs, now);
         else
-            parcels[i]->outcome = outcome_unstored(OVERLOADED);
+            submissions[i]->outcome = outcome_unstored(OVERLOADED);
     }
-    return leaves;
+    return to_produce;
 }
 
-void courier_send(struct courier *courier, struct sender *sender, struct parcel *const *parcels,
-                  size_t count)
+void in_flight_send(struct in_flight *in_flight, struct waiter *waiter,
+                    struct submission *const *submissions, size_t count)
 {
-    const struct exchange *exchange = sender->exchange;
+    const struct exchange *exchange = waiter->exchange;
     int64_t now = g_get_monotonic_time();
-    struct outstanding others = {courier->senders_out, courier->parcels_out};
-    const bool *leaves = dispatch_all(courier, sender, parcels, count, now);
+    struct outstanding others = {in_flight->requests_waiting, in_flight->submissions_waiting};
+    const bool *to_produce = track_all(in_flight, waiter, submissions, count, now);
     for (enum topic topic = 0; topic < (enum topic)COMMAND_TOPICS; topic++) {
-        struct consignment consignment = {
+        struct command_group group = {
             .topic = topic,
             .station = exchange->caller.station,
             .station_id = exchange->caller.station_id,
@@ -296,10 +300,10 @@ void courier_send(struct courier *courier, struct sender *sender, struct parcel 
             .arena = exchange->arena,
             .request_bytes = exchange->body_size + LEAST_COMMAND_BYTES * count};
         for (size_t i = 0; i < count; i++)
-            if (leaves[i] && operation_travels_on(parcels[i]->operation, topic))
-                consignment.commands[consignment.count++] = &parcels[i]->command;
-        if (consignment.count > 0)
-            shipping_add(courier->shipping, &consignment,
-                         pace_gathering(&courier->pace, consignment.count, others, now));
+            if (to_produce[i] && operation_travels_on(submissions[i]->operation, topic))
+                group.commands[group.count++] = &submissions[i]->command;
+        if (group.count > 0)
+            command_producer_add(in_flight->producer, &group,
+                                 linger_time(&in_flight->linger, group.count, others, now));
     }
 }

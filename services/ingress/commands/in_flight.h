@@ -1,43 +1,44 @@
-/* Takes commands to the workers and brings their outcomes back. Copies of a command in flight share
- * its record and its room, and a known outcome comes from the cache. Each station has a share of
- * the room (service/shares.h). Loop thread only. */
+/* The commands that were sent to the workers and have no outcome yet. Copies of one share its Kafka
+ * record and count once against the station's share (service/shares.h) of SANAD_MAX_PENDING. An
+ * outcome that is already known comes from the cache. Loop thread only. */
 #pragma once
 
 #include "ingress/http/exchange.h"
 #include "service/timer.h"
 
-/* A request with commands out. The courier keeps its counts, and never calls back: it sets `wake`
- * when `unsettled` reaches zero, or `unqueued` does while the sender is `impatient`. */
-struct sender {
+/* A request that waits for outcomes. This module keeps its counts and never calls it directly: it
+ * sets the `wake` timer when `unsettled` reaches zero or, once past the deadline, `unqueued`
+ * does. */
+struct waiter {
     struct exchange *exchange;
     struct timer *wake;
-    size_t unsettled; /* parcels without an outcome */
+    size_t unsettled; /* submissions without an outcome */
     size_t unqueued;  /* those of them that Kafka has not acknowledged */
-    bool impatient;
+    bool past_deadline;
 };
 
-/* One command. It lives in the exchange's arena, as will its outcome. */
-struct parcel {
+/* One request's copy of a command. It lives in the exchange's arena, as will its outcome. */
+struct submission {
     Sanad__Command command;
     const struct operation *operation;
     struct outcome outcome;
 
-    /* The courier's. */
-    struct sender *sender;
-    struct flight *flight;
+    /* Private to in_flight.c. */
+    struct waiter *waiter;
+    struct pending_command *pending;
     bool queued;
     GList link;
 };
 
-struct courier;
+struct in_flight;
 
 /* Ready once Kafka has first answered, and from then on: without it, reads still work. */
-struct courier *courier_new(void);
-void courier_free(struct courier *courier);
+struct in_flight *in_flight_new(void);
+void in_flight_free(struct in_flight *in_flight);
 
-/* Sends one record to each topic that the parcels need. Each parcel gets an outcome, now or later,
+/* Sends one record to each topic that the submissions need. Each gets an outcome, now or later,
  * which is QUEUE_UNAVAILABLE or OVERLOADED if it could not be sent. */
-void courier_send(struct courier *courier, struct sender *sender, struct parcel *const *parcels,
-                  size_t count);
-/* Stops waiting for a parcel that is still out. Its command goes on regardless. */
-void courier_recall(struct courier *courier, struct parcel *parcel);
+void in_flight_send(struct in_flight *in_flight, struct waiter *waiter,
+                    struct submission *const *submissions, size_t count);
+/* For a submission that may have no outcome yet. Its command is still applied. */
+void in_flight_stop_waiting(struct in_flight *in_flight, struct submission *submission);

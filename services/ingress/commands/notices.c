@@ -14,8 +14,8 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
-/* For those whose account is being looked up: 512 of the usual size, and fewer if they are large.
- */
+/* Memory for notices whose account is being looked up: 512 of the usual size, or fewer large
+ * ones. */
 #define MOST_WAITING_BYTES ((size_t)16 * 1024 * 1024)
 #define LEAST_NOTICE_BYTES (MOST_WAITING_BYTES / 512)
 
@@ -39,7 +39,7 @@ struct shares *notice_shares_new(void)
     return shares_new(MOST_WAITING_BYTES);
 }
 
-/* The account in the path stands for its station, until that is known. */
+/* The station is not known yet, so shares are counted by the account in the path. */
 static int32_t account_of(const struct exchange *exchange)
 {
     return (int32_t)id_hash(&exchange->path_id);
@@ -85,7 +85,7 @@ static bool is_signed(const struct notice *notice, ProtobufCBinaryData body)
     return holds;
 }
 
-/* Nothing signs it, so whatever it says is only a reason to ask. */
+/* MoMo's callbacks are not signed, so one is only a hint to query the payment. */
 static void read_momo_callback(struct arena *arena, const json_t *json, ProtobufCBinaryData body,
                                struct report *report)
 {
@@ -132,12 +132,12 @@ static enum problem admit(const struct notice *notice, Sanad__Command *command)
 
 static void acknowledge(struct upload *upload)
 {
-    const struct outcome *outcome = &upload->parcels[0].outcome;
+    const struct outcome *outcome = &upload->submissions[0].outcome;
     g_autoptr(GString) body = g_string_new("{\"received\":true}");
     if (outcome->status >= 500)
-        exchange_refuse(upload->sender.exchange, problem_named(outcome->code));
+        exchange_refuse(upload->waiter.exchange, problem_named(outcome->code));
     else
-        exchange_respond(upload->sender.exchange, VERDICT_OK, body);
+        exchange_respond(upload->waiter.exchange, VERDICT_OK, body);
 }
 
 static void pass_on(struct job *job)
@@ -150,7 +150,7 @@ static void pass_on(struct job *job)
         return;
     }
     struct upload *upload = upload_new(exchange, 1);
-    enum problem problem = admit(notice, &upload->parcels[0].command);
+    enum problem problem = admit(notice, &upload->submissions[0].command);
     if (problem != PROBLEM_NONE) {
         exchange_refuse(exchange, problem);
         return;

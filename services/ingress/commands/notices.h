@@ -1,5 +1,5 @@
 /* Providers' notices, which come with no token. One is acknowledged only once it is verified and
- * Kafka has it. Only what it found goes on, since its body holds the payer's details. */
+ * Kafka has it. Only the finding is sent to Kafka, since the body holds the payer's details. */
 #pragma once
 
 #include "ingress/http/exchange.h"

@@ -9,8 +9,8 @@
 
 struct replies;
 
-/* `wakeup` rings when there is something for replies_poll, and when replies_address becomes known.
- */
+/* `wakeup` is signalled when there is something for replies_poll, and when the address becomes
+ * known. */
 struct replies *replies_new(struct wakeup *wakeup);
 void replies_free(struct replies *replies);
 

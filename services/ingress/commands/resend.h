@@ -1,4 +1,4 @@
-/* When a copy of a command that is already out is produced again. Usually the command is only
+/* When a client's retry of a command in flight is produced again. Usually the command is only
  * waiting, but its reply may be lost, and then only another record brings one. So the pause doubles
  * with each record, up to a limit. Pure. */
 #pragma once

@@ -11,7 +11,7 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
-/* What /v1/sync keeps of an item beside its parcel. */
+/* What /v1/sync keeps of an item beside its submission. */
 struct sync_item {
     const char *key; /* as the client wrote it, if it was text */
     const struct complaint *complaint;
@@ -19,7 +19,7 @@ struct sync_item {
 
 static void append_result(const struct upload *upload, size_t place, GString *out, bool *retry)
 {
-    const struct exchange *exchange = upload->sender.exchange;
+    const struct exchange *exchange = upload->waiter.exchange;
     const struct sync_item *item = &((const struct sync_item *)upload->context)[place];
     g_string_append(out, place == 0 ? "{\"key\":" : ",{\"key\":");
     if (item->key == NULL)
@@ -29,7 +29,7 @@ static void append_result(const struct upload *upload, size_t place, GString *ou
     render_name(out, "body");
     struct verdict verdict =
         item->complaint != NULL ? answer_complaint(out, item->complaint, exchange->headers.language)
-                                : upload_tell(upload, place, out);
+                                : upload_render(upload, place, out);
     render_name(out, "status");
     g_string_append(out, decimal_fixed(verdict.status, 0).text);
     g_string_append(out, verdict.replayed ? ",\"replayed\":true}" : ",\"replayed\":false}");
@@ -44,8 +44,8 @@ static void answer_sync(struct upload *upload)
     for (size_t i = 0; i < upload->count; i++)
         append_result(upload, i, body, &retry);
     if (retry)
-        exchange_add_header(upload->sender.exchange, "Retry-After", RETRY_AFTER_S);
-    exchange_respond(upload->sender.exchange, VERDICT_OK, g_string_append(body, "]}"));
+        exchange_add_header(upload->waiter.exchange, "Retry-After", RETRY_AFTER_S);
+    exchange_respond(upload->waiter.exchange, VERDICT_OK, g_string_append(body, "]}"));
 }
 
 static bool is_object_of(json_t *object, const char *name, const char *const *fields,

@@ -75,7 +75,7 @@ static bool uses_both_topics(const struct wave_item *items, size_t count)
     return used[TOPIC_BILLING] && used[TOPIC_PAYMENT];
 }
 
-GArray *waves_ids_to_trace(const struct wave_item *items, size_t count)
+GArray *waves_ids_to_look_up(const struct wave_item *items, size_t count)
 {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(struct id));
     bool needed = uses_both_topics(items, count);

@@ -12,7 +12,7 @@ struct wave_item {
 
 /* The ids whose subscriber the plan needs to know, as `struct id`. None if the items use one topic.
  */
-GArray *waves_ids_to_trace(const struct wave_item *items, size_t count);
+GArray *waves_ids_to_look_up(const struct wave_item *items, size_t count);
 
 struct owner {
     struct id id, subscriber_id;

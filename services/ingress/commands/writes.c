@@ -6,32 +6,32 @@
 #include "ingress/http/bounds.h"
 
 /* Only a client that asked gets 202, because a simple one takes any 2xx as done. */
-static struct verdict tell_accepted(const struct upload *upload, GString *body)
+static struct verdict render_accepted(const struct upload *upload, GString *body)
 {
-    struct exchange *exchange = upload->sender.exchange;
-    const struct parcel *parcel = &upload->parcels[0];
-    struct id key = id_of(parcel->command.key);
+    struct exchange *exchange = upload->waiter.exchange;
+    const struct submission *submission = &upload->submissions[0];
+    struct id key = id_of(submission->command.key);
     exchange_add_header(exchange, "Preference-Applied", "respond-async");
     g_string_printf(body, "{\"key\":\"%s\",\"state\":\"pending\",\"action\":\"query\"}",
                     id_text(key).text);
-    metrics_outcome(exchange->caller.station_id, key, parcel->operation,
-                    &(struct outcome){.status = 202, .code = parcel->outcome.code});
+    metrics_outcome(exchange->caller.station_id, key, submission->operation,
+                    &(struct outcome){.status = 202, .code = submission->outcome.code});
     return (struct verdict){.status = 202};
 }
 
-struct verdict tell_write(const struct upload *upload, GString *body)
+struct verdict render_write(const struct upload *upload, GString *body)
 {
-    struct exchange *exchange = upload->sender.exchange;
-    const struct parcel *parcel = &upload->parcels[0];
-    bool pending = problem_named(parcel->outcome.code) == OPERATION_IN_PROGRESS;
+    struct exchange *exchange = upload->waiter.exchange;
+    const struct submission *submission = &upload->submissions[0];
+    bool pending = problem_named(submission->outcome.code) == OPERATION_IN_PROGRESS;
     if (pending) {
         g_autofree char *location =
-            g_strconcat("/v1/operations/", id_text(id_of(parcel->command.key)).text, NULL);
+            g_strconcat("/v1/operations/", id_text(id_of(submission->command.key)).text, NULL);
         exchange_add_header(exchange, "Location", location);
     }
     struct verdict verdict = pending && exchange->headers.respond_async
-                                 ? tell_accepted(upload, body)
-                                 : upload_tell(upload, 0, body);
+                                 ? render_accepted(upload, body)
+                                 : upload_render(upload, 0, body);
     if (verdict.replayed)
         exchange_add_header(exchange, "Idempotent-Replayed", "true");
     return verdict;
@@ -40,18 +40,18 @@ struct verdict tell_write(const struct upload *upload, GString *body)
 static void answer_write(struct upload *upload)
 {
     g_autoptr(GString) body = g_string_sized_new(511);
-    exchange_respond(upload->sender.exchange, tell_write(upload, body), body);
+    exchange_respond(upload->waiter.exchange, render_write(upload, body), body);
 }
 
 void start_write(struct upload *upload, void (*answer)(struct upload *upload), const void *context)
 {
-    upload_start(upload, upload->sender.exchange->headers.respond_async ? 0 : USUAL_WAIT_S, answer,
+    upload_start(upload, upload->waiter.exchange->headers.respond_async ? 0 : USUAL_WAIT_S, answer,
                  context);
 }
 
 static bool read_write(struct upload *upload, struct complaint *complaint)
 {
-    struct exchange *exchange = upload->sender.exchange;
+    struct exchange *exchange = upload->waiter.exchange;
     const struct operation *operation = exchange->route;
     struct id key;
     enum problem problem = key_parse(exchange->headers.idempotency_key, &key);

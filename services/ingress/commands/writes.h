@@ -7,7 +7,7 @@
 void serve_write(struct exchange *exchange);
 void serve_sync(struct exchange *exchange);
 
-/* For a write that was read from something other than JSON. `answer` has tell_write add the headers
- * and the body, and then responds. */
+/* For a write that was read from something other than JSON. `answer` has render_write add the
+ * headers and the body, and then responds. */
 void start_write(struct upload *upload, void (*answer)(struct upload *upload), const void *context);
-struct verdict tell_write(const struct upload *upload, GString *body);
+struct verdict render_write(const struct upload *upload, GString *body);

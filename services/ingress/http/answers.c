@@ -45,22 +45,21 @@ static const ProtobufCMessage *read_answer(struct arena *arena, const struct ope
                         outcome->answer);
 }
 
-struct verdict answer_outcome(GString *out, const struct audience *audience, struct id key,
+struct verdict answer_outcome(GString *out, const struct answer_format *format, struct id key,
                               const struct operation *operation, const struct outcome *outcome)
 {
-    const ProtobufCMessage *answer = read_answer(audience->arena, operation, outcome);
+    const ProtobufCMessage *answer = read_answer(format->arena, operation, outcome);
     if (answer == NULL)
-        return answer_complaint(out,
-                                &(struct complaint){.problem = IDEMPOTENCY_RECEIPT_UNAVAILABLE},
-                                audience->language);
+        return answer_complaint(
+            out, &(struct complaint){.problem = IDEMPOTENCY_RECEIPT_UNAVAILABLE}, format->language);
 
     struct verdict verdict = {outcome->status, problem_named(outcome->code), outcome->replayed};
-    struct style style = {audience->currency_digits, ABSENT_AS_NULL};
+    struct style style = {format->currency_digits, ABSENT_AS_NULL};
     if (outcome->code != NULL) {
         if (verdict.problem == PROBLEM_NONE) /* a newer worker's code: its status still holds */
             verdict.problem = REFUSED;
         open_problem(out, outcome->status, outcome->code,
-                     &(struct complaint){.problem = verdict.problem}, audience->language);
+                     &(struct complaint){.problem = verdict.problem}, format->language);
         style.absent = ABSENT_OMITTED;
     } else if (protobuf_c_message_descriptor_get_field_by_name(answer->descriptor, "id") == NULL) {
         g_string_append(out, "{\"id\":");

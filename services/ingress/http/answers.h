@@ -5,13 +5,13 @@
 #include "base/arena.h"
 #include "worker/outcome.h"
 
-struct audience {
+struct answer_format {
     struct arena *arena; /* for scratch */
     enum language language;
     int currency_digits;
 };
 
-/* What a body stands for. The problem is PROBLEM_NONE below 400. */
+/* The status and problem of a rendered body. The problem is PROBLEM_NONE below 400. */
 struct verdict {
     int status;
     enum problem problem;
@@ -24,7 +24,7 @@ struct verdict answer_complaint(GString *out, const struct complaint *complaint,
 
 /* Appends the body of an outcome. One that cannot be read, or whose operation is NULL, is
  * IDEMPOTENCY_RECEIPT_UNAVAILABLE: there was an outcome, so the command must never run again. */
-struct verdict answer_outcome(GString *out, const struct audience *audience, struct id key,
+struct verdict answer_outcome(GString *out, const struct answer_format *format, struct id key,
                               const struct operation *operation, const struct outcome *outcome);
 
 static inline bool verdict_says_retry(struct verdict verdict)

@@ -1,4 +1,4 @@
-/* What the API refuses, however it is set up. */
+/* The API's fixed limits, which no setting changes. */
 #pragma once
 
 #define LARGEST_HEADERS 16384

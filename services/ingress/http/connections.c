@@ -24,27 +24,29 @@
 /* A connection that was used a moment ago may have its next request on the way. */
 #define JUST_USED (100 * MILLISECOND)
 
-/* Descriptors kept for PostgreSQL and Kafka, and for connections that are being turned away. */
+/* Descriptors kept for PostgreSQL and Kafka, and for connections that are being rejected. */
 enum {
     OTHER_DESCRIPTORS = 128,
-    MOST_TURNED_AWAY = 128
+    MOST_REJECTED = 128
 };
 
-/* Memory that no buffer shows. OpenSSL keeps its own for a record until that is whole. evhttp takes
- * a header's line in two pieces, and many short headers weigh ten times their size. */
+/* Estimates of memory outside the evbuffers. OpenSSL buffers a TLS record until it is whole. evhttp
+ * allocates for each piece of a header that it reads, so many short headers take ten times their
+ * size. */
 enum {
     RECORD_BYTES = 40 * 1024,
     PIECE_BYTES = 48
 };
 
-/* Each takes about 45 KiB, so further clients wait in the kernel's queue. Meanwhile those that are
- * stalled make way: soon if they have not said hello, since that needs no round trip. */
+/* A handshake takes about 45 KiB, so clients beyond this many wait in the kernel's queue. Meanwhile
+ * stalled handshakes are dropped: sooner if no ClientHello has come, since that needs no round
+ * trip. */
 #define MOST_HANDSHAKES 1024
 #define CROWDED_HELLO (500 * MILLISECOND)
 #define CROWDED_HANDSHAKE (3 * SECOND)
 
 struct connection {
-    struct seat seat; /* first, so that the room's seats lead back here */
+    struct occupant occupant; /* first, so that an occupant casts to its connection */
     struct connections *all;
     struct bufferevent *stream;
     struct evbuffer *input, *output;
@@ -57,17 +59,17 @@ struct connection {
     size_t received;
     size_t parsed; /* the memory of what evhttp has taken out of the input */
     size_t largest_body;
-    bool sized;          /* by its first line */
+    bool sized;          /* whether its first line has set `largest_body` */
     int32_t station;     /* 0 until it is assigned */
     size_t answer_bytes; /* counted against that station */
 };
 
 struct connections {
     GHashTable *by_http;
-    struct room room;
+    struct occupancy occupancy;
     struct shares *answers; /* the bytes of those that are being sent */
     size_t most;
-    size_t unseated; /* accepted, and not adopted yet */
+    size_t unadopted; /* accepted, and not adopted yet */
     int64_t timeouts[PHASE_COUNT];
 };
 
@@ -78,7 +80,7 @@ size_t connections_most(void)
     getrlimit(RLIMIT_NOFILE, &descriptors);
     descriptors.rlim_cur = descriptors.rlim_max;
     setrlimit(RLIMIT_NOFILE, &descriptors);
-    const rlim_t reserved = OTHER_DESCRIPTORS + MOST_TURNED_AWAY;
+    const rlim_t reserved = OTHER_DESCRIPTORS + MOST_REJECTED;
     return MIN((rlim_t)setting_number(SETTING_MAX_CONNECTIONS),
                MAX(descriptors.rlim_cur, 2 * reserved) - reserved);
 }
@@ -95,7 +97,7 @@ struct connections *connections_new(void)
         .timeouts = {[IDLE] = idle_timeout,
                      [HANDSHAKING] = MIN(idle_timeout, request_timeout),
                      [RECEIVING] = request_timeout,
-                     [HANDLING] = INT64_MAX, /* each handler has its own */
+                     [HANDLING] = INT64_MAX, /* each route has its own */
                      [RESPONDING] = request_timeout,
                      [LINGERING] = LINGER},
     };
@@ -109,28 +111,30 @@ void connections_free(struct connections *connections)
     g_free(connections);
 }
 
-/* One answer, however large, never fills the room alone. */
-static void weigh(struct connection *connection)
+/* An unsent answer counts for at most a quarter of the budget, so that one alone cannot exhaust
+ * it. */
+static void count_memory(struct connection *connection)
 {
-    bool counted_by_station = connection->station != 0 && connection->seat.phase == HANDLING;
+    bool counted_by_station = connection->station != 0 && connection->occupant.phase == HANDLING;
     size_t parsed = counted_by_station ? 0 : connection->parsed;
     size_t unsent =
         counted_by_station ? 0 : MIN(evbuffer_get_length(connection->output), MOST_IN_TRANSIT / 4);
-    bool in_record = connection->session != NULL && connection->seat.phase == RECEIVING;
-    room_weigh(&connection->all->room, &connection->seat,
-               evbuffer_get_length(connection->input) + parsed + unsent +
-                   (in_record ? RECORD_BYTES : 0));
+    bool in_record = connection->session != NULL && connection->occupant.phase == RECEIVING;
+    occupancy_set_bytes(&connection->all->occupancy, &connection->occupant,
+                        evbuffer_get_length(connection->input) + parsed + unsent +
+                            (in_record ? RECORD_BYTES : 0));
 }
 
 static void enter(struct connection *connection, enum phase phase)
 {
-    room_enter(&connection->all->room, &connection->seat, phase, g_get_monotonic_time());
-    weigh(connection);
+    occupancy_enter(&connection->all->occupancy, &connection->occupant, phase,
+                    g_get_monotonic_time());
+    count_memory(connection);
 }
 
-static void hang_up(struct seat *seat)
+static void disconnect(struct occupant *occupant)
 {
-    evhttp_connection_free(((struct connection *)seat)->http);
+    evhttp_connection_free(((struct connection *)occupant)->http);
 }
 
 /* libevent frees a session only after every other event of this turn, and thousands of those may
@@ -154,7 +158,7 @@ static void forget(G_GNUC_UNUSED struct evhttp_connection *http, void *pointer)
     struct connection *connection = pointer;
     struct connections *all = connection->all;
     unassign(connection);
-    room_leave(&all->room, &connection->seat);
+    occupancy_leave(&all->occupancy, &connection->occupant);
     g_hash_table_remove(all->by_http, connection->http);
     metric_set(METRIC_connections, g_hash_table_size(all->by_http));
     evbuffer_remove_cb_entry(connection->input, connection->input_watch);
@@ -168,43 +172,48 @@ static void forget(G_GNUC_UNUSED struct evhttp_connection *http, void *pointer)
 
 static bool is_over_budget(const struct connections *all)
 {
-    return room_bytes(&all->room, IN_TRANSIT) > MOST_IN_TRANSIT;
+    return occupancy_bytes(&all->occupancy, IN_TRANSIT) > MOST_IN_TRANSIT;
 }
 
-/* The oldest unread answer of a station whose answers take over a quarter of the room. */
-static struct seat *slowest_over_share(const struct connections *all, const struct seat *spared)
+/* The oldest unread answer of a station whose answers take over a quarter of the budget. */
+static struct occupant *oldest_over_share(const struct connections *all,
+                                          const struct occupant *spared)
 {
-    for (const GList *link = all->room.seats[RESPONDING].head; link != NULL; link = link->next) {
+    for (const GList *link = all->occupancy.occupants[RESPONDING].head; link != NULL;
+         link = link->next) {
         struct connection *connection = link->data;
-        if (&connection->seat != spared &&
+        if (&connection->occupant != spared &&
             shares_held(all->answers, connection->station) > MOST_IN_TRANSIT / 4)
-            return &connection->seat;
+            return &connection->occupant;
     }
     return NULL;
 }
 
-static struct seat *first_to_drop(const struct connections *all, const struct seat *spared)
+static struct occupant *first_to_drop(const struct connections *all, const struct occupant *spared)
 {
-    struct seat *seat = slowest_over_share(all, spared);
-    return seat != NULL ? seat
-                        : room_slowest_heavy(&all->room, IN_TRANSIT, MOST_IN_TRANSIT, spared);
+    struct occupant *occupant = oldest_over_share(all, spared);
+    return occupant != NULL
+               ? occupant
+               : occupancy_oldest_large(&all->occupancy, IN_TRANSIT, MOST_IN_TRANSIT, spared);
 }
 
-/* Only from the top of the loop's stack, or from this connection's own reading. */
+/* This frees other connections, which is safe only directly from the loop, or while reading this
+ * one. */
 static void free_memory_for(const struct connection *connection)
 {
     const struct connections *all = connection->all;
-    for (struct seat *seat;
-         is_over_budget(all) && (seat = first_to_drop(all, &connection->seat)) != NULL;)
-        hang_up(seat);
+    for (struct occupant *occupant;
+         is_over_budget(all) && (occupant = first_to_drop(all, &connection->occupant)) != NULL;)
+        disconnect(occupant);
 }
 
 static bool free_place_in(unsigned phases, int64_t grace, const struct connection *newcomer)
 {
-    struct seat *slowest = room_slowest(&newcomer->all->room, phases, &newcomer->seat);
-    if (slowest == NULL || newcomer->seat.since - slowest->since < grace)
+    struct occupant *oldest =
+        occupancy_oldest(&newcomer->all->occupancy, phases, &newcomer->occupant);
+    if (oldest == NULL || newcomer->occupant.since - oldest->since < grace)
         return false;
-    hang_up(slowest);
+    disconnect(oldest);
     return true;
 }
 
@@ -229,31 +238,31 @@ static void end_output(struct bufferevent *stream, G_GNUC_UNUSED void *connectio
 static void close_on_end(G_GNUC_UNUSED struct bufferevent *stream, short what, void *connection)
 {
     if (what != BEV_EVENT_CONNECTED) /* which only says that a TLS handshake is done */
-        hang_up(connection);
+        disconnect(connection);
 }
 
 /* Takes the stream over from evhttp, answers, and lingers. */
-static void turn_away(struct connection *connection, enum problem problem)
+static void reject(struct connection *connection, enum problem problem)
 {
     enter(connection, LINGERING);
     bufferevent_setcb(connection->stream, discard_input, end_output, close_on_end, connection);
     discard_input(connection->stream, connection);
-    rebuff(connection->output, problem, connection->largest_body);
+    write_raw_problem(connection->output, problem, connection->largest_body);
     bufferevent_enable(connection->stream, EV_READ | EV_WRITE);
 }
 
 static void replace_library_error(struct connection *connection)
 {
-    enum problem problem = withdraw_library_error(connection->output);
+    enum problem problem = take_library_error(connection->output);
     if (problem != PROBLEM_NONE)
-        turn_away(connection, problem);
+        reject(connection, problem);
 }
 
 static void note_handshake(const SSL *session, int where, G_GNUC_UNUSED int result)
 {
     struct connection *connection = SSL_get_app_data(session);
     if (connection != NULL && where == SSL_CB_HANDSHAKE_DONE &&
-        connection->seat.phase == HANDSHAKING)
+        connection->occupant.phase == HANDSHAKING)
         enter(connection, IDLE);
 }
 
@@ -263,7 +272,8 @@ static void note_record(int writing, G_GNUC_UNUSED int version, int type,
                         G_GNUC_UNUSED void *unused)
 {
     struct connection *connection = SSL_get_app_data(session);
-    if (connection == NULL || writing || type != SSL3_RT_HEADER || connection->seat.phase != IDLE)
+    if (connection == NULL || writing || type != SSL3_RT_HEADER ||
+        connection->occupant.phase != IDLE)
         return;
     enter(connection, RECEIVING);
     free_memory_for(connection);
@@ -284,7 +294,7 @@ static void adopt(struct connection *connection)
 {
     struct connections *all = connection->all;
     void *http = NULL;
-    all->unseated--;
+    all->unadopted--;
     bufferevent_getcb(connection->stream, NULL, NULL, NULL, &http);
     connection->http = http;
     if (http == NULL) {
@@ -300,17 +310,18 @@ static void adopt(struct connection *connection)
     metric_set(METRIC_connections, (int64_t)count);
     if (count <= all->most || free_place_for(connection))
         return;
-    if (count > all->most + MOST_TURNED_AWAY)
-        hang_up(&connection->seat);
+    if (count > all->most + MOST_REJECTED)
+        disconnect(&connection->occupant);
     else
-        turn_away(connection, OVERLOADED);
+        reject(connection, OVERLOADED);
 }
 
-/* Requests in hand cannot be dropped, so large ones wait until those are assigned or answered. */
-static bool must_wait(const struct connection *connection)
+/* Requests that await authentication cannot be dropped, so while they hold too much memory, new
+ * large ones are refused. */
+static bool must_retry_later(const struct connection *connection)
 {
     return connection->received > LARGEST_HEADERS &&
-           room_bytes(&connection->all->room, 1 << HANDLING) > MOST_UNASSIGNED;
+           occupancy_bytes(&connection->all->occupancy, 1 << HANDLING) > MOST_UNASSIGNED;
 }
 
 /* Chunks' sizes and extensions count against none of evhttp's limits. */
@@ -324,12 +335,12 @@ static void check(void *pointer)
     struct connection *connection = pointer;
     if (connection->http == NULL)
         adopt(connection);
-    else if (connection->seat.phase > RECEIVING)
+    else if (connection->occupant.phase > RECEIVING)
         free_memory_for(connection);
     else if (evbuffer_get_length(connection->output) > 0)
         replace_library_error(connection);
-    else if (is_endless(connection) || must_wait(connection))
-        turn_away(connection, is_endless(connection) ? BODY_TOO_LARGE : OVERLOADED);
+    else if (is_endless(connection) || must_retry_later(connection))
+        reject(connection, is_endless(connection) ? BODY_TOO_LARGE : OVERLOADED);
 }
 
 static void allow_body(struct connection *connection, size_t largest)
@@ -340,8 +351,9 @@ static void allow_body(struct connection *connection, size_t largest)
         evhttp_connection_set_max_body_size(connection->http, (ev_ssize_t)largest);
 }
 
-/* evhttp has no hook between the headers and the body, but it leaves the first line in the buffer
- * until that is whole. Only a statement that is a sheet has a query. The router checks again. */
+/* Sets the body's limit from the request line, since evhttp has no hook between the headers and the
+ * body but leaves that line in the buffer until it is whole. A bank statement has a query string
+ * only when it is a sheet. The router checks again. */
 static void size_request(struct connection *connection)
 {
     char start[sizeof "POST /v1/statements?"] = "";
@@ -356,12 +368,12 @@ static void size_request(struct connection *connection)
 
 static void receive(struct connection *connection, size_t bytes)
 {
-    if (connection->seat.phase == IDLE)
+    if (connection->occupant.phase == IDLE)
         enter(connection, RECEIVING);
-    if (connection->seat.phase == RECEIVING && !connection->sized)
+    if (connection->occupant.phase == RECEIVING && !connection->sized)
         size_request(connection);
     connection->received += bytes;
-    if (is_endless(connection) || must_wait(connection))
+    if (is_endless(connection) || must_retry_later(connection))
         timer_after(connection->check, 0);
 }
 
@@ -369,9 +381,9 @@ static void on_input(G_GNUC_UNUSED struct evbuffer *input, const struct evbuffer
                      void *pointer)
 {
     struct connection *connection = pointer;
-    if (change->n_deleted > 0 && connection->seat.phase != LINGERING)
+    if (change->n_deleted > 0 && connection->occupant.phase != LINGERING)
         connection->parsed += change->n_deleted + PIECE_BYTES;
-    weigh(connection);
+    count_memory(connection);
     if (change->n_added > 0) {
         receive(connection, change->n_added);
         free_memory_for(connection);
@@ -382,9 +394,9 @@ static void on_output(G_GNUC_UNUSED struct evbuffer *output, const struct evbuff
                       void *pointer)
 {
     struct connection *connection = pointer;
-    weigh(connection);
+    count_memory(connection);
     if (change->n_added > 0 &&
-        (connection->seat.phase <= RECEIVING || is_over_budget(connection->all)))
+        (connection->occupant.phase <= RECEIVING || is_over_budget(connection->all)))
         timer_after(connection->check, 0);
 }
 
@@ -403,7 +415,7 @@ void connections_watch(struct connections *connections, struct bufferevent *stre
         .output_watch = evbuffer_add_cb(output, on_output, connection),
         .check = timer_new(check, connection),
     };
-    connections->unseated++;
+    connections->unadopted++;
     bufferevent_incref(stream);
     allow_body(connection, LARGEST_UPLOAD);
     timer_after(connection->check, 0);
@@ -429,7 +441,7 @@ size_t connections_assign(struct connections *connections, struct evhttp_request
     if (connection == NULL)
         return 0;
     connection->station = station;
-    weigh(connection);
+    count_memory(connection);
     return connection->parsed;
 }
 
@@ -467,20 +479,21 @@ static int64_t timeout_of(const struct connections *connections, enum phase phas
 
 bool connections_are_crowded(const struct connections *connections)
 {
-    return connections->unseated + connections->room.seats[HANDSHAKING].length >= MOST_HANDSHAKES;
+    return connections->unadopted + connections->occupancy.occupants[HANDSHAKING].length >=
+           MOST_HANDSHAKES;
 }
 
 static void end_stalled_handshakes(const struct connections *connections, int64_t now)
 {
-    for (const GList *link = connections->room.seats[HANDSHAKING].head; link != NULL;) {
+    for (const GList *link = connections->occupancy.occupants[HANDSHAKING].head; link != NULL;) {
         struct connection *connection = link->data;
         link = link->next;
         int unread = 0; /* a hello that we have yet to read is our own delay */
         ioctl(bufferevent_getfd(connection->stream), FIONREAD, &unread);
         bool greeted = SSL_get_state(connection->session) != TLS_ST_BEFORE;
         if (unread == 0 &&
-            now - connection->seat.since > (greeted ? CROWDED_HANDSHAKE : CROWDED_HELLO))
-            hang_up(&connection->seat);
+            now - connection->occupant.since > (greeted ? CROWDED_HANDSHAKE : CROWDED_HELLO))
+            disconnect(&connection->occupant);
     }
 }
 
@@ -490,13 +503,13 @@ size_t connections_sweep(struct connections *connections)
     if (connections_are_crowded(connections))
         end_stalled_handshakes(connections, now);
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        struct seat *slowest = NULL;
-        while ((slowest = room_slowest(&connections->room, 1U << phase, NULL)) != NULL &&
-               now - slowest->since > timeout_of(connections, phase))
+        struct occupant *oldest = NULL;
+        while ((oldest = occupancy_oldest(&connections->occupancy, 1U << phase, NULL)) != NULL &&
+               now - oldest->since > timeout_of(connections, phase))
             if (phase == RECEIVING)
-                turn_away((struct connection *)slowest, REQUEST_TIMEOUT);
+                reject((struct connection *)oldest, REQUEST_TIMEOUT);
             else
-                hang_up(slowest);
+                disconnect(oldest);
     }
     return g_hash_table_size(connections->by_http);
 }

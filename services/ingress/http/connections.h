@@ -1,6 +1,6 @@
 /* What evhttp 2.1 lacks: a cap on connections and on the memory they hold, a deadline for a whole
- * request, and problem documents in place of its own HTML errors. When room runs out, the client
- * that has kept us waiting longest loses its connection, so slow clients starve no one. Loop thread
+ * request, and problem documents in place of its own HTML errors. At either cap, the client that
+ * has kept us waiting longest loses its connection, so slow clients starve no one. Loop thread
  * only. */
 #pragma once
 
@@ -21,15 +21,16 @@ void connections_free(struct connections *connections);
 /* For evhttp's bufferevent callback, with the stream that it is about to return. */
 void connections_watch(struct connections *connections, struct bufferevent *stream);
 
-/* Whether the next ones should be left in the kernel's queue until a sweep. */
+/* Whether so many TLS handshakes are under way that the server should stop accepting until a
+ * sweep. */
 bool connections_are_crowded(const struct connections *connections);
 
-/* Call these as a request reaches its handler, and just before it is answered. */
+/* Call these as a request reaches the router, and just before it is answered. */
 void connections_begin_request(struct connections *connections, struct evhttp_request *request);
 void connections_begin_response(struct connections *connections, struct evhttp_request *request);
 
-/* Says whose request it is. Until its answer, the caller counts its memory in our place; this gives
- * how much its headers and body took. */
+/* Says which station the request belongs to. From here until its answer, admission counts its
+ * memory instead. Gives how much its headers and body took. */
 size_t connections_assign(struct connections *connections, struct evhttp_request *request,
                           int32_t station);
 

@@ -80,7 +80,7 @@ bool exchange_header_names(const struct exchange *exchange, const char *name,
     return value != NULL && strcasestr(value, media_type) != NULL;
 }
 
-/* The bytes are let go at once, since the request may be parked for long. */
+/* The bytes are freed at once, since the request may then wait long for its outcome. */
 json_t *exchange_take_body(struct exchange *exchange, struct complaint *complaint)
 {
     struct evbuffer *bytes = evhttp_request_get_input_buffer(exchange->request);
@@ -95,10 +95,10 @@ void exchange_add_header(struct exchange *exchange, const char *name, const char
     evhttp_add_header(evhttp_request_get_output_headers(exchange->request), name, value);
 }
 
-struct audience exchange_audience(const struct exchange *exchange)
+struct answer_format exchange_answer_format(const struct exchange *exchange)
 {
-    return (struct audience){exchange->arena, exchange->headers.language,
-                             exchange->caller.conventions.currency_digits};
+    return (struct answer_format){exchange->arena, exchange->headers.language,
+                                  exchange->caller.conventions.currency_digits};
 }
 
 void exchange_enter_station(const struct exchange *exchange, struct db *db)

@@ -9,15 +9,15 @@
 /* The parts of the ingress. main.c owns them. */
 struct ingress {
     struct server *server;
-    struct callers *callers;
-    struct courier *courier;
+    struct authenticator *authenticator;
+    struct in_flight *in_flight;
     struct reads *reads;
     struct rates *rates, *read_rates;
     struct admission *admission;
-    /* Look-ups are on the way of writes, so they never queue behind a read, nor a read behind a
-     * report or a sheet. */
+    /* Three pools, so that the look-ups that writes need never queue behind a read, nor a read
+     * behind a report or a sheet. */
     struct pool *lookups, *quick_reads, *slow_reads;
-    struct shares *sheets_in_hand, *downloads_in_hand, *notices_waiting;
+    struct shares *sheets_in_progress, *downloads_in_progress, *notices_waiting;
 };
 
 /* Who is asking. */
@@ -43,7 +43,7 @@ struct exchange {
     struct id path_id;
 
     struct caller caller; /* once authenticated */
-    GList link;           /* for whoever has it waiting */
+    GList link;           /* in the queue of whatever it waits for */
 
     /* Once admitted (ingress/auth/admission.h). */
     size_t header_bytes, reserved_bytes;
@@ -74,7 +74,7 @@ bool exchange_header_names(const struct exchange *exchange, const char *name,
 json_t *exchange_take_body(struct exchange *exchange, struct complaint *complaint);
 
 void exchange_add_header(struct exchange *exchange, const char *name, const char *value);
-struct audience exchange_audience(const struct exchange *exchange);
+struct answer_format exchange_answer_format(const struct exchange *exchange);
 /* Starts a transaction on `db` that sees only the caller's station. Safe on a pool's thread. */
 void exchange_enter_station(const struct exchange *exchange, struct db *db);
 

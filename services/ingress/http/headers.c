@@ -23,7 +23,7 @@ static const char *bearer_token(const char *authorization)
     return authorization + strlen(scheme) + strspn(authorization + strlen(scheme), " ");
 }
 
-/* The one of our two that the client rates higher, or names first. */
+/* Arabic or English, whichever the client rates higher, or names first. */
 static enum language preferred_language(const char *accept_language)
 {
     enum language best = LANGUAGE_ENGLISH;

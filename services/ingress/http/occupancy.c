@@ -1,62 +1,64 @@
 #include "ingress/http/occupancy.h"
 
-void room_leave(struct room *room, struct seat *seat)
+void occupancy_leave(struct occupancy *occupancy, struct occupant *occupant)
 {
-    if (seat->link.data == NULL)
+    if (occupant->link.data == NULL)
         return;
-    g_queue_unlink(&room->seats[seat->phase], &seat->link);
-    room->bytes[seat->phase] -= seat->bytes;
-    seat->link.data = NULL;
+    g_queue_unlink(&occupancy->occupants[occupant->phase], &occupant->link);
+    occupancy->bytes[occupant->phase] -= occupant->bytes;
+    occupant->link.data = NULL;
 }
 
-void room_enter(struct room *room, struct seat *seat, enum phase phase, int64_t now)
+void occupancy_enter(struct occupancy *occupancy, struct occupant *occupant, enum phase phase,
+                     int64_t now)
 {
-    room_leave(room, seat);
-    *seat = (struct seat){phase, now, seat->bytes, {.data = seat}};
-    g_queue_push_tail_link(&room->seats[phase], &seat->link);
-    room->bytes[phase] += seat->bytes;
+    occupancy_leave(occupancy, occupant);
+    *occupant = (struct occupant){phase, now, occupant->bytes, {.data = occupant}};
+    g_queue_push_tail_link(&occupancy->occupants[phase], &occupant->link);
+    occupancy->bytes[phase] += occupant->bytes;
 }
 
-void room_weigh(struct room *room, struct seat *seat, size_t bytes)
+void occupancy_set_bytes(struct occupancy *occupancy, struct occupant *occupant, size_t bytes)
 {
-    room->bytes[seat->phase] = room->bytes[seat->phase] - seat->bytes + bytes;
-    seat->bytes = bytes;
+    occupancy->bytes[occupant->phase] = occupancy->bytes[occupant->phase] - occupant->bytes + bytes;
+    occupant->bytes = bytes;
 }
 
-size_t room_bytes(const struct room *room, unsigned phases)
+size_t occupancy_bytes(const struct occupancy *occupancy, unsigned phases)
 {
     size_t bytes = 0;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
-        bytes += phases & 1U << phase ? room->bytes[phase] : 0;
+        bytes += phases & 1U << phase ? occupancy->bytes[phase] : 0;
     return bytes;
 }
 
-static struct seat *slowest_of(const struct room *room, unsigned phases, size_t least_bytes,
-                               const struct seat *spared)
+static struct occupant *oldest_of(const struct occupancy *occupancy, unsigned phases,
+                                  size_t least_bytes, const struct occupant *spared)
 {
-    struct seat *slowest = NULL;
+    struct occupant *oldest = NULL;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-        const GList *first = phases & 1U << phase ? room->seats[phase].head : NULL;
+        const GList *first = phases & 1U << phase ? occupancy->occupants[phase].head : NULL;
         while (first != NULL &&
-               (first->data == spared || ((struct seat *)first->data)->bytes < least_bytes))
+               (first->data == spared || ((struct occupant *)first->data)->bytes < least_bytes))
             first = first->next;
-        struct seat *seat = first == NULL ? NULL : first->data;
-        if (seat != NULL && (slowest == NULL || seat->since < slowest->since))
-            slowest = seat;
+        struct occupant *occupant = first == NULL ? NULL : first->data;
+        if (occupant != NULL && (oldest == NULL || occupant->since < oldest->since))
+            oldest = occupant;
     }
-    return slowest;
+    return oldest;
 }
 
-struct seat *room_slowest(const struct room *room, unsigned phases, const struct seat *spared)
+struct occupant *occupancy_oldest(const struct occupancy *occupancy, unsigned phases,
+                                  const struct occupant *spared)
 {
-    return slowest_of(room, phases, 0, spared);
+    return oldest_of(occupancy, phases, 0, spared);
 }
 
-struct seat *room_slowest_heavy(const struct room *room, unsigned phases, size_t budget,
-                                const struct seat *spared)
+struct occupant *occupancy_oldest_large(const struct occupancy *occupancy, unsigned phases,
+                                        size_t budget, const struct occupant *spared)
 {
     size_t count = 0;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
-        count += phases & 1U << phase ? room->seats[phase].length : 0;
-    return slowest_of(room, phases, budget / MAX(count, 1), spared);
+        count += phases & 1U << phase ? occupancy->occupants[phase].length : 0;
+    return oldest_of(occupancy, phases, budget / MAX(count, 1), spared);
 }

@@ -1,5 +1,5 @@
-/* Who takes up the ingress's room: its connections by phase, each phase in the order of arrival,
- * with the memory that they hold. Pure. */
+/* The open connections by phase, oldest first, with the memory that they hold, so that
+ * connections.c can choose which to drop. Pure. */
 #pragma once
 
 #include <glib.h>
@@ -22,26 +22,29 @@ enum {
 };
 
 /* Both begin as zeros. */
-struct seat {
+struct occupant {
     enum phase phase;
     int64_t since;
     size_t bytes;
     GList link;
 };
 
-struct room {
-    GQueue seats[PHASE_COUNT];
+struct occupancy {
+    GQueue occupants[PHASE_COUNT];
     size_t bytes[PHASE_COUNT];
 };
 
-/* Also for a seat that is in the room already. `now` never goes back. */
-void room_enter(struct room *room, struct seat *seat, enum phase phase, int64_t now);
-void room_leave(struct room *room, struct seat *seat);
-void room_weigh(struct room *room, struct seat *seat, size_t bytes);
+/* Also moves an occupant from another phase. `now` never goes back. */
+void occupancy_enter(struct occupancy *occupancy, struct occupant *occupant, enum phase phase,
+                     int64_t now);
+void occupancy_leave(struct occupancy *occupancy, struct occupant *occupant);
+void occupancy_set_bytes(struct occupancy *occupancy, struct occupant *occupant, size_t bytes);
 
-size_t room_bytes(const struct room *room, unsigned phases);
-/* The seat that has been longest in one of these phases, but for `spared`; NULL if none is. */
-struct seat *room_slowest(const struct room *room, unsigned phases, const struct seat *spared);
+size_t occupancy_bytes(const struct occupancy *occupancy, unsigned phases);
+/* The occupant that has been longest in one of these phases, other than `spared`; NULL if none
+ * is. */
+struct occupant *occupancy_oldest(const struct occupancy *occupancy, unsigned phases,
+                                  const struct occupant *spared);
 /* The same, among those that hold at least an equal share of `budget`. */
-struct seat *room_slowest_heavy(const struct room *room, unsigned phases, size_t budget,
-                                const struct seat *spared);
+struct occupant *occupancy_oldest_large(const struct occupancy *occupancy, unsigned phases,
+                                        size_t budget, const struct occupant *spared);

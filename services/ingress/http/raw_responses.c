@@ -6,7 +6,7 @@
 #include "ingress/http/answers.h"
 #include "ingress/http/bounds.h"
 
-void rebuff(struct evbuffer *output, enum problem problem, size_t largest_body)
+void write_raw_problem(struct evbuffer *output, enum problem problem, size_t largest_body)
 {
     struct complaint complaint;
     complain(&complaint, problem, NULL, decimal_fixed((int64_t)largest_body, 0).text);
@@ -21,7 +21,7 @@ void rebuff(struct evbuffer *output, enum problem problem, size_t largest_body)
                         body->str);
 }
 
-enum problem withdraw_library_error(struct evbuffer *output)
+enum problem take_library_error(struct evbuffer *output)
 {
     char start[sizeof "HTTP/1.1 200"] = "";
     const char *status = start + strlen("HTTP/1.1 ");

@@ -1,4 +1,5 @@
-/* Answers that go straight into a connection's output, for a request that reached no handler. */
+/* Responses written straight to a connection's output, for a request that never reached the
+ * router. */
 #pragma once
 
 #include "api/problems.h"
@@ -7,9 +8,8 @@
 
 /* A whole response that ends the connection. The headers may never have been read, so it is in
  * English. */
-void rebuff(struct evbuffer *output, enum problem problem, size_t largest_body);
+void write_raw_problem(struct evbuffer *output, enum problem problem, size_t largest_body);
 
-/* For when evhttp has written with no handler involved: "100 Continue", which stays, or an error
- * page, which is taken back. It has not left, since nothing is written until the loop polls again.
- */
-enum problem withdraw_library_error(struct evbuffer *output);
+/* For when evhttp has answered by itself. "100 Continue" stays, and gives PROBLEM_NONE. An error
+ * page is removed, which is possible since nothing is written until the loop polls again. */
+enum problem take_library_error(struct evbuffer *output);

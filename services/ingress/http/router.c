@@ -53,7 +53,7 @@ static bool find_write(struct exchange *exchange, const char *path)
     bool is_sheet = operation->kind == SANAD__COMMAND__BODY_RECONCILE &&
                     exchange_header_names(exchange, "Content-Type", "text/csv");
     exchange->route = operation;
-    exchange->serve = is_sheet ? serve_statement_sheet : serve_write;
+    exchange->serve = is_sheet ? serve_bank_statement_sheet : serve_write;
     return true;
 }
 
@@ -80,7 +80,8 @@ static enum problem find_route(struct exchange *exchange, enum evhttp_cmd_type m
 }
 
 /* The routes that take no token. MoMo calls back by PUT or by POST. */
-static bool serve_openly(struct exchange *exchange, enum evhttp_cmd_type method, const char *path)
+static bool serve_without_token(struct exchange *exchange, enum evhttp_cmd_type method,
+                                const char *path)
 {
     if (method == EVHTTP_REQ_GET)
         return serve_console(exchange, path);
@@ -101,15 +102,15 @@ void route_request(struct evhttp_request *request, void *ingress)
     if (problem == PROBLEM_NONE && path == NULL)
         problem = ROUTE_NOT_FOUND;
     bool is_large = exchange->body_size > LARGEST_UPLOAD;
-    if (problem == PROBLEM_NONE && !is_large && serve_openly(exchange, method, path))
+    if (problem == PROBLEM_NONE && !is_large && serve_without_token(exchange, method, path))
         return;
     if (problem == PROBLEM_NONE)
         problem = find_route(exchange, method, path);
     if (problem == PROBLEM_NONE && is_large && exchange->serve != serve_import &&
-        exchange->serve != serve_statement_sheet)
+        exchange->serve != serve_bank_statement_sheet)
         problem = BODY_TOO_LARGE;
     if (problem == PROBLEM_NONE)
-        callers_admit(exchange->ingress->callers, exchange);
+        authenticate(exchange->ingress->authenticator, exchange);
     else
         exchange_complain(exchange,
                           &(struct complaint){problem, .limit = G_STRINGIFY(LARGEST_UPLOAD)});

@@ -2,5 +2,5 @@
 
 #include <event2/http.h>
 
-/* Checks a request's headers, finds its route and has its caller admitted. */
+/* Checks a request's headers, finds its route and passes it to the authenticator. */
 void route_request(struct evhttp_request *request, void *ingress);

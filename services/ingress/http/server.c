@@ -13,8 +13,8 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
-/* Of an answer, in the kernel. Left alone, it would keep megabytes for a client that never reads.
- */
+/* How much of an answer the kernel may buffer. By default it would keep megabytes for a client that
+ * never reads. */
 enum {
     MOST_UNSENT_BYTES = 65536
 };
@@ -84,8 +84,8 @@ void server_end_stream(struct server *server, struct evhttp_request *request, bo
     evhttp_send_reply_end(request);
 }
 
-/* Out of descriptors, the listener would spin. The next sweep wakes it. */
-static void rest_listener(struct evconnlistener *listener, G_GNUC_UNUSED void *http)
+/* Out of descriptors, the listener would spin. The next sweep enables it again. */
+static void pause_listener(struct evconnlistener *listener, G_GNUC_UNUSED void *http)
 {
     log_warning("cannot accept a connection", "cause", g_strerror(errno));
     evconnlistener_disable(listener);
@@ -131,7 +131,7 @@ struct server *server_new(void (*handle)(struct evhttp_request *request, void *c
     struct evconnlistener *listener = listener_open(SETTING_LISTEN);
     setsockopt(evconnlistener_get_fd(listener), IPPROTO_TCP, TCP_NOTSENT_LOWAT,
                &(int){MOST_UNSENT_BYTES}, sizeof(int));
-    evconnlistener_set_error_cb(listener, rest_listener);
+    evconnlistener_set_error_cb(listener, pause_listener);
     server->port = evhttp_bind_listener(server->http, listener);
     part_set_ready(server->part, true);
     return server;

@@ -9,8 +9,8 @@
 
 #include <event2/buffer.h>
 
-/* evhttp does not say when a client goes, so while a piece is waiting we look this often. */
-#define LOOK_EVERY (250 * MILLISECOND)
+/* evhttp does not report a disconnection, so we check this often while a piece is unsent. */
+#define POLL_INTERVAL (250 * MILLISECOND)
 
 struct stream {
     struct exchange *exchange;
@@ -21,7 +21,7 @@ struct stream {
     int64_t written_at;
 };
 
-bool stream_is_heard(const struct stream *stream)
+bool stream_has_reader(const struct stream *stream)
 {
     return !stream->stalled && evhttp_request_get_connection(stream->exchange->request) != NULL;
 }
@@ -29,11 +29,11 @@ bool stream_is_heard(const struct stream *stream)
 static void watch(void *pointer)
 {
     struct stream *stream = pointer;
-    int64_t patience =
+    int64_t timeout =
         service_is_draining() ? SECOND : setting_number(SETTING_REQUEST_TIMEOUT_S) * SECOND;
-    stream->stalled = stream->waiting && g_get_monotonic_time() - stream->written_at > patience;
-    if (stream->waiting && stream_is_heard(stream))
-        timer_after(stream->watch, LOOK_EVERY);
+    stream->stalled = stream->waiting && g_get_monotonic_time() - stream->written_at > timeout;
+    if (stream->waiting && stream_has_reader(stream))
+        timer_after(stream->watch, POLL_INTERVAL);
     else
         stream->then(stream->context);
 }
@@ -86,7 +86,7 @@ void stream_finish(struct stream *stream)
     end(stream, true);
 }
 
-void stream_cut(struct stream *stream)
+void stream_abort(struct stream *stream)
 {
     end(stream, false);
 }

@@ -12,8 +12,8 @@ struct stream *stream_open(struct exchange *exchange, const char *media_type);
 void stream_write(struct stream *stream, const GString *piece, void (*then)(void *context),
                   void *context);
 /* False once the client has gone, or has long stopped reading. */
-bool stream_is_heard(const struct stream *stream);
+bool stream_has_reader(const struct stream *stream);
 
 /* Each ends the exchange. A cut closes the connection, so that no client takes a part for all. */
 void stream_finish(struct stream *stream);
-void stream_cut(struct stream *stream);
+void stream_abort(struct stream *stream);

@@ -41,7 +41,7 @@ static bool files_have_changed(struct tls *tls)
     return changed;
 }
 
-/* OpenSSL's own would ask on the terminal, and block the loop. */
+/* OpenSSL's default callback would prompt on the terminal, and block the loop. */
 static int no_passphrase(G_GNUC_UNUSED char *buffer, G_GNUC_UNUSED int size,
                          G_GNUC_UNUSED int writing, G_GNUC_UNUSED void *unused)
 {

@@ -81,7 +81,7 @@ static bool take_parameter(struct query *query, const char *name, char *text,
     return complain(complaint, FIELD_UNKNOWN, name, NULL);
 }
 
-static void ask(struct query *query, struct db *db)
+static void queue_sql(struct query *query, struct db *db)
 {
     const struct changes *changes = (struct changes *)query;
     g_autoptr(GString) buffer = g_string_new(NULL);
@@ -94,7 +94,7 @@ static void ask(struct query *query, struct db *db)
              db_int_param(PAGE_BYTES));
 }
 
-static enum problem tell(struct query *query, const struct db *db, GString *body)
+static enum problem render(struct query *query, const struct db *db, GString *body)
 {
     const PGresult *rows = db_result(db, 1);
     if (PQntuples(rows) == 0)
@@ -112,8 +112,8 @@ void serve_changes(struct exchange *exchange)
     struct db_param none = db_literal_param(DB_INT8, NULL);
     struct changes *changes = ARENA_ARRAY(exchange->arena, struct changes, 1);
     *changes = (struct changes){.query = {.exchange = exchange,
-                                          .ask = ask,
-                                          .tell = tell,
+                                          .queue_sql = queue_sql,
+                                          .render = render,
                                           .encoding = gzip_is_accepted(encodings) ? "gzip" : NULL},
                                 .cursor = {none, none, db_int_param(0)},
                                 .page_size = USUAL_PAGE};

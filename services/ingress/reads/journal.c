@@ -156,7 +156,7 @@ static void append_rows(GString *out, const struct line *line)
 }
 
 /* The first page is only the heading, and finds the entries' numbers. */
-static void ask(struct query *query, struct db *db)
+static void queue_sql(struct query *query, struct db *db)
 {
     const struct journal *journal = (struct journal *)query;
     struct db_param from = db_time_param(journal->query.from.at);
@@ -214,7 +214,7 @@ static void append_page(const struct journal *journal, const PGresult *rows, GSt
     }
 }
 
-static void turn_page(struct journal *journal, const PGresult *rows)
+static void next_page(struct journal *journal, const PGresult *rows)
 {
     int64_t last_number = PQntuples(rows) == 0 ? 0 : db_int(rows, PQntuples(rows) - 1, NUMBER);
     if (journal->part == ENTRIES)
@@ -225,7 +225,7 @@ static void turn_page(struct journal *journal, const PGresult *rows)
         journal->balances.last_subscriber = last_number;
 }
 
-static enum problem tell(struct query *query, const struct db *db, GString *body)
+static enum problem render(struct query *query, const struct db *db, GString *body)
 {
     struct journal *journal = (struct journal *)query;
     const PGresult *rows = db_result(db, 1);
@@ -233,7 +233,7 @@ static enum problem tell(struct query *query, const struct db *db, GString *body
         begin(journal, rows, body);
     } else {
         append_page(journal, rows, body);
-        turn_page(journal, rows);
+        next_page(journal, rows);
     }
     query->download.unfinished = journal->part == BALANCES || journal->after < journal->last;
     return PROBLEM_NONE;
@@ -261,8 +261,8 @@ void serve_journal(struct exchange *exchange)
     struct journal *journal = ARENA_ARRAY(exchange->arena, struct journal, 1);
     *journal = (struct journal){.query = {.exchange = exchange,
                                           .slow = true,
-                                          .ask = ask,
-                                          .tell = tell,
+                                          .queue_sql = queue_sql,
+                                          .render = render,
                                           .from.at = FIRST_INSTANT,
                                           .until.at = LAST_INSTANT},
                                 .format = FORMAT_CSV};

@@ -57,12 +57,12 @@ static void work(struct job *job, struct db *db)
         return;
     }
     exchange_enter_station(query->exchange, db);
-    query->ask(query, db);
+    query->queue_sql(query, db);
     query->failed = !db_exchange(db, timeout);
     if (query->failed)
         query->fault = *db_fault(db);
     else
-        query->problem = query->tell(query, db, query->body);
+        query->problem = query->render(query, db, query->body);
 }
 
 static struct pool *pool_of(const struct query *query)
@@ -80,7 +80,7 @@ static void submit(struct query *query)
 
 static bool take_slot(const struct exchange *exchange)
 {
-    struct shares *downloads = exchange->ingress->downloads_in_hand;
+    struct shares *downloads = exchange->ingress->downloads_in_progress;
     int32_t station = exchange->caller.station;
     if (shares_held(downloads, station) >= MOST_DOWNLOADS_A_STATION ||
         !shares_have_room(downloads, station))
@@ -91,20 +91,21 @@ static bool take_slot(const struct exchange *exchange)
 
 static void leave_slot(const struct exchange *exchange)
 {
-    shares_give_back(exchange->ingress->downloads_in_hand, exchange->caller.station, 1);
+    shares_give_back(exchange->ingress->downloads_in_progress, exchange->caller.station, 1);
 }
 
 static void end_download(struct query *query, bool whole)
 {
     leave_slot(query->exchange);
-    (whole ? stream_finish : stream_cut)(query->download.stream);
+    (whole ? stream_finish : stream_abort)(query->download.stream);
 }
 
-/* The next page is read only when the last has left, so a slow client costs one page. */
-static void turn_page(void *pointer)
+/* The next page is read only when the last has been sent, so a slow client holds one page of
+ * memory. */
+static void next_page(void *pointer)
 {
     struct query *query = pointer;
-    bool heard = stream_is_heard(query->download.stream);
+    bool heard = stream_has_reader(query->download.stream);
     if (heard && query->download.unfinished && !service_is_draining())
         submit(query);
     else
@@ -126,7 +127,7 @@ static void send_page(struct query *query, const GString *page)
         exchange_add_header(query->exchange, "Content-Disposition", disposition);
         download->stream = stream_open(query->exchange, download->media_type);
     }
-    stream_write(download->stream, page, turn_page, query);
+    stream_write(download->stream, page, next_page, query);
 }
 
 static void respond(struct job *job)

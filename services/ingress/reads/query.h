@@ -5,7 +5,8 @@
 #include "ingress/http/exchange.h"
 #include "service/pool.h"
 
-/* With a file's name, a query is asked and told again, page after page, while `unfinished`. */
+/* A query with a `file_name` is a download: it is run and rendered again for each page, while
+ * `unfinished`. */
 struct download {
     const char *file_name, *media_type;
     bool unfinished;
@@ -21,10 +22,11 @@ struct query {
     struct job job;
     struct exchange *exchange;
     bool slow;
-    /* Both run on the pool's thread. Places in `db` start at 1. */
-    void (*ask)(struct query *query, struct db *db);
-    enum problem (*tell)(struct query *query, const struct db *db, GString *body);
-    const char *encoding; /* of the body that `tell` writes, if it is not plain */
+    /* Both run on the pool's thread. The results in `db` start at place 1, after the SQL that sets
+     * the station. */
+    void (*queue_sql)(struct query *query, struct db *db);
+    enum problem (*render)(struct query *query, const struct db *db, GString *body);
+    const char *encoding; /* of the body that `render` writes, if it is not plain */
     struct download download;
 
     struct bound from, until;

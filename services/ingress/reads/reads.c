@@ -211,7 +211,7 @@ static void queue_named(struct read *read, struct db *db, const struct named_sql
     db_queue(db, sql->text, params, sql->names->len);
 }
 
-static void ask(struct query *query, struct db *db)
+static void queue_sql(struct query *query, struct db *db)
 {
     struct read *read = (struct read *)query;
     queue_named(read, db, &read->compiled->sql);
@@ -219,7 +219,7 @@ static void ask(struct query *query, struct db *db)
         queue_named(read, db, &read->compiled->parent);
 }
 
-static void tell_page(const PGresult *rows, int size, GString *body)
+static void render_page(const PGresult *rows, int size, GString *body)
 {
     g_string_append(body, "{\"items\":[");
     for (int row = 0; row < MIN(PQntuples(rows), size); row++)
@@ -242,8 +242,8 @@ static void write_sheet_row(GString *body, json_t *object, bool headed, GTimeZon
     sheet_write_values(body, object, zone);
 }
 
-/* Its items are one table. Its own figures are another, after an empty row, so that no sum of a
- * column counts a total. */
+/* A report's items are one table and its totals another, after an empty row, so that summing a
+ * column does not count a total too. */
 static void write_report(GString *body, json_t *report, GTimeZone *zone)
 {
     const json_t *items = json_object_get(report, "items");
@@ -259,7 +259,7 @@ static void write_report(GString *body, json_t *report, GTimeZone *zone)
         write_sheet_row(g_string_append(body, count > 0 ? "\r\n" : ""), report, false, zone);
 }
 
-static void tell_csv(struct read *read, const PGresult *rows, GString *body)
+static void render_csv(struct read *read, const PGresult *rows, GString *body)
 {
     struct download *download = &read->query.download;
     GTimeZone *zone = read->query.exchange->caller.conventions.zone;
@@ -279,7 +279,7 @@ static void tell_csv(struct read *read, const PGresult *rows, GString *body)
             *bound(read, cursor_names[i]) = db_int_param(db_int(rows, count - 1, i + 1));
 }
 
-static enum problem tell(struct query *query, const struct db *db, GString *body)
+static enum problem render(struct query *query, const struct db *db, GString *body)
 {
     struct read *read = (struct read *)query;
     const struct read_route *route = read->compiled->route;
@@ -289,9 +289,9 @@ static enum problem tell(struct query *query, const struct db *db, GString *body
     if (!route->paged && PQntuples(rows) == 0)
         return route->not_found;
     if (query->download.file_name != NULL)
-        tell_csv(read, rows, body);
+        render_csv(read, rows, body);
     else if (route->paged)
-        tell_page(rows, (int)read->page_size, body);
+        render_page(rows, (int)read->page_size, body);
     else
         g_string_append(body, db_text(rows, 0, 0));
     return PROBLEM_NONE;
@@ -305,8 +305,10 @@ void serve_read(struct exchange *exchange)
         return;
     }
     struct read *read = ARENA_ARRAY(exchange->arena, struct read, 1);
-    read->query = (struct query){
-        .exchange = exchange, .slow = compiled->route->slow, .ask = ask, .tell = tell};
+    read->query = (struct query){.exchange = exchange,
+                                 .slow = compiled->route->slow,
+                                 .queue_sql = queue_sql,
+                                 .render = render};
     read->compiled = compiled;
     read->page_size = USUAL_PAGE;
     bind_context(read);

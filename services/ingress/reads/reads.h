@@ -1,4 +1,4 @@
-/* Serves the routes of ingress/read_routes.h. */
+/* Serves the routes of api/read_routes.h. */
 #pragma once
 
 #include "ingress/http/exchange.h"

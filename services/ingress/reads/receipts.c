@@ -6,7 +6,7 @@
 #include "ingress.sql.h"
 #include "ingress/reads/query.h"
 
-static void ask(struct query *query, struct db *db)
+static void queue_sql(struct query *query, struct db *db)
 {
     const struct exchange *exchange = query->exchange;
     DB_QUEUE(db, SQL_RECEIPT, db_id_param(exchange->path_id),
@@ -14,7 +14,7 @@ static void ask(struct query *query, struct db *db)
              db_literal_param(DB_BOOL, exchange->caller.manager ? "true" : "false"));
 }
 
-static enum problem tell(struct query *query, const struct db *db, GString *body)
+static enum problem render(struct query *query, const struct db *db, GString *body)
 {
     const struct exchange *exchange = query->exchange;
     const PGresult *receipt = db_result(db, 1);
@@ -38,15 +38,15 @@ static enum problem tell(struct query *query, const struct db *db, GString *body
     render_name(body, "request_hash");
     render_plain(body, digest_text(fingerprint.data).text);
     render_name(body, "body");
-    struct audience audience = exchange_audience(exchange);
+    struct answer_format locale = exchange_answer_format(exchange);
     struct verdict verdict =
-        answer_outcome(body, &audience, exchange->path_id, operation_named(operation), &outcome);
+        answer_outcome(body, &locale, exchange->path_id, operation_named(operation), &outcome);
     g_string_append_printf(body, ",\"status\":%d}", verdict.status);
     return PROBLEM_NONE;
 }
 
 void serve_receipt(struct exchange *exchange)
 {
-    struct query query = {.exchange = exchange, .ask = ask, .tell = tell};
+    struct query query = {.exchange = exchange, .queue_sql = queue_sql, .render = render};
     query_run(arena_copy(exchange->arena, &query, sizeof query));
 }

@@ -23,8 +23,8 @@ static void *read_plan(struct import *import)
 {
     struct plan *plan = g_new0(struct plan, 1);
     plan->arena = arena_new(4096);
-    plan->readings = readings_read(import->delivery.sheet, import->date,
-                                   import->delivery.exchange->arrived_at, plan->arena);
+    plan->readings = readings_read(import->request.sheet, import->date,
+                                   import->request.exchange->arrived_at, plan->arena);
     plan->meter_ids = ARENA_ARRAY(plan->arena, struct id, plan->readings->len);
     plan->rows_by_meter = g_hash_table_new(id_hash, id_matches);
     return plan;
@@ -82,7 +82,7 @@ static bool refuse_reading(struct sheet *sheet, const struct listed_reading *lis
 static bool names_one_meter(struct import *import, unsigned place, const struct meter_state *meter)
 {
     struct plan *plan = import->plan;
-    struct sheet *sheet = import->delivery.sheet;
+    struct sheet *sheet = import->request.sheet;
     const struct listed_reading *listed = reading_at(plan, place);
     if (!id_is_set(meter->id))
         return meter->imported || refuse_meter(sheet, listed, SHEET_METER_UNKNOWN, NULL);
@@ -135,7 +135,7 @@ static void add_step(struct import *import, unsigned place, const struct meter_s
 
 static void place_reading(struct import *import, unsigned place, struct meter_state meter)
 {
-    struct sheet *sheet = import->delivery.sheet;
+    struct sheet *sheet = import->request.sheet;
     const struct listed_reading *listed = reading_at(import->plan, place);
     if (!names_one_meter(import, place, &meter))
         return;
@@ -158,7 +158,7 @@ static struct id key_of(const struct import *import, const struct listed_reading
 {
     bool by_serial = id_is_set(listed->serial_digest);
     g_autofree char *detail = g_strjoin(" ", by_serial ? "meter" : "account",
-                                        date_of(import->delivery.sheet, listed->read_at).text,
+                                        date_of(import->request.sheet, listed->read_at).text,
                                         decimal_trimmed(listed->reading, READING_SCALE).text, NULL);
     return import_key(import, by_serial ? listed->serial_digest : listed->account_digest, detail);
 }
@@ -174,7 +174,7 @@ static bool check_readings(struct import *import, struct db *db, unsigned first,
         add_id(&serials, listed->serial_digest);
         add_id(&accounts, listed->account_digest);
     }
-    const PGresult *found = IMPORT_ASK(import, db, SQL_IMPORT_READINGS, keys, serials, accounts);
+    const PGresult *found = IMPORT_QUERY(import, db, SQL_IMPORT_READINGS, keys, serials, accounts);
     for (int at = 0; at < PQntuples(found); at++)
         place_reading(import, first + (unsigned)at, state_at(found, at));
     return found != NULL;

@@ -25,13 +25,13 @@ static const struct listed_meter *meter_at(const struct plan *plan, size_t place
 
 static struct decimal_text money(const struct import *import, int64_t amount)
 {
-    return decimal_fixed(amount, import->delivery.sheet->conventions.currency_digits);
+    return decimal_fixed(amount, import->request.sheet->conventions.currency_digits);
 }
 
 static void *read_plan(struct import *import)
 {
     struct plan *plan = g_new(struct plan, 1);
-    plan->roster = roster_read(import->delivery.sheet);
+    plan->roster = roster_read(import->request.sheet);
     plan->ids = g_new0(struct id, plan->roster.subscribers->len);
     return plan;
 }
@@ -64,7 +64,7 @@ static bool agrees(struct sheet *sheet, int row, size_t column, const char *list
 static bool is_unchanged(const struct import *import, const struct listed_subscriber *listed,
                          const PGresult *found, int at)
 {
-    struct sheet *sheet = import->delivery.sheet;
+    struct sheet *sheet = import->request.sheet;
     g_autoptr(Arena) arena = arena_new(512);
     const Sanad__SubscriberAnswer *imported = arena_unpack(
         arena, &sanad__subscriber_answer__descriptor, db_bytes(found, at, SUBSCRIBER_ANSWER));
@@ -105,7 +105,8 @@ static bool check_subscribers(struct import *import, struct db *db, unsigned fir
         add_id(&accounts, numbered ? listed->digest : NO_ID);
         add_id(&serials, numbered ? NO_ID : listed->digest);
     }
-    const PGresult *found = IMPORT_ASK(import, db, SQL_IMPORT_SUBSCRIBERS, keys, accounts, serials);
+    const PGresult *found =
+        IMPORT_QUERY(import, db, SQL_IMPORT_SUBSCRIBERS, keys, accounts, serials);
     for (int at = 0; at < PQntuples(found); at++)
         place_subscriber(import, first + (unsigned)at, found, at);
     return found != NULL;
@@ -135,12 +136,12 @@ static bool check_lookalikes(struct import *import, struct db *db)
         db_array_add_int(&balances, listed->opening_balance);
     }
     const PGresult *found =
-        IMPORT_ASK(import, db, SQL_IMPORT_LOOKALIKES, listed_ids, names, phones, balances);
+        IMPORT_QUERY(import, db, SQL_IMPORT_LOOKALIKES, listed_ids, names, phones, balances);
     for (int at = 0; at < PQntuples(found); at++) {
         const struct listed_subscriber *listed =
             subscriber_at(plan, steps[db_int(found, at, 0)].place);
-        sheet_refuse(import->delivery.sheet, listed->row, ROSTER_NAME, listed->name,
-                     SHEET_LOOKALIKE, db_text(found, at, 1));
+        sheet_refuse(import->request.sheet, listed->row, ROSTER_NAME, listed->name, SHEET_LOOKALIKE,
+                     db_text(found, at, 1));
     }
     return found != NULL;
 }
@@ -179,7 +180,7 @@ static bool is_same_meter(struct sheet *sheet, const struct listed_meter *listed
 static void place_meter(struct import *import, unsigned place, const PGresult *found, int at)
 {
     const struct plan *plan = import->plan;
-    struct sheet *sheet = import->delivery.sheet;
+    struct sheet *sheet = import->request.sheet;
     const struct listed_meter *listed = meter_at(plan, place);
     struct id owner = db_id(found, at, METER_OWNER);
     struct step step = {db_id(found, at, METER_KEY), SANAD__COMMAND__BODY_ADD_METER, place,
@@ -206,7 +207,7 @@ static bool check_meters(struct import *import, struct db *db, unsigned first, u
         add_id(&serials, listed->digest);
         add_id(&owners, owner);
     }
-    const PGresult *found = IMPORT_ASK(import, db, SQL_IMPORT_METERS, keys, serials, owners);
+    const PGresult *found = IMPORT_QUERY(import, db, SQL_IMPORT_METERS, keys, serials, owners);
     for (int at = 0; at < PQntuples(found); at++)
         place_meter(import, first + (unsigned)at, found, at);
     return found != NULL;
@@ -244,7 +245,7 @@ static json_t *body_of(const struct import *import, const struct step *step)
 static json_t *totals_of(const struct import *import)
 {
     return roster_totals(&((const struct plan *)import->plan)->roster,
-                         import->delivery.sheet->conventions.currency_digits);
+                         import->request.sheet->conventions.currency_digits);
 }
 
 const struct import_kind subscribers_import = {&roster_layout, read_plan, check,

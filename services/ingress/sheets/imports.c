@@ -18,21 +18,21 @@ enum {
 
 struct id import_key(const struct import *import, struct id subject, const char *detail)
 {
-    struct id station_id = import->delivery.exchange->caller.station_id;
+    struct id station_id = import->request.exchange->caller.station_id;
     g_autofree char *identity =
         g_strjoin(" ", "import", id_text(station_id).text, id_text(subject).text, detail, NULL);
     return id_digest(identity, strlen(identity));
 }
 
-const PGresult *import_ask(const struct import *import, struct db *db, const char *sql,
-                           const struct db_array *arrays, size_t count)
+const PGresult *import_query(const struct import *import, struct db *db, const char *sql,
+                             const struct db_array *arrays, size_t count)
 {
     g_autoptr(GArray) params = g_array_new(FALSE, FALSE, sizeof(struct db_param));
     for (size_t i = 0; i < count; i++) {
         struct db_param param = db_array_param(&arrays[i]);
         g_array_append_val(params, param);
     }
-    exchange_enter_station(import->delivery.exchange, db);
+    exchange_enter_station(import->request.exchange, db);
     size_t place = db_queue(db, sql, (struct db_param *)params->data, count);
     return db_exchange(db, CHECK_TIMEOUT) ? db_result(db, place) : NULL;
 }
@@ -51,9 +51,9 @@ static void check(struct job *job, struct db *db)
 {
     struct import *import = (struct import *)job;
     import->steps = g_array_new(FALSE, FALSE, sizeof(struct step));
-    delivery_open(&import->delivery);
+    sheet_request_open(&import->request);
     import->plan = import->kind->read(import);
-    delivery_close(&import->delivery);
+    sheet_request_close(&import->request);
     import->failed = !import->kind->check(import, db);
     if (import->failed)
         import->fault = *db_fault(db);
@@ -63,7 +63,7 @@ static void release(struct import *import)
 {
     import->kind->free(import->plan);
     g_array_unref(import->steps);
-    delivery_end(&import->delivery);
+    sheet_request_end(&import->request);
 }
 
 static json_t *progress_of(const struct import *import, const char *state)
@@ -75,14 +75,14 @@ static json_t *progress_of(const struct import *import, const char *state)
 
 static void conclude(struct import *import, const char *state, enum problem problem)
 {
-    struct exchange *exchange = import->delivery.exchange;
+    struct exchange *exchange = import->request.exchange;
     enum language language = exchange->headers.language;
     g_autoptr(json_t) report = progress_of(import, state);
     json_object_set_new(report, "present", json_integer((json_int_t)import->present));
     json_object_set_new(report, "totals", import->kind->totals(import));
-    json_object_update_new(report, sheet_report(import->delivery.sheet, language));
+    json_object_update_new(report, sheet_report(import->request.sheet, language));
     g_autoptr(GString) body = g_string_new(NULL);
-    struct verdict verdict = tell_report(body, problem, report, language);
+    struct verdict verdict = render_report(body, problem, report, language);
     g_string_append_c(body, '\n');
     release(import);
     if (import->progress == NULL) {
@@ -93,7 +93,7 @@ static void conclude(struct import *import, const char *state, enum problem prob
     stream_finish(import->progress);
 }
 
-static void tell_progress(const struct import *import)
+static void write_progress(const struct import *import)
 {
     g_autoptr(json_t) progress = progress_of(import, "running");
     g_autoptr(GString) line = g_string_new("{}");
@@ -114,12 +114,12 @@ static enum problem note_outcome(struct import *import, const struct step *step,
         import->applied++;
     } else {
         import->refused++;
-        sheet_refuse(import->delivery.sheet, step->row, NO_COLUMN, NULL, verdict.problem, NULL);
+        sheet_refuse(import->request.sheet, step->row, NO_COLUMN, NULL, verdict.problem, NULL);
     }
     return PROBLEM_NONE;
 }
 
-static void carry_on(struct import *import);
+static void advance(struct import *import);
 
 static void take_outcomes(struct upload *upload)
 {
@@ -128,18 +128,18 @@ static void take_outcomes(struct upload *upload)
     g_autoptr(GString) unread = g_string_new(NULL);
     enum problem obstacle = PROBLEM_NONE;
     for (size_t i = 0; i < upload->count; i++) {
-        if (upload->parcels[i].operation == NULL)
+        if (upload->submissions[i].operation == NULL)
             continue;
-        struct verdict verdict = upload_tell(upload, i, g_string_truncate(unread, 0));
+        struct verdict verdict = upload_render(upload, i, g_string_truncate(unread, 0));
         enum problem problem = note_outcome(import, &steps[i], verdict);
         obstacle = obstacle != PROBLEM_NONE ? obstacle : problem;
     }
     import->sent += upload->count;
-    arena_unref(upload->sender.exchange->arena);
+    arena_unref(upload->waiter.exchange->arena);
     if (obstacle != PROBLEM_NONE)
         conclude(import, "interrupted", obstacle);
     else
-        carry_on(import);
+        advance(import);
 }
 
 /* One batch at a time, so that the station's phones never wait behind more than one. */
@@ -147,8 +147,8 @@ static void send_batch(struct import *import)
 {
     size_t count = MIN(import->steps->len - import->sent, MOST_OPERATIONS);
     struct upload *upload =
-        upload_new(exchange_branch(import->delivery.exchange, count * LONGEST_COMMAND), count);
-    rate_charge(import->delivery.exchange, count);
+        upload_new(exchange_branch(import->request.exchange, count * LONGEST_COMMAND), count);
+    rate_charge(import->request.exchange, count);
     for (size_t i = 0; i < count; i++) {
         const struct step *step = &g_array_index(import->steps, struct step, import->sent + i);
         g_autoptr(json_t) body = import->kind->body(import, step);
@@ -157,21 +157,21 @@ static void send_batch(struct import *import)
                         &complaint))
             continue;
         import->refused++;
-        sheet_errors_add(&import->delivery.sheet->errors, step->row, NULL, NULL, &complaint);
+        sheet_errors_add(&import->request.sheet->errors, step->row, NULL, NULL, &complaint);
     }
     upload_start(upload, BATCH_WAIT_S, take_outcomes, import);
 }
 
-static void carry_on(struct import *import)
+static void advance(struct import *import)
 {
-    bool abandoned = import->progress != NULL && !stream_is_heard(import->progress);
+    bool abandoned = import->progress != NULL && !stream_has_reader(import->progress);
     if (import->sent == import->steps->len) {
         conclude(import, "imported", PROBLEM_NONE);
     } else if (abandoned || service_is_draining()) {
         conclude(import, "interrupted", OPERATION_IN_PROGRESS);
     } else {
         if (import->progress != NULL)
-            tell_progress(import);
+            write_progress(import);
         send_batch(import);
     }
 }
@@ -179,11 +179,11 @@ static void carry_on(struct import *import)
 static void begin(struct job *job)
 {
     struct import *import = (struct import *)job;
-    struct exchange *exchange = import->delivery.exchange;
+    struct exchange *exchange = import->request.exchange;
     if (import->failed) {
         release(import);
         exchange_fail(exchange, &import->fault);
-    } else if (import->delivery.sheet->errors.count > 0) {
+    } else if (import->request.sheet->errors.count > 0) {
         conclude(import, "rejected", SHEET_HAS_ERRORS);
     } else if (import->dry_run) {
         conclude(import, "checked", PROBLEM_NONE);
@@ -191,7 +191,7 @@ static void begin(struct job *job)
         if (import->steps->len > 0 &&
             exchange_header_names(exchange, "Accept", PROGRESS_MEDIA_TYPE))
             import->progress = stream_open(exchange, PROGRESS_MEDIA_TYPE);
-        carry_on(import);
+        advance(import);
     }
 }
 
@@ -199,16 +199,15 @@ static bool take_flag(const struct import *import, const char *name, char *text,
                       struct complaint *complaint)
 {
     struct value value;
-    bool valid =
-        exchange_read_parameter(import->delivery.exchange, &(struct term){name, .type = TERM_FLAG},
-                                text, &value, complaint);
+    bool valid = exchange_read_parameter(
+        import->request.exchange, &(struct term){name, .type = TERM_FLAG}, text, &value, complaint);
     *flag = value.number != 0;
     return valid;
 }
 
 static bool take_date(struct import *import, char *text, struct complaint *complaint)
 {
-    const struct exchange *exchange = import->delivery.exchange;
+    const struct exchange *exchange = import->request.exchange;
     struct value value;
     if (!exchange_read_parameter(exchange, &(struct term){"date", .type = TERM_TIME}, text, &value,
                                  complaint))
@@ -227,15 +226,16 @@ static bool take_parameter(void *pointer, const char *name, char *text, struct c
         return take_flag(import, name, text, &import->dry_run, complaint);
     if (g_str_equal(name, "allow_lookalikes"))
         return take_flag(import, name, text, &import->allow_lookalikes, complaint);
-    return g_str_equal(name, "date") ? take_date(import, text, complaint)
-                                     : delivery_option(&import->delivery, name, text, complaint);
+    return g_str_equal(name, "date")
+               ? take_date(import, text, complaint)
+               : sheet_request_option(&import->request, name, text, complaint);
 }
 
 void serve_import(struct exchange *exchange)
 {
     struct import *import = ARENA_ARRAY(exchange->arena, struct import, 1);
     import->kind = exchange->route;
-    import->delivery = (struct delivery){
+    import->request = (struct sheet_request){
         .job = {check, begin}, .exchange = exchange, .layout = import->kind->layout};
-    delivery_start(&import->delivery, take_parameter);
+    sheet_request_start(&import->request, take_parameter);
 }

@@ -14,7 +14,7 @@ struct step {
 };
 
 struct import {
-    struct delivery delivery;
+    struct sheet_request request;
     const struct import_kind *kind;
     bool dry_run, allow_lookalikes;
     int64_t date; /* 0 unless given */
@@ -47,24 +47,24 @@ void serve_import(struct exchange *exchange);
 
 /* For the kinds. */
 
-/* Calls `check_some` on each stretch of the places below `count`, until it fails. */
+/* Calls `check_some` on successive ranges of the places below `count`, until it fails. */
 bool import_check_all(struct import *import, struct db *db, unsigned count,
                       bool (*check_some)(struct import *import, struct db *db, unsigned first,
                                          unsigned end));
 
-/* The first key of whatever `subject` and `detail` identify. row_keys, in SQL, moves on from a key
- * that a refusal has spent. These are stored, so they must never change. */
+/* The idempotency key for whatever `subject` and `detail` identify. If a refusal has used it,
+ * row_keys in SQL derives the next. Keys are stored, so this must never change. */
 struct id import_key(const struct import *import, struct id subject, const char *detail);
 
 /* Runs a query whose parameters are arrays. NULL if it failed. */
-const PGresult *import_ask(const struct import *import, struct db *db, const char *sql,
-                           const struct db_array *arrays, size_t count);
+const PGresult *import_query(const struct import *import, struct db *db, const char *sql,
+                             const struct db_array *arrays, size_t count);
 
-#define IMPORT_ASK(import, db, sql, ...)                                \
-    import_ask(import, db, sql, (const struct db_array[]){__VA_ARGS__}, \
-               sizeof((const struct db_array[]){__VA_ARGS__}) / sizeof(struct db_array))
+#define IMPORT_QUERY(import, db, sql, ...)                                \
+    import_query(import, db, sql, (const struct db_array[]){__VA_ARGS__}, \
+                 sizeof((const struct db_array[]){__VA_ARGS__}) / sizeof(struct db_array))
 
-/* For those: declares an array that is freed with its scope. */
+/* Declares such an array, which is freed with its scope. */
 #define LOCAL_ARRAY(name, element)                         \
     g_autoptr(GString) name##_buffer = g_string_new(NULL); \
     struct db_array name = db_array_in(name##_buffer, element)

@@ -9,15 +9,15 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
-bool delivery_option(struct delivery *delivery, const char *name, const char *text,
-                     struct complaint *complaint)
+bool sheet_request_option(struct sheet_request *request, const char *name, const char *text,
+                          struct complaint *complaint)
 {
-    struct reader reader = exchange_reader(delivery->exchange, complaint);
-    return sheet_option(&reader, delivery->layout, name, text, &delivery->options);
+    struct reader reader = exchange_reader(request->exchange, complaint);
+    return sheet_option(&reader, request->layout, name, text, &request->options);
 }
 
 struct taker {
-    struct delivery *delivery;
+    struct sheet_request *request;
     take_parameter_fn *take;
 };
 
@@ -25,72 +25,72 @@ struct taker {
 static bool take_if_filled(void *pointer, const char *name, char *text, struct complaint *complaint)
 {
     const struct taker *taker = pointer;
-    return *text == '\0' || taker->take(taker->delivery, name, text, complaint);
+    return *text == '\0' || taker->take(taker->request, name, text, complaint);
 }
 
-/* A large sheet takes two places, which is all that one station gets. What is read from it is
+/* A large sheet takes two slots, which is all that one station gets. What is read from it is
  * counted as twice its size. */
-static bool take_places(struct delivery *delivery, struct complaint *complaint)
+static bool take_slots(struct sheet_request *request, struct complaint *complaint)
 {
-    struct exchange *exchange = delivery->exchange;
-    struct shares *sheets = exchange->ingress->sheets_in_hand;
+    struct exchange *exchange = request->exchange;
+    struct shares *sheets = exchange->ingress->sheets_in_progress;
     if (!shares_have_room(sheets, exchange->caller.station) ||
         !admission_reserve(exchange, 2 * exchange->body_size))
         return complain(complaint, OVERLOADED, NULL, NULL);
-    delivery->places = exchange->body_size > LARGEST_UPLOAD ? 2 : 1;
-    shares_take(sheets, exchange->caller.station, delivery->places);
-    if (delivery->places > 1)
+    request->slots = exchange->body_size > LARGEST_UPLOAD ? 2 : 1;
+    shares_take(sheets, exchange->caller.station, request->slots);
+    if (request->slots > 1)
         allocator_begin_eager_purging();
     return true;
 }
 
-static bool is_welcome(struct delivery *delivery, take_parameter_fn *take,
-                       struct complaint *complaint)
+static bool may_start(struct sheet_request *request, take_parameter_fn *take,
+                      struct complaint *complaint)
 {
-    const struct exchange *exchange = delivery->exchange;
+    const struct exchange *exchange = request->exchange;
     if (!exchange->caller.manager)
         return complain(complaint, FORBIDDEN, NULL, NULL);
-    return exchange_take_parameters(exchange, take_if_filled, &(struct taker){delivery, take},
+    return exchange_take_parameters(exchange, take_if_filled, &(struct taker){request, take},
                                     complaint) &&
-           take_places(delivery, complaint);
+           take_slots(request, complaint);
 }
 
-void delivery_start(struct delivery *delivery, take_parameter_fn *take)
+void sheet_request_start(struct sheet_request *request, take_parameter_fn *take)
 {
-    struct exchange *exchange = delivery->exchange;
+    struct exchange *exchange = request->exchange;
     struct complaint complaint;
     if (!rate_admit(exchange))
         return;
-    if (!is_welcome(delivery, take, &complaint)) {
+    if (!may_start(request, take, &complaint)) {
         exchange_complain(exchange, &complaint);
         return;
     }
-    delivery->bytes = evbuffer_new();
-    evbuffer_add_buffer(delivery->bytes, evhttp_request_get_input_buffer(exchange->request));
-    pool_submit_for(exchange->ingress->slow_reads, exchange->caller.station, &delivery->job);
+    request->bytes = evbuffer_new();
+    evbuffer_add_buffer(request->bytes, evhttp_request_get_input_buffer(exchange->request));
+    pool_submit_for(exchange->ingress->slow_reads, exchange->caller.station, &request->job);
 }
 
-void delivery_open(struct delivery *delivery)
+void sheet_request_open(struct sheet_request *request)
 {
-    delivery->sheet = sheet_open((const char *)evbuffer_pullup(delivery->bytes, -1),
-                                 evbuffer_get_length(delivery->bytes), delivery->layout,
-                                 &delivery->options, delivery->exchange->caller.conventions);
-    if (delivery->sheet->converted != NULL) /* which is read in their place */
-        evbuffer_drain(delivery->bytes, evbuffer_get_length(delivery->bytes));
+    request->sheet = sheet_open((const char *)evbuffer_pullup(request->bytes, -1),
+                                evbuffer_get_length(request->bytes), request->layout,
+                                &request->options, request->exchange->caller.conventions);
+    if (request->sheet->converted != NULL) /* which is read in their place */
+        evbuffer_drain(request->bytes, evbuffer_get_length(request->bytes));
 }
 
-void delivery_close(struct delivery *delivery)
+void sheet_request_close(struct sheet_request *request)
 {
-    g_clear_pointer(&delivery->bytes, evbuffer_free);
+    g_clear_pointer(&request->bytes, evbuffer_free);
 }
 
-void delivery_end(struct delivery *delivery)
+void sheet_request_end(struct sheet_request *request)
 {
-    g_clear_pointer(&delivery->sheet, sheet_free);
-    if (delivery->places > 1)
+    g_clear_pointer(&request->sheet, sheet_free);
+    if (request->slots > 1)
         allocator_end_eager_purging();
-    shares_give_back(delivery->exchange->ingress->sheets_in_hand,
-                     delivery->exchange->caller.station, delivery->places);
+    shares_give_back(request->exchange->ingress->sheets_in_progress,
+                     request->exchange->caller.station, request->slots);
 }
 
 void extend_object(GString *out, const json_t *more)
@@ -100,8 +100,8 @@ void extend_object(GString *out, const json_t *more)
     g_string_append_printf(out, "%s%s}", out->str[out->len - 1] == '{' ? "" : ",", members);
 }
 
-struct verdict tell_report(GString *out, enum problem problem, const json_t *report,
-                           enum language language)
+struct verdict render_report(GString *out, enum problem problem, const json_t *report,
+                             enum language language)
 {
     struct verdict verdict = VERDICT_OK;
     if (problem == PROBLEM_NONE)
