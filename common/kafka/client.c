@@ -154,11 +154,12 @@ const struct rd_kafka_metadata *kafka_cluster(rd_kafka_t *kafka)
 
 rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, void *context)
 {
+    const char *group = topics[topic].workers != NULL ? topics[topic].workers : g_get_prgname();
     rd_kafka_conf_t *config = rd_kafka_conf_new();
     set(config, "fetch.wait.max.ms", "100");
     /* clang-format off */
     complete(config, (const char *const[]){
-        "group.id", g_get_prgname(),
+        "group.id", group,
         "partition.assignment.strategy", "roundrobin", /* the cooperative one is unsound in 2.0 */
         "session.timeout.ms", "6000",
         "heartbeat.interval.ms", "1000",

@@ -14,8 +14,8 @@ rd_kafka_t *kafka_open(rd_kafka_type_t type, rd_kafka_conf_t *config);
 /* For a command, before its other requests. Waits a while for brokers that are down, but exits at
  * once, naming the cause, if TLS or SASL fails. The caller destroys it. */
 const struct rd_kafka_metadata *kafka_cluster(rd_kafka_t *kafka);
-/* Joins the program's group on a topic. Offsets move only when the caller stores them. `rebalance`
- * may be NULL. Everything arrives on the consumer's one queue. */
+/* Joins a command topic's group, or else the program's. Offsets move only when the caller stores
+ * them. `rebalance` may be NULL. Everything arrives on the consumer's one queue. */
 typedef void kafka_rebalance_fn(rd_kafka_t *consumer, rd_kafka_resp_err_t event,
                                 rd_kafka_topic_partition_list_t *partitions, void *context);
 rd_kafka_t *kafka_subscribe(enum topic topic, kafka_rebalance_fn *rebalance, void *context);

@@ -7,7 +7,8 @@
 #define FOR_EVER "-1"
 
 /* A command's delivery gives up well inside a request's wait, and a relay's inside its lease.
- * `sanad recover` needs the replies for as long as the commands. */
+ * `sanad recover` needs the replies for as long as the commands.
+ * sanad-payment reads the notices, in the group that has always held their offsets. */
 const struct topic_info topics[TOPIC_COUNT] = {
     [TOPIC_BILLING] = {"sanad.commands.billing", true, THIRTY_DAYS, "3000", "sanad-billing"},
     [TOPIC_PAYMENT] = {"sanad.commands.payment", true, THIRTY_DAYS, "3000", "sanad-payment"},

@@ -32,7 +32,7 @@ struct worker {
     struct replier *replier;
     struct pool *pools[BATCH_KINDS];
     struct timer *wake;
-    size_t batch_size, writers;
+    size_t batch_size, writers, bulk_threads;
     size_t shared_in_hand; /* commands in the shared batches that are out */
     int64_t shared_started_at;
     struct failures *failures;
@@ -41,7 +41,11 @@ struct worker {
     bool vouched; /* a witness_check has been held since it joined its group */
     bool halted, rewound, database_is_up;
     int64_t database_heard_at, outage_logged_at;
+    struct backlog_summary summary; /* the latest */
 };
+
+/* Those of this process, which has one set of gauges for them all. */
+static GSList *workers;
 
 /* A batch on its pool. Without a batch, it only probes the database. */
 struct batch_job {
@@ -106,7 +110,6 @@ static void note_witness_check(struct worker *worker, const struct batch_job *jo
     if (!was_held || witness_check->rewound == worker->rewound)
         return;
     worker->rewound = witness_check->rewound;
-    metric_set(METRIC_database_rewound, worker->rewound);
     if (worker->rewound)
         log_error("the database is older than what has been committed to it, as after a restore; "
                   "this worker has stopped until `sanad recover` is run");
@@ -180,7 +183,7 @@ static bool wants_shared_batch(const struct worker *worker, int64_t now)
 
 static size_t threads_for(const struct worker *worker, enum batch_kind kind)
 {
-    return kind == BATCH_SHARED ? worker->writers : kind == BATCH_BULK ? BULK_THREADS : 1;
+    return kind == BATCH_SHARED ? worker->writers : kind == BATCH_BULK ? worker->bulk_threads : 1;
 }
 
 static void hand_out_work(struct worker *worker, int64_t now)
@@ -216,12 +219,28 @@ static void halt_after_failures(struct worker *worker)
               "is restarted");
 }
 
-static void report(const struct worker *worker, const struct backlog_summary *summary)
+static void set_gauges(void)
 {
-    metric_set(METRIC_backlog_commands, (int64_t)summary->waiting);
-    metric_set(METRIC_stations_held, (int64_t)summary->held);
-    metric_set(METRIC_oldest_command_seconds,
-               MAX(g_get_real_time() - summary->oldest_arrival, 0) / SECOND);
+    int64_t now = g_get_real_time();
+    struct backlog_summary all = {.oldest_arrival = now};
+    bool rewound = false;
+    for (const GSList *each = workers; each != NULL; each = each->next) {
+        const struct worker *worker = each->data;
+        all.waiting += worker->summary.waiting;
+        all.held += worker->summary.held;
+        all.oldest_arrival = MIN(all.oldest_arrival, worker->summary.oldest_arrival);
+        rewound |= worker->rewound;
+    }
+    metric_set(METRIC_backlog_commands, (int64_t)all.waiting);
+    metric_set(METRIC_stations_held, (int64_t)all.held);
+    metric_set(METRIC_oldest_command_seconds, (now - all.oldest_arrival) / SECOND);
+    metric_set(METRIC_database_rewound, rewound);
+}
+
+static void report(struct worker *worker, const struct backlog_summary *summary)
+{
+    worker->summary = *summary;
+    set_gauges();
     part_set_ready(worker->part, worker->vouched && worker->database_is_up && !worker->halted &&
                                      !worker->rewound);
 }
@@ -247,7 +266,7 @@ static void step(void *pointer)
     timer_after(worker->wake, MIN(summary.next_retry - now, TICK));
 }
 
-struct worker *worker_new(const struct rules *rules)
+static struct worker *open_worker(const struct rules *rules, size_t writers, size_t bulk_threads)
 {
     struct worker *worker = g_new(struct worker, 1);
     *worker = (struct worker){.part = service_add_part(step, worker),
@@ -257,7 +276,10 @@ struct worker *worker_new(const struct rules *rules)
                               .witnesses = witnesses_new(),
                               .failures = failures_new(),
                               .batch_size = (size_t)setting_number(SETTING_BATCH_SIZE),
-                              .writers = (size_t)setting_number(SETTING_WRITERS)};
+                              .writers = writers,
+                              .bulk_threads = bulk_threads,
+                              .summary.oldest_arrival = INT64_MAX};
+    workers = g_slist_prepend(workers, worker);
     for (enum batch_kind kind = 0; kind < BATCH_KINDS; kind++)
         worker->pools[kind] = pool_new(threads_for(worker, kind), DB_SETTINGS);
     worker->holds = holds_new(rules, worker->pools[BATCH_RETRY]);
@@ -268,8 +290,19 @@ struct worker *worker_new(const struct rules *rules)
     return worker;
 }
 
+struct worker *worker_new(const struct rules *rules)
+{
+    return open_worker(rules, (size_t)setting_number(SETTING_WRITERS), BULK_THREADS);
+}
+
+struct worker *worker_new_small(const struct rules *rules)
+{
+    return open_worker(rules, 1, 1);
+}
+
 void worker_free(struct worker *worker)
 {
+    workers = g_slist_remove(workers, worker);
     for (enum batch_kind kind = 0; kind < BATCH_KINDS; kind++)
         pool_free(worker->pools[kind]);
     replier_free(worker->replier);

@@ -10,4 +10,6 @@ struct worker;
 
 /* Adds a part to the service. */
 struct worker *worker_new(const struct rules *rules);
+/* The same for a topic with little traffic, on three connections. */
+struct worker *worker_new_small(const struct rules *rules);
 void worker_free(struct worker *worker);

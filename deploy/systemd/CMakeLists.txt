@@ -8,7 +8,7 @@ endfunction()
 function(sanad_service name admin_port description)
   set(after " sanad-migrate.service")
   if(name STREQUAL ingress) # a command that is newer than its worker holds its station
-    string(APPEND after " sanad-billing.service sanad-payment.service sanad-webhook.service")
+    string(APPEND after " sanad-billing.service sanad-payment.service")
   endif()
   sanad_unit(${name} ${description} Type=exec ExecStart=sanad-${name} Restart=on-failure RestartSec=2
              Environment=SANAD_ADMIN_LISTEN=127.0.0.1:${admin_port} ${ARGN})

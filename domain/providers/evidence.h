@@ -1,4 +1,4 @@
-/* The rule for what a call or a notice found, which the payment and webhook workers share. */
+/* The rule for what a call or a notice found, which sanad-payment's two workers share. */
 #pragma once
 
 #include "books/decision.h"

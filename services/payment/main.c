@@ -7,9 +7,11 @@ int main(int argc, char **argv)
 {
     service_start("sanad-payment", SERVICE_WORKER | SERVICE_PROVIDERS, argc, argv);
     struct worker *worker = worker_new(rules_for(TOPIC_PAYMENT));
+    struct worker *notices = worker_new_small(rules_for(TOPIC_NOTICES));
     struct caller *caller = caller_new();
     service_run();
     caller_free(caller);
+    worker_free(notices);
     worker_free(worker);
     return service_finish();
 }

@@ -1,19 +1,15 @@
-#include "commands/rules.h"
 #include "service/service.h"
 #include "webhook/deliverer.h"
 #include "webhook/events.h"
 #include "webhook/sweeper.h"
-#include "worker/worker.h"
 
 int main(int argc, char **argv)
 {
-    service_start("sanad-webhook", SERVICE_WORKER | SERVICE_RELAY | SERVICE_WEBHOOKS, argc, argv);
+    service_start("sanad-webhook", SERVICE_RELAY | SERVICE_WEBHOOKS, argc, argv);
     struct publisher *publisher = publisher_new(&event_relay, NULL);
     struct deliverer *deliverer = deliverer_new();
     struct sweeper *sweeper = sweeper_new();
-    struct worker *notices = worker_new(rules_for(TOPIC_NOTICES));
     service_run();
-    worker_free(notices);
     sweeper_free(sweeper);
     deliverer_free(deliverer);
     publisher_free(publisher);

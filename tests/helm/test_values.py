@@ -8,7 +8,7 @@ import yaml
 
 from world import CHART, DIR, ROOT, run
 
-LEAST = ["--set", "image.repository=sanad,database.host=db.example.org,database.connections=271",
+LEAST = ["--set", "image.repository=sanad,database.host=db.example.org,database.connections=253",
          "--set", "kafka.brokers={kafka:9093}"]
 
 
@@ -68,11 +68,11 @@ class Values(unittest.TestCase):
             "autoscaling.enabled=true,kafka.partitions=3": "payment.maxReplicas is 4",
             "autoscaling.enabled=true,services.sms.replicas=4": "sms.maxReplicas is less than",
             "autoscaling.enabled=true,services.ingress.resources.requests=null": "resources.requests.cpu",
-            "autoscaling.enabled=true,services.ingress.maxReplicas=10": "database.connections is 271",
-            "writers=30": "database.connections is 271",
+            "autoscaling.enabled=true,services.ingress.maxReplicas=10": "database.connections is 253",
+            "writers=30": "database.connections is 253",
             "database.connections=0": "database.connections is required",
-            "database.connections=130": "could open 131 connections",
-            "autoscaling.enabled=true,database.connections=270": "could open 271 connections",
+            "database.connections=128": "could open 129 connections",
+            "autoscaling.enabled=true,database.connections=252": "could open 253 connections",
             "autoscaling.enabled=true,database.ca.secret=ca": "set autoscaling.databaseSslMode",
             "strimzi.enabled=true": "strimzi.cluster is required",
             "monitoring.podMonitor=true": "networkPolicy.prometheus",
@@ -119,6 +119,15 @@ class Values(unittest.TestCase):
         self.assertEqual(find(items, "Deployment", "sanad-ingress")["spec"]["replicas"], 0)
         self.assertEqual({item["kind"] for item in items if item["metadata"]["name"] == "sanad-ingress"},
                          {"Deployment", "NetworkPolicy", "PodDisruptionBudget", "Service"})
+
+    def test_the_notices_scale_the_payment_worker(self):
+        items = render("autoscaling.enabled=true")
+        payment, webhook = (find(items, "ScaledObject", name)["spec"]["triggers"]
+                            for name in ("sanad-payment", "sanad-webhook"))
+        self.assertEqual({trigger["metadata"]["topic"]: trigger["metadata"]["consumerGroup"]
+                          for trigger in payment if trigger["type"] == "kafka"},
+                         {"sanad.commands.payment": "sanad-payment", "sanad.provider.notices": "sanad-webhook"})
+        self.assertEqual([trigger["name"] for trigger in webhook], ["events", "webhooks"])
 
     def test_the_operators_pod_has_the_workers_settings(self):
         job = find(render("services.billing.settings.SANAD_BATCH_SIZE=9"), "CronJob", "sanad-admin")["spec"]

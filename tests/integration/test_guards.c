@@ -81,8 +81,12 @@ static void each_role_has_only_what_it_needs(void **state G_GNUC_UNUSED)
         tables_where("sms", "SELECT"),
         "bad_phones events invoices message_settings recovery relay_cursors schema_migrations sms"
         " sms_preferences sms_states sms_templates stations subscribers");
-    /* It posts the providers' notices to the books, under the workers' limits. */
-    assert_sql("t", "SELECT pg_has_role('sanad_webhook', 'sanad_worker', 'USAGE')");
+    assert_string_equal(tables_where("webhook", "INSERT, UPDATE"),
+                        "relay_cursors webhook_attempts webhook_cursors webhook_retries");
+    assert_string_equal(tables_where("webhook", "SELECT"),
+                        "adjustments events invoices payments relay_cursors schema_migrations"
+                        " stations webhook_attempts webhook_cursors webhook_retries webhooks");
+    assert_fails(session_as("webhook"), denied, "SET ROLE sanad_worker");
 
     PGconn *worker = session_as("worker");
     assert_fails(worker, denied, "UPDATE payments SET amount = 1");

@@ -10,7 +10,7 @@ enum {
 static const char *const topics[SERVICES] = {[BILLING] = "sanad.commands.billing",
                                              [PAYMENT] = "sanad.commands.payment",
                                              [SMS] = "sanad.notifications.sms.status",
-                                             [WEBHOOK] = "sanad.provider.notices",
+                                             [NOTICES] = "sanad.provider.notices",
                                              [GATEWAY] = "sanad.notifications.sms"};
 
 static rd_kafka_t *producer;

@@ -1,5 +1,5 @@
-/* What the driver asks of Kafka, from any thread. Each service but the ingress consumes one topic.
- */
+/* What the driver asks of Kafka, from any thread. A consumer group goes by the service that it is
+ * named after, and reads one topic. */
 #pragma once
 
 #include "layout.h"
@@ -7,6 +7,9 @@
 #include <glib.h>
 #include <librdkafka/rdkafka.h>
 #include <stdbool.h>
+
+/* The notices' group, whose members are the payment workers. */
+#define NOTICES WEBHOOK
 
 typedef rd_kafka_topic_partition_list_t Offsets;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Offsets, rd_kafka_topic_partition_list_destroy)

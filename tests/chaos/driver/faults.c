@@ -98,6 +98,8 @@ static void rewind_offsets(const struct blow *blow)
 {
     fleet_stop_service(blow->service);
     group_rewind(blow->service, LONGEST_REWIND, blow->luck);
+    if (blow->service == PAYMENT)
+        group_rewind(NOTICES, LONGEST_REWIND, blow->luck);
 }
 
 static void start_service(const struct blow *blow)
@@ -106,25 +108,32 @@ static void start_service(const struct blow *blow)
 }
 
 /* Nothing; noise; a sound record of no station; and that record cut short. */
-static void feed_broken_records(const struct blow *blow)
+static void spoil_topic_of(enum service group, GRand *luck)
 {
     uint8_t bytes[512];
     for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (uint8_t)g_rand_int(blow->luck);
-    topic_spoil(blow->service, bytes, 0, blow->luck);
-    topic_spoil(blow->service, bytes, sizeof bytes, blow->luck);
+        bytes[i] = (uint8_t)g_rand_int(luck);
+    topic_spoil(group, bytes, 0, luck);
+    topic_spoil(group, bytes, sizeof bytes, luck);
 
     Sanad__Commands record = SANAD__COMMANDS__INIT;
     record.station_id = (ProtobufCBinaryData){16, (uint8_t[16]){0}};
     size_t size = sanad__commands__pack(&record, bytes);
-    topic_spoil(blow->service, bytes, size, blow->luck);
-    topic_spoil(blow->service, bytes, size / 2, blow->luck);
+    topic_spoil(group, bytes, size, luck);
+    topic_spoil(group, bytes, size / 2, luck);
+}
+
+static void feed_broken_records(const struct blow *blow)
+{
+    spoil_topic_of(blow->service, blow->luck);
+    if (blow->service == PAYMENT)
+        spoil_topic_of(NOTICES, blow->luck);
 }
 
 #define ON(service) (1U << (service))
 #define WORKERS (ON(BILLING) | ON(PAYMENT))
-#define CONSUMERS (WORKERS | ON(SMS) | ON(WEBHOOK) | ON(GATEWAY))
-#define OURS (ON(INGRESS) | CONSUMERS)
+#define CONSUMERS (WORKERS | ON(SMS) | ON(GATEWAY))
+#define OURS (ON(INGRESS) | ON(WEBHOOK) | CONSUMERS)
 
 const struct fault faults[] = {
     {"kill -9", OURS | ON(KAFKA), kill_victim, start_victim, .outlived = true},

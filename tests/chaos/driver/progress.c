@@ -56,6 +56,9 @@ void await_progress(enum service service)
     if (service < SMS) {
         double began_s = now_s();
         AWAIT(town_is_served(service, began_s), "every station had been served again");
+    } else if (service == WEBHOOK) { /* which reads no topic */
+        pause_s(WORK_ARISES_S);
+        await_nothing(arrears[service], now_s());
     } else {
         pause_s(WORK_ARISES_S);
         await_backlogs(service, service);

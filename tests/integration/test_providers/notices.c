@@ -1,5 +1,6 @@
 /* Stripe's signed notices and MoMo's unsigned callbacks. */
 #include "sale.h"
+#include "support/neighbours.h"
 
 #define SUCCEEDED "payment_intent.succeeded"
 
@@ -257,6 +258,32 @@ static void a_notice_that_kafka_lacks_gets_503(void **state G_GNUC_UNUSED)
     assert_ends(sale, "succeeded", 1, 0);
 }
 
+static void a_notice_is_applied_without_the_webhook_service(void **state G_GNUC_UNUSED)
+{
+    struct sale *sale = unknown_sale(new_sale(STRIPE, ""));
+    stop("webhook");
+    notify(sale->shop, success_of(sale, ""));
+    assert_ends(sale, "succeeded", 1, 0);
+}
+
+static void the_gauges_add_up_commands_and_notices(void **state G_GNUC_UNUSED)
+{
+    struct sale *sale = unknown_sale(new_sale(STRIPE, ""));
+    struct account other = any_account();
+    sql("UPDATE provider_attempts SET next_call_at = now() + interval '1 hour' WHERE station = %d",
+        sale->station->number);
+    before_each_payment(NULL, "RAISE data_corrupted");
+
+    notify(sale->shop, success_of(sale, ""));
+    enqueue(paying(other, 100));
+
+    eventually(metric("payment", "sanad_stations_held") == 2);
+    eventually(metric("payment", "sanad_backlog_commands") == 2);
+    remove_payment_fault();
+    assert_ends(sale, "succeeded", 1, 0);
+    eventually(metric("payment", "sanad_stations_held") == 0);
+}
+
 int run_notices(void)
 {
     const struct CMUnitTest notices[] = {
@@ -271,6 +298,8 @@ int run_notices(void)
         STORY(a_late_success_stops_the_fallback),
         STORY(if_both_providers_took_it_both_are_posted_and_flagged),
         STORY(a_notice_that_kafka_lacks_gets_503),
+        STORY(a_notice_is_applied_without_the_webhook_service),
+        STORY(the_gauges_add_up_commands_and_notices),
     };
     return cmocka_run_group_tests(notices, NULL, NULL);
 }

@@ -35,13 +35,13 @@ spec:
           stabilizationWindowSeconds: 300
           policies: [{type: Pods, value: 1, periodSeconds: 120}]
   triggers:
-    {{- if .facts.topic }}
+    {{- range $trigger, $consumer := .facts.consumes }}
     - type: kafka
-      name: lag
+      name: {{ $trigger }}
       metadata:
         bootstrapServers: {{ join "," $kafka.brokers | quote }}
-        consumerGroup: sanad-{{ .name }}
-        topic: {{ .facts.topic }}
+        consumerGroup: {{ $consumer.group }}
+        topic: {{ $consumer.topic }}
         lagThreshold: {{ int $targets.lag | quote }}
         offsetResetPolicy: earliest
         excludePersistentLag: "true" # no worker can help a held station, or while PostgreSQL is away
@@ -49,9 +49,10 @@ spec:
         tls: {{ $kafka.tls.enabled | ternary "enable" "disable" }}
         sasl: {{ empty $kafka.sasl.secret | ternary "none" "plaintext" }}
       {{- if include "sanad.kafkaCredentials" $kafka }}
-      authenticationRef: {name: {{ include "sanad.prefix" . }}-kafka}
+      authenticationRef: {name: {{ include "sanad.prefix" $ }}-kafka}
       {{- end }}
-    {{- else }}
+    {{- end }}
+    {{- if not (or .facts.consumes .facts.due) }}
     - type: cpu
       name: cpu
       metricType: Utilization

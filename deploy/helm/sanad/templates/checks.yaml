@@ -39,10 +39,10 @@
 {{- if and $values.autoscaling.enabled .own.maxReplicas (lt (int .own.maxReplicas) (int .own.replicas)) }}
 {{- fail (printf "services.%s.maxReplicas is less than its replicas" .name) }}
 {{- end }}
-{{- if and .facts.topic (gt $most (int $values.kafka.partitions)) }}
+{{- if and .facts.consumes (gt $most (int $values.kafka.partitions)) }}
 {{- fail (printf "services.%s.%s is %d, but kafka.partitions gives work to only %d; existing topics grow only as the runbook's \"Adding partitions\" says" .name $field $most (int $values.kafka.partitions)) }}
 {{- end }}
-{{- if and .scaled (not .facts.topic) (not (dig "requests" "cpu" "" .own.resources)) }}
+{{- if and .scaled (not (or .facts.consumes .facts.due)) (not (dig "requests" "cpu" "" .own.resources)) }}
 {{- fail (printf "services.%s scales on its CPU, and so needs resources.requests.cpu" .name) }}
 {{- end }}
 {{- $each := add .facts.connections (empty .facts.writes | ternary 0 $values.writers) }}
