@@ -18,7 +18,7 @@
 
 #include "api/labels.h"
 #include "base/id.h"
-#include "core/decimal.h"
+#include "core/none.h"
 
 struct numbers {
     size_t count;

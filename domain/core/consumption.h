@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/decimal.h"
+#include "core/none.h"
 
 /* A billion kWh in one step is a mistake, and this leaves room to add such steps up. */
 #define CONSUMPTION_LIMIT INT64_C(1000000000000000)

@@ -5,9 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* In place of a number that is absent. */
-#define NONE INT64_MIN
-
 enum {
     READING_SCALE = 3, /* also multipliers and block limits */
     CONSUMPTION_SCALE = 6,

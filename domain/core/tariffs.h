@@ -1,7 +1,9 @@
 /* Which tariff prices a reading. Times are microseconds since 1970. */
 #pragma once
 
-#include "core/decimal.h"
+#include "core/none.h"
+
+#include <stdbool.h>
 
 /* The search for the tariff in force, among one subscriber's or among the station's: the latest to
  * have started, and of those the last saved. Begin with {at, NONE}. */
