@@ -55,6 +55,7 @@ install(DIRECTORY docs proto DESTINATION share/doc/sanad PATTERN CMakeLists.txt 
 
 if(SANAD_TESTS)
   enable_testing()
+  add_subdirectory(tools/documents)
   add_subdirectory(tests)
 endif()
 

@@ -36,6 +36,7 @@ endfunction()
 set(service_libraries sanad_cli_lib sanad_ingress_lib sanad_domain sanad_payment_lib
                       sanad_sms_lib sanad_gateway_lib sanad_webhook_lib)
 sanad_add_tests(unit LIBRARIES ${service_libraries} PROPERTIES TIMEOUT 120)
+target_link_libraries(unit_docs PRIVATE sanad_documents)
 target_compile_definitions(unit_docs PRIVATE SANAD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # These share one running stack, and some of them stop parts of it.
 sanad_add_tests(integration LIBRARIES sanad_test_support ${service_libraries}

@@ -5,7 +5,7 @@ BUILD_PACKAGES=(
     build-essential cmake ninja-build pkg-config protobuf-c-compiler
     libglib2.0-dev librdkafka-dev libpq-dev libprotobuf-c-dev libssl-dev libjansson-dev
     libevent-dev libmimalloc-dev libcmocka-dev libcurl4-openssl-dev
-    libsqlite3-dev zlib1g-dev libcsv-dev libphonenumber-dev
+    libsqlite3-dev zlib1g-dev libcsv-dev libphonenumber-dev libyaml-dev
 )
 STACK_PACKAGES=(postgresql-15 tzdata ca-certificates curl jq openssl util-linux)
 PACKAGES=("${BUILD_PACKAGES[@]}" "${STACK_PACKAGES[@]}")

@@ -9,11 +9,6 @@
 
 #include <stdio.h>
 
-enum {
-    SHORTEST_TOKEN = 32,
-    LONGEST_TOKEN = 256
-};
-
 /* One field on its way to a value. */
 struct field {
     const struct reader *reader;

@@ -7,6 +7,11 @@
 #include "base/id.h"
 #include "base/json.h"
 
+enum {
+    SHORTEST_TOKEN = 32,
+    LONGEST_TOKEN = 256
+};
+
 /* What a station's requests are read by. None of it ever changes. */
 struct conventions {
     int currency_digits;

@@ -40,10 +40,15 @@ static void assert_has(const char *what, const char *yaml, const char *part, boo
                 expected ? "lacks" : "should not have", part);
 }
 
+static const char *schema_name(const ProtobufCMessageDescriptor *message)
+{
+    return message == &sanad__hand_over__descriptor ? "RecordHandover" : message->short_name;
+}
+
 /* A request's `id` comes from the path. */
 static void assert_message(const char *schemas, const ProtobufCMessageDescriptor *message)
 {
-    const char *properties = under(under(schemas, 2, message->short_name), 3, "properties");
+    const char *properties = under(under(schemas, 2, schema_name(message)), 3, "properties");
     for (unsigned i = 0; i < message->n_fields; i++) {
         const char *name = message->fields[i].name;
         if (!g_str_equal(name, "id"))
@@ -63,8 +68,8 @@ static void every_write_is_there_with_its_fields(void **state G_GNUC_UNUSED)
         const char *path = operation->path;
         const char *described = route(yaml, path, "post");
         assert_has(path, described, text("operationId: %s\n", operation->name), true);
-        assert_has(path, described, text("schemas/%s'", request->short_name), true);
-        assert_has(path, described, text("responses/%s'", operation->answer->short_name), true);
+        assert_has(path, described, text("schemas/%s'", schema_name(request)), true);
+        assert_has(path, described, text("schemas/%s'", operation->answer->short_name), true);
         assert_has(path, described, "x-role: manager", !operation->collectors);
         assert_message(schemas, request);
         assert_message(schemas, operation->answer);
@@ -102,7 +107,8 @@ static void every_error_code_is_there_with_its_status(void **state G_GNUC_UNUSED
     const char *codes = under(reference(), 2, "ProblemCode");
     for (enum problem problem = PROBLEM_NONE + 1; problem < PROBLEM_COUNT; problem++) {
         const struct problem_info *info = problem_info(problem);
-        assert_has("ProblemCode", codes, text("- %s # %d", info->code, info->status), true);
+        assert_has("ProblemCode", codes, text("- %s\n", info->code), true);
+        assert_has("ProblemCode", codes, text(" %s: %d", info->code, info->status), true);
     }
 }
 
