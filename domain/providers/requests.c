@@ -1,4 +1,4 @@
-/* What members ask of providers. These only record it; payment/caller.c makes the calls. */
+/* What members ask of providers. These only record it; payment/dispatcher.c makes the calls. */
 #include "api/path.h"
 #include "base/text.h"
 #include "base/times.h"

@@ -5,7 +5,7 @@
 #include "http/client.h"
 #include "providers/findings.h"
 
-/* Opened, and NULL where the account has none. For a MoMo refund they are the disbursement's. */
+/* Decrypted, and NULL where the account has none. For a MoMo refund they are the disbursement's. */
 struct credentials {
     const char *secret_key;
     const char *environment, *api_user, *api_key, *subscription_key;
@@ -38,12 +38,13 @@ struct provider_call {
 };
 
 struct adapter {
-    struct http_request (*ask)(struct provider_call *call);
-    /* Sets the report's finding, or leaves it zero to be asked again. `body` is NULL unless the
-     * response is JSON. */
-    void (*hear)(struct provider_call *call, const struct http_response *response,
-                 const json_t *body, struct report *report);
-    /* Whether the request now out is only a preliminary, which cannot move money. May be NULL. */
+    struct http_request (*build_request)(struct provider_call *call);
+    /* Sets the report's finding, or leaves it zero if the step needs another request, as after
+     * signing in. `body` is NULL unless the response is JSON. */
+    void (*read_response)(struct provider_call *call, const struct http_response *response,
+                          const json_t *body, struct report *report);
+    /* Whether the current request only fetches an access token, and so cannot move money. May be
+     * NULL. */
     bool (*is_signing_in)(const struct provider_call *call);
 };
 

@@ -17,7 +17,7 @@ const char *breaker_state_name(enum breaker_state state)
     return (const char *[]){"closed", "open", "half_open"}[state];
 }
 
-struct permit breaker_ask(struct breaker *breaker, bool is_retry, int64_t now)
+struct permit breaker_acquire(struct breaker *breaker, bool is_retry, int64_t now)
 {
     enum breaker_state state = breaker_state(breaker, now);
     if (state == BREAKER_OPEN)
@@ -35,8 +35,8 @@ struct permit breaker_ask(struct breaker *breaker, bool is_retry, int64_t now)
 }
 
 /* Once it is open, only a probe counts: calls from before say nothing about now. */
-void breaker_tell(struct breaker *breaker, struct permit permit, bool provider_answered,
-                  int64_t now)
+void breaker_record(struct breaker *breaker, struct permit permit, bool provider_answered,
+                    int64_t now)
 {
     if (!permit.is_probe && breaker_state(breaker, now) != BREAKER_CLOSED)
         return;
@@ -45,7 +45,7 @@ void breaker_tell(struct breaker *breaker, struct permit permit, bool provider_a
     breaker->open_until = now + breaker->open_for;
 }
 
-void breaker_withdraw(struct breaker *breaker, struct permit permit)
+void breaker_release(struct breaker *breaker, struct permit permit)
 {
     if (permit.is_probe)
         breaker->probing = false;

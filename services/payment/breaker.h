@@ -1,5 +1,5 @@
-/* Spares a struggling provider account, and the payments behind it. It only ever decides whether to
- * call, never whether money moved. Pure; times are monotonic. */
+/* A circuit breaker for one provider account. It only ever decides whether to call, never whether
+ * money moved. Pure; times are monotonic. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,8 +17,7 @@ struct breaker {
     int64_t failures; /* in a row */
     int64_t open_until;
     bool probing;
-    int64_t
-        retries_paid_until; /* the retry budget, as the time by which its spending is earned back */
+    int64_t retries_paid_until; /* when the retry budget will be full again */
 };
 
 enum breaker_state breaker_state(const struct breaker *breaker, int64_t now);
@@ -31,8 +30,8 @@ struct permit {
 
 /* Half open, it lets one probe through at a time. A retry also draws on the budget: a burst of
  * twenty, then two a second, so that retries cannot multiply the load on a provider in trouble. */
-struct permit breaker_ask(struct breaker *breaker, bool is_retry, int64_t now);
-void breaker_tell(struct breaker *breaker, struct permit permit, bool provider_answered,
-                  int64_t now);
-/* In place of that, for a call that says nothing about the provider. */
-void breaker_withdraw(struct breaker *breaker, struct permit permit);
+struct permit breaker_acquire(struct breaker *breaker, bool is_retry, int64_t now);
+void breaker_record(struct breaker *breaker, struct permit permit, bool provider_answered,
+                    int64_t now);
+/* In place of breaker_record, for a call that says nothing about the provider's health. */
+void breaker_release(struct breaker *breaker, struct permit permit);

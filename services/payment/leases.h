@@ -21,7 +21,7 @@ struct lease {
     bool is_retry, outcome_is_unknown, refuses_when_open;
     bool credentials_open;
     int64_t send_by;   /* after this nothing may be sent, though it may still be asked about */
-    int64_t start_by;  /* an order begun later would time out by our own clock, and be unknown */
+    int64_t start_by;  /* a call begun later would time out, and leave the outcome unknown */
     int64_t ends_at;   /* monotonic; well inside the lease */
     int64_t fair_time; /* a call that times out sooner says nothing about the provider */
 };

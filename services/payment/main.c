@@ -1,5 +1,5 @@
 #include "commands/rules.h"
-#include "payment/caller.h"
+#include "payment/dispatcher.h"
 #include "service/service.h"
 #include "worker/worker.h"
 
@@ -8,9 +8,9 @@ int main(int argc, char **argv)
     service_start("sanad-payment", SERVICE_WORKER | SERVICE_PROVIDERS, argc, argv);
     struct worker *worker = worker_new(rules_for(TOPIC_PAYMENT));
     struct worker *notices = worker_new_small(rules_for(TOPIC_NOTICES));
-    struct caller *caller = caller_new();
+    struct dispatcher *dispatcher = dispatcher_new();
     service_run();
-    caller_free(caller);
+    dispatcher_free(dispatcher);
     worker_free(notices);
     worker_free(worker);
     return service_finish();

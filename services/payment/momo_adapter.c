@@ -24,7 +24,7 @@ static struct id holder_of(struct provider_call *call)
 
 static const char *order(struct provider_call *call)
 {
-    /* The notes are ours alone: an apostrophe or an ampersand in them is a 400. */
+    /* The notes never hold users' text, since MoMo answers 400 to an apostrophe or an ampersand. */
     g_autoptr(json_t) body = json_pack(
         "{ss ss ss ss ss}", "amount", decimal_trimmed(call->amount, call->currency_digits).text,
         "currency", call->currency, "externalId", id_text(call->attempt_id).text, "payerMessage",
@@ -43,7 +43,7 @@ static const char *order(struct provider_call *call)
     return kept;
 }
 
-static struct http_request ask(struct provider_call *call)
+static struct http_request build_request(struct provider_call *call)
 {
     const struct credentials *credentials = &call->credentials;
     bool sandbox = g_str_equal(credentials->environment, "sandbox");
@@ -81,7 +81,7 @@ static struct http_request ask(struct provider_call *call)
     };
 }
 
-static void hear_token(struct provider_call *call, int status, const json_t *body,
+static void read_token(struct provider_call *call, int status, const json_t *body,
                        struct report *report)
 {
     const char *token = json_text_at(body, "access_token");
@@ -101,7 +101,7 @@ static void hear_token(struct provider_call *call, int status, const json_t *bod
 }
 
 /* Any status but the two final ones leaves it open. */
-static void hear_status(const json_t *body, struct report *report)
+static void read_status(const json_t *body, struct report *report)
 {
     const char *status = json_text_at(body, "status");
     const char *reason = json_text_at(
@@ -118,7 +118,7 @@ static void hear_status(const json_t *body, struct report *report)
 
 static enum finding finding_of(const struct provider_call *call, int status, const char *code)
 {
-    /* These mistakes of ours come as 500, and mean that the order was not taken. */
+    /* MoMo answers 500 to these mistakes of ours, but they mean that the order was not taken. */
     static const char *const mistakes[] = {"INVALID_CURRENCY", "INVALID_CALLBACK_URL_HOST",
                                            "NOT_ALLOWED",      "NOT_ALLOWED_TARGET_ENVIRONMENT",
                                            "PAYER_NOT_FOUND",  NULL};
@@ -134,13 +134,13 @@ static enum finding finding_of(const struct provider_call *call, int status, con
     return refused ? FOUND_REJECTED : FOUND_NO_ANSWER;
 }
 
-static void hear(struct provider_call *call, const struct http_response *response,
-                 const json_t *body, struct report *report)
+static void read_response(struct provider_call *call, const struct http_response *response,
+                          const json_t *body, struct report *report)
 {
     if (is_signing_in(call)) {
-        hear_token(call, response->status, body, report);
+        read_token(call, response->status, body, report);
     } else if (call->step != STEP_SUBMIT && response->status == 200) {
-        hear_status(body, report);
+        read_status(body, report);
     } else {
         const char *code = json_text_at(body, "code");
         report->finding = finding_of(call, response->status, code);
@@ -150,4 +150,4 @@ static void hear(struct provider_call *call, const struct http_response *respons
     }
 }
 
-const struct adapter momo_adapter = {ask, hear, is_signing_in};
+const struct adapter momo_adapter = {build_request, read_response, is_signing_in};

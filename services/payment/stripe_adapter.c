@@ -32,7 +32,7 @@ static const char *new_intent(struct provider_call *call)
         call->customer == NULL ? "" : "&customer=", escaped(call, call->customer), metadata(call));
 }
 
-static struct http_request ask(struct provider_call *call)
+static struct http_request build_request(struct provider_call *call)
 {
     const char *intent = escaped(call, call->charge_reference);
     const char *path = NULL;
@@ -67,7 +67,7 @@ static struct http_request ask(struct provider_call *call)
     };
 }
 
-static void hear_refunds(struct provider_call *call, const json_t *list, struct report *report)
+static void read_refunds(struct provider_call *call, const json_t *list, struct report *report)
 {
     const json_t *refunds = json_value_at(list, "data");
     report->finding = json_is_array(refunds) ? FOUND_UNSUBMITTED : FOUND_NO_ANSWER;
@@ -99,12 +99,12 @@ static enum finding finding_of_error(const struct provider_call *call, int statu
                                                                        : FOUND_REJECTED;
 }
 
-static void hear(struct provider_call *call, const struct http_response *response,
-                 const json_t *body, struct report *report)
+static void read_response(struct provider_call *call, const struct http_response *response,
+                          const json_t *body, struct report *report)
 {
     if (response->status / 100 == 2) {
         if (call->refund && call->step == STEP_QUERY)
-            hear_refunds(call, body, report);
+            read_refunds(call, body, report);
         else
             stripe_read_object(call->arena, body, report);
         return;
@@ -113,11 +113,11 @@ static void hear(struct provider_call *call, const struct http_response *respons
     const char *should_retry = http_header(response, "Stripe-Should-Retry");
     report->finding = finding_of_error(call, response->status, error, should_retry);
     report->never_resend = call->step <= STEP_SUBMIT && g_strcmp0(should_retry, "false") == 0;
-    /* Never its message, which can quote part of the key. */
+    /* The error's message is left out, since it can quote part of the secret key. */
     static const char *const reasons[] = {"type", "code", "decline_code"};
     for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++)
         if (json_text_at(error, reasons[i]) != NULL)
             report->detail = json_text_at(error, reasons[i]);
 }
 
-const struct adapter stripe_adapter = {ask, hear, NULL};
+const struct adapter stripe_adapter = {build_request, read_response, NULL};

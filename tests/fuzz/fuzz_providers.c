@@ -44,8 +44,8 @@ static void check_answer(struct provider_call call, enum provider provider, int 
     call.session = &session;
     call.credentials = (struct credentials){"key", "sandbox", "user", "key", "subscription"};
     const struct adapter *adapter = provider == PROVIDER_STRIPE ? &stripe_adapter : &momo_adapter;
-    adapter->hear(&call, &(struct http_response){.fate = HTTP_ANSWERED, .status = status}, body,
-                  &report);
+    adapter->read_response(&call, &(struct http_response){.fate = HTTP_ANSWERED, .status = status},
+                           body, &report);
     HOLDS(session.token == NULL || strpbrk(session.token, "\r\n") == NULL);
     g_free(session.token);
     if (report.finding == 0)

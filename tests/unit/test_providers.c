@@ -151,27 +151,27 @@ static void a_query_in_flight_does_not_swallow_a_later_prompt(void **state G_GNU
 static void make_calls(struct breaker *breaker, int count, bool answered, int64_t now)
 {
     for (int i = 0; i < count; i++) {
-        struct permit permit = breaker_ask(breaker, false, now);
+        struct permit permit = breaker_acquire(breaker, false, now);
         assert_int_equal(permit.wait, 0);
-        breaker_tell(breaker, permit, answered, now);
+        breaker_record(breaker, permit, answered, now);
     }
 }
 
 static void the_breaker_opens_and_lets_one_probe_through(void **state G_GNUC_UNUSED)
 {
     struct breaker breaker = {.failures_to_open = 3, .open_for = 10 * SECOND};
-    struct permit straggler = breaker_ask(&breaker, false, 0);
+    struct permit straggler = breaker_acquire(&breaker, false, 0);
     make_calls(&breaker, 2, false, 0);
     make_calls(&breaker, 1, true, 0);
     make_calls(&breaker, 3, false, 0);
-    breaker_tell(&breaker, straggler, true, SECOND);
+    breaker_record(&breaker, straggler, true, SECOND);
     assert_int_equal(breaker_state(&breaker, SECOND), BREAKER_OPEN);
-    assert_int_equal(breaker_ask(&breaker, false, SECOND).wait, 9 * SECOND);
+    assert_int_equal(breaker_acquire(&breaker, false, SECOND).wait, 9 * SECOND);
 
-    struct permit probe = breaker_ask(&breaker, false, 10 * SECOND);
+    struct permit probe = breaker_acquire(&breaker, false, 10 * SECOND);
     assert_true(probe.is_probe);
-    assert_true(breaker_ask(&breaker, false, 10 * SECOND).wait > 0);
-    breaker_tell(&breaker, probe, false, 11 * SECOND);
+    assert_true(breaker_acquire(&breaker, false, 10 * SECOND).wait > 0);
+    breaker_record(&breaker, probe, false, 11 * SECOND);
     assert_int_equal(breaker_state(&breaker, 21 * SECOND - 1), BREAKER_OPEN);
     assert_int_equal(breaker_state(&breaker, 21 * SECOND), BREAKER_HALF_OPEN);
 
@@ -182,20 +182,20 @@ static void the_breaker_opens_and_lets_one_probe_through(void **state G_GNUC_UNU
 static void a_withdrawn_probe_makes_way_for_another(void **state G_GNUC_UNUSED)
 {
     struct breaker breaker = {.failures_to_open = 1, .open_for = SECOND};
-    struct permit straggler = breaker_ask(&breaker, false, 0);
+    struct permit straggler = breaker_acquire(&breaker, false, 0);
     make_calls(&breaker, 1, false, 0);
-    struct permit probe = breaker_ask(&breaker, false, SECOND);
-    breaker_withdraw(&breaker, straggler);
-    assert_true(breaker_ask(&breaker, false, SECOND).wait > 0);
+    struct permit probe = breaker_acquire(&breaker, false, SECOND);
+    breaker_release(&breaker, straggler);
+    assert_true(breaker_acquire(&breaker, false, SECOND).wait > 0);
 
-    breaker_withdraw(&breaker, probe);
-    assert_true(breaker_ask(&breaker, false, SECOND).is_probe);
+    breaker_release(&breaker, probe);
+    assert_true(breaker_acquire(&breaker, false, SECOND).is_probe);
 }
 
 static int retries_allowed(struct breaker *breaker, int64_t now)
 {
     int count = 0;
-    while (breaker_ask(breaker, true, now).wait == 0)
+    while (breaker_acquire(breaker, true, now).wait == 0)
         count++;
     return count;
 }
