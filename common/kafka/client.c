@@ -14,8 +14,9 @@ static const char *const tuning[] = {
     "socket.nagle.disable", "true",
     "socket.keepalive.enable", "true",
     "reconnect.backoff.max.ms", "1000",
-    /* A broker that freezes, or loses its host, closes no connection. Its work passes to others
-     * within seconds, but by default a client would wait a minute before it asked where. */
+    /* A broker that freezes, or loses its host, closes no connection. Its partitions get new
+     * leaders within seconds, but by default a client would wait a minute before it refreshed its
+     * metadata. */
     "socket.timeout.ms", "4000",
     "socket.connection.setup.timeout.ms", "4000",
     "api.version.request.timeout.ms", "4000",
@@ -215,7 +216,7 @@ static void pass_report_on(G_GNUC_UNUSED rd_kafka_t *kafka, const rd_kafka_messa
 
 /* Idempotence stays off: receipts and stable ids already absorb repeats, and in librdkafka 2.0 it
  * can turn a timeout into a fatal error. A broker serves a connection's requests one at a time, so
- * records that wait here for their turn, and go together, lose nothing. */
+ * holding records here until the last request is answered costs no time, and batches them. */
 struct producer *producer_new(const char *linger_ms, kafka_report_fn *report, void *context)
 {
     struct producer *producer = g_new0(struct producer, 1);

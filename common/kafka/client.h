@@ -33,7 +33,7 @@ struct producer {
     void *context;
 };
 
-/* `linger_ms` is how long a record may wait for company. */
+/* `linger_ms` is how long a record may wait to be batched with others. */
 struct producer *producer_new(const char *linger_ms, kafka_report_fn *report, void *context);
 /* Learns the topic's partitions ahead of its first record. Call it for each topic to be used. */
 void producer_use(struct producer *producer, enum topic topic);

@@ -12,7 +12,7 @@ struct observer {
     rd_kafka_topic_t *topic;
     int patience_ms;
     bool answered;
-    char *trouble; /* what a broker's connection last met */
+    char *last_error; /* what a broker's connection last met */
 
     bool fetching;
     struct span unread;
@@ -20,17 +20,16 @@ struct observer {
     struct topic_record record;
 };
 
-static void note_trouble(G_GNUC_UNUSED rd_kafka_t *kafka, int code, const char *reason,
-                         void *pointer)
+static void note_error(G_GNUC_UNUSED rd_kafka_t *kafka, int code, const char *reason, void *pointer)
 {
     struct observer *observer = pointer;
     if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN)
         return;
-    g_free(observer->trouble);
-    observer->trouble = g_strdup(reason);
+    g_free(observer->last_error);
+    observer->last_error = g_strdup(reason);
 }
 
-static struct observer *open_observer(enum topic topic, const char *group, int64_t patience,
+static struct observer *open_observer(enum topic topic, const char *group, int64_t timeout,
                                       const char *prefetch_kib)
 {
     struct observer *observer = g_new0(struct observer, 1);
@@ -49,22 +48,22 @@ static struct observer *open_observer(enum topic topic, const char *group, int64
         NULL});
     /* clang-format on */
     rd_kafka_conf_set_opaque(config, observer);
-    rd_kafka_conf_set_error_cb(config, note_trouble);
+    rd_kafka_conf_set_error_cb(config, note_error);
     observer->kafka = kafka_open(RD_KAFKA_CONSUMER, config);
     observer->topic = rd_kafka_topic_new(observer->kafka, topics[topic].name, NULL);
-    observer->patience_ms = (int)(patience / MILLISECOND);
+    observer->patience_ms = (int)(timeout / MILLISECOND);
     observer->metadata = g_string_new(NULL);
     return observer;
 }
 
-struct observer *observer_new(enum topic topic, const char *group, int64_t patience)
+struct observer *observer_new(enum topic topic, const char *group, int64_t timeout)
 {
-    return open_observer(topic, group, patience, "65536");
+    return open_observer(topic, group, timeout, "65536");
 }
 
-struct observer *observer_new_small(enum topic topic, int64_t patience)
+struct observer *observer_new_small(enum topic topic, int64_t timeout)
 {
-    return open_observer(topic, NULL, patience, "8192");
+    return open_observer(topic, NULL, timeout, "8192");
 }
 
 void observer_free(struct observer *observer)
@@ -72,7 +71,7 @@ void observer_free(struct observer *observer)
     observer_stop(observer);
     rd_kafka_topic_destroy(observer->topic);
     rd_kafka_destroy_flags(observer->kafka, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
-    g_free(observer->trouble);
+    g_free(observer->last_error);
     g_string_free(observer->metadata, TRUE);
     g_free(observer);
 }
@@ -82,14 +81,14 @@ static bool succeeded(struct observer *observer, rd_kafka_resp_err_t code, GErro
 {
     rd_kafka_poll(observer->kafka, 0);
     if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
-        g_clear_pointer(&observer->trouble, g_free);
+        g_clear_pointer(&observer->last_error, g_free);
         return true;
     }
     bool from_broker = code > RD_KAFKA_RESP_ERR__END;
     g_set_error(error, g_quark_from_static_string("kafka"), code, "%s: %s",
                 rd_kafka_topic_name(observer->topic),
-                from_broker || observer->trouble == NULL ? rd_kafka_err2str(code)
-                                                         : observer->trouble);
+                from_broker || observer->last_error == NULL ? rd_kafka_err2str(code)
+                                                            : observer->last_error);
     return false;
 }
 

@@ -1,5 +1,5 @@
-/* Looks at one topic without joining a group or moving any offset. Calls block, and give up once
- * a request has outlasted the observer's patience. */
+/* Reads one topic without joining a group or moving any offset. Calls block, and give up once a
+ * request has outlasted the observer's timeout. */
 #pragma once
 
 #include "kafka/topics.h"
@@ -23,9 +23,9 @@ struct topic_record {
 struct observer;
 
 /* `group` is needed only for observer_unfinished. */
-struct observer *observer_new(enum topic topic, const char *group, int64_t patience);
+struct observer *observer_new(enum topic topic, const char *group, int64_t timeout);
 /* The same, fetching at most 8 MiB ahead. */
-struct observer *observer_new_small(enum topic topic, int64_t patience);
+struct observer *observer_new_small(enum topic topic, int64_t timeout);
 void observer_free(struct observer *observer);
 
 /* Each gives a span for every partition, in their order, or NULL with an error: all that the topic
@@ -40,7 +40,7 @@ const char *observer_metadata(const struct observer *observer);
 /* Whether a broker answered the latest of those two, even if only to fail it. */
 bool observer_was_answered(const struct observer *observer);
 
-/* Turns to a span, in place of any earlier one. */
+/* Starts reading a span, in place of any earlier one. */
 void observer_start(struct observer *observer, struct span span);
 /* Its next record, valid until the next call. NULL after the last, or with an error. */
 const struct topic_record *observer_next(struct observer *observer, GError **error);

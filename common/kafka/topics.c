@@ -6,8 +6,8 @@
 #define THIRTY_DAYS "2592000000"
 #define FOR_EVER "-1"
 
-/* A command's delivery gives up well inside a request's wait, and a relay's inside its lease.
- * `sanad recover` needs the replies for as long as the commands.
+/* A command's delivery times out well within a request's wait, and a relay's within its lease.
+ * Replies are retained as long as commands, since `sanad recover` needs both.
  * sanad-payment reads the notices, in the group that has always held their offsets. */
 const struct topic_info topics[TOPIC_COUNT] = {
     [TOPIC_BILLING] = {"sanad.commands.billing", true, THIRTY_DAYS, "3000", "sanad-billing"},

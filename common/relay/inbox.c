@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "commands.pb-c.h"
 #include "kafka/client.h"
-#include "relay/round.h"
+#include "relay/poller.h"
 
 enum {
     LARGEST_BATCH = 2000,
@@ -13,7 +13,7 @@ enum {
 };
 
 struct inbox {
-    struct round round;
+    struct poller poller;
     const struct inbox_kind *kind;
     rd_kafka_t *consumer;
     struct producer *dead_letters; /* made when first needed */
@@ -26,7 +26,7 @@ struct inbox {
 static void on_report(void *inbox, G_GNUC_UNUSED void *token, rd_kafka_resp_err_t error)
 {
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        round_fail(&((struct inbox *)inbox)->round, rd_kafka_err2str(error));
+        poller_fail(&((struct inbox *)inbox)->poller, rd_kafka_err2str(error));
 }
 
 static bool send_letters(struct inbox *inbox)
@@ -42,9 +42,9 @@ static bool send_letters(struct inbox *inbox)
         on_report(inbox, NULL,
                   producer_send(inbox->dead_letters, to, inbox->letters->pdata[i], NULL));
     rd_kafka_flush(inbox->dead_letters->kafka, -1); /* each record has its own timeout */
-    if (!inbox->round.failed)
+    if (!inbox->poller.failed)
         g_ptr_array_set_size(inbox->letters, 0);
-    return !inbox->round.failed;
+    return !inbox->poller.failed;
 }
 
 static void free_letter(void *pointer)
@@ -55,7 +55,8 @@ static void free_letter(void *pointer)
     g_free(letter);
 }
 
-static void bury(struct inbox *inbox, const rd_kafka_message_t *message, const char *reason)
+static void add_dead_letter(struct inbox *inbox, const rd_kafka_message_t *message,
+                            const char *reason)
 {
     Sanad__DeadLetter letter = SANAD__DEAD_LETTER__INIT;
     letter.reason = g_strdup(reason);
@@ -101,7 +102,7 @@ static void take_message(struct inbox *inbox, struct arena *arena,
     const char *fault =
         take_record(inbox, arena, (ProtobufCBinaryData){message->len, message->payload});
     if (fault != NULL)
-        bury(inbox, message, fault);
+        add_dead_letter(inbox, message, fault);
 
     const char *topic = topics[inbox->kind->topic].name;
     rd_kafka_topic_partition_t *next =
@@ -132,7 +133,7 @@ static bool work_round(void *pointer, struct db *db)
     if (!send_letters(inbox))
         return false;
     db_queue_rows(db, inbox->kind->sql, &inbox->rows);
-    if (inbox->rows.count > 0 && !round_exchange(&inbox->round, db))
+    if (inbox->rows.count > 0 && !poller_exchange(&inbox->poller, db))
         return false;
     db_rows_clear(&inbox->rows);
     if (inbox->offsets->cnt > 0) /* an offset that is not stored only means a harmless repeat */
@@ -145,18 +146,18 @@ static bool work_round(void *pointer, struct db *db)
 struct inbox *inbox_new(const struct inbox_kind *kind)
 {
     struct inbox *inbox = g_new(struct inbox, 1);
-    *inbox = (struct inbox){.round = {.context = inbox, .work = work_round},
+    *inbox = (struct inbox){.poller = {.context = inbox, .work = work_round},
                             .kind = kind,
                             .consumer = kafka_subscribe(kind->topic, NULL, NULL),
                             .letters = g_ptr_array_new_with_free_func(free_letter),
                             .offsets = rd_kafka_topic_partition_list_new(0)};
-    round_start(&inbox->round);
+    poller_start(&inbox->poller);
     return inbox;
 }
 
 void inbox_free(struct inbox *inbox)
 {
-    round_stop(&inbox->round);
+    poller_stop(&inbox->poller);
     kafka_close_consumer(inbox->consumer);
     g_clear_pointer(&inbox->dead_letters, producer_free);
     db_rows_clear(&inbox->rows);

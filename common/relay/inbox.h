@@ -1,6 +1,6 @@
-/* The other way: records of a topic become rows. Offsets move only after the commit, so the
- * statement must not mind repeats. A record that cannot be used goes to sanad.dead-letters. Any
- * number of instances may share the work. */
+/* The reverse of relay.h: a topic's records become rows. Offsets move only after the commit, so the
+ * SQL must be idempotent. A record that cannot be used goes to sanad.dead-letters. Any number of
+ * instances may share the work. */
 #pragma once
 
 #include "db/rows.h"

@@ -5,7 +5,7 @@
 #include "db/rows.h"
 #include "kafka/client.h"
 #include "relay.sql.h"
-#include "relay/round.h"
+#include "relay/poller.h"
 #include "service/metrics.h"
 
 enum {
@@ -13,12 +13,13 @@ enum {
     MOST_EVENTS_EACH = 2000
 };
 
-/* A round flushes every partition, and commands wait behind that. A busy relay makes fewer. */
+/* Each round makes the broker flush every partition, which delays commands. So the more a round
+ * publishes, the longer the pause before the next. */
 #define PAUSE_PER_RECORD MILLISECOND
 #define LONGEST_PAUSE (400 * MILLISECOND)
 
 struct publisher {
-    struct round round;
+    struct poller poller;
     const struct relay *relay;
     void *context;
     struct producer *producer;
@@ -28,7 +29,7 @@ struct publisher {
 static void on_report(void *publisher, G_GNUC_UNUSED void *token, rd_kafka_resp_err_t error)
 {
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        round_fail(&((struct publisher *)publisher)->round, rd_kafka_err2str(error));
+        poller_fail(&((struct publisher *)publisher)->poller, rd_kafka_err2str(error));
 }
 
 void publish(struct publisher *publisher, const char *key, const ProtobufCMessage *record)
@@ -39,39 +40,39 @@ void publish(struct publisher *publisher, const char *key, const ProtobufCMessag
 }
 
 static int take_leases(struct publisher *publisher, struct db *db, struct arena *arena,
-                       struct stretch *leases)
+                       struct event_range *leases)
 {
     struct db_param relay = db_text_param(publisher->relay->name);
     size_t backlog = DB_QUEUE(db, SQL_COUNT_BACKLOG, relay);
     size_t leased = DB_QUEUE(db, SQL_LEASE_STATIONS, relay, db_int_param(MOST_EVENTS_EACH),
                              db_int_param(MOST_STATIONS));
-    if (!round_exchange(&publisher->round, db))
+    if (!poller_exchange(&publisher->poller, db))
         return 0;
     metric_set(METRIC_relay_backlog_events, db_int(db_result(db, backlog), 0, 0));
     const PGresult *rows = db_result(db, leased);
     for (int i = 0; i < PQntuples(rows); i++)
-        leases[i] = (struct stretch){.station = db_int(rows, i, 0),
-                                     .position = db_int(rows, i, 1),
-                                     .through = db_int(rows, i, 2),
-                                     .station_id = id_text(db_id(rows, i, 3)),
-                                     .name = arena_text(arena, db_text(rows, i, 4)),
-                                     .currency = arena_text(arena, db_text(rows, i, 5)),
-                                     .currency_digits = (int)db_int(rows, i, 6),
-                                     .country = arena_text(arena, db_text(rows, i, 7)),
-                                     .tried_through = db_int(rows, i, 8)};
+        leases[i] = (struct event_range){.station = db_int(rows, i, 0),
+                                         .position = db_int(rows, i, 1),
+                                         .through = db_int(rows, i, 2),
+                                         .station_id = id_text(db_id(rows, i, 3)),
+                                         .name = arena_text(arena, db_text(rows, i, 4)),
+                                         .currency = arena_text(arena, db_text(rows, i, 5)),
+                                         .currency_digits = (int)db_int(rows, i, 6),
+                                         .country = arena_text(arena, db_text(rows, i, 7)),
+                                         .tried_through = db_int(rows, i, 8)};
     return PQntuples(rows);
 }
 
 /* False if their rows could not be read. */
 static bool publish_together(struct publisher *publisher, struct db *db,
-                             const struct stretch *leases, int count)
+                             const struct event_range *leases, int count)
 {
     const struct relay *relay = publisher->relay;
     for (int i = 0; i < count; i++)
         for (size_t query = 0; query < MOST_RELAY_QUERIES && relay->sql[query] != NULL; query++)
             DB_QUEUE(db, relay->sql[query], db_int_param(leases[i].station),
                      db_int_param(leases[i].position), db_int_param(leases[i].through));
-    if (!db_exchange(db, ROUND_DB_TIMEOUT))
+    if (!db_exchange(db, POLLER_DB_TIMEOUT))
         return false;
 
     size_t place = 0;
@@ -84,15 +85,15 @@ static bool publish_together(struct publisher *publisher, struct db *db,
     return true;
 }
 
-/* By the latest failure on this connection. */
+/* Whether this connection's latest failure came from the data, and not from an outage. */
 static bool rows_are_at_fault(const struct db *db)
 {
     return db_fault(db)->kind == DB_DAMAGED || db_fault(db)->kind == DB_BAD_DATA;
 }
 
-/* Gives how many stations were published, and leaves those first. One whose rows cannot be read
- * keeps its lease, and so is left alone until that runs out. */
-static int publish_leased(struct publisher *publisher, struct db *db, struct stretch *leases,
+/* Gives how many stations were published, and moves those to the front of `leases`. One whose rows
+ * cannot be read keeps its lease, and so is skipped until that expires. */
+static int publish_leased(struct publisher *publisher, struct db *db, struct event_range *leases,
                           int count)
 {
     if (publish_together(publisher, db, leases, count))
@@ -106,14 +107,14 @@ static int publish_leased(struct publisher *publisher, struct db *db, struct str
                       leases[i].station_id.text, "cause", db_fault(db)->message);
     }
     if (!rows_are_at_fault(db))
-        round_fail_for(&publisher->round, db);
+        poller_fail_for(&publisher->poller, db);
     return published;
 }
 
-static bool release_leases(struct publisher *publisher, struct db *db, const struct stretch *leases,
-                           int count)
+static bool release_leases(struct publisher *publisher, struct db *db,
+                           const struct event_range *leases, int count)
 {
-    bool delivered = !publisher->round.failed;
+    bool delivered = !publisher->poller.failed;
     struct db_rows cursors = {0};
     for (int i = 0; i < count; i++)
         DB_ADD_ROW(&cursors, db_text_param(publisher->relay->name), db_int_param(leases[i].station),
@@ -122,16 +123,16 @@ static bool release_leases(struct publisher *publisher, struct db *db, const str
     db_rows_clear(&cursors);
     if (publisher->relay->conclude != NULL)
         publisher->relay->conclude(publisher->context, db, delivered);
-    return round_exchange(&publisher->round, db) && delivered;
+    return poller_exchange(&publisher->poller, db) && delivered;
 }
 
 static bool work_round(void *pointer, struct db *db)
 {
     struct publisher *publisher = pointer;
     g_autoptr(Arena) arena = arena_new(4096);
-    struct stretch leases[MOST_STATIONS] = {0};
+    struct event_range leases[MOST_STATIONS] = {0};
     rd_kafka_poll(publisher->producer->kafka, 0);
-    publisher->sent = publisher->round.pause = 0;
+    publisher->sent = publisher->poller.pause = 0;
 
     int count = take_leases(publisher, db, arena, leases);
     if (count > 0)
@@ -142,7 +143,7 @@ static bool work_round(void *pointer, struct db *db)
     if (!release_leases(publisher, db, leases, count))
         return false;
     metric_add(METRIC_records_published_total, publisher->sent);
-    publisher->round.pause = MIN(publisher->sent * PAUSE_PER_RECORD, LONGEST_PAUSE);
+    publisher->poller.pause = MIN(publisher->sent * PAUSE_PER_RECORD, LONGEST_PAUSE);
 
     bool more_is_due = count == MOST_STATIONS;
     for (int i = 0; i < count; i++)
@@ -154,20 +155,20 @@ struct publisher *publisher_new(const struct relay *relay, void *context)
 {
     struct publisher *publisher = g_new(struct publisher, 1);
     *publisher = (struct publisher){
-        .round = {.context = publisher, .work = work_round},
+        .poller = {.context = publisher, .work = work_round},
         .relay = relay,
         .context = context,
         /* The flush that ends a round cuts the lingering short. */
         .producer = producer_new("200", on_report, publisher),
     };
     producer_use(publisher->producer, relay->topic);
-    round_start(&publisher->round);
+    poller_start(&publisher->poller);
     return publisher;
 }
 
 void publisher_free(struct publisher *publisher)
 {
-    round_stop(&publisher->round);
+    poller_stop(&publisher->poller);
     producer_free(publisher->producer);
     g_free(publisher);
 }

@@ -7,7 +7,7 @@
 #include "kafka/topics.h"
 
 /* The events of one station after `position`, up to and including `through`. */
-struct stretch {
+struct event_range {
     int64_t station, position, through;
     int64_t tried_through; /* earlier rounds, even failed ones, published nothing beyond this */
     struct id_text station_id;
@@ -26,9 +26,9 @@ enum {
 struct relay {
     const char *name; /* in relay_cursors */
     enum topic topic;
-    /* Each takes a stretch's station, position and end as $1, $2 and $3. */
+    /* Each takes a range's station, `position` and `through` as $1, $2 and $3. */
     const char *sql[MOST_RELAY_QUERIES];
-    void (*publish)(void *context, struct publisher *publisher, const struct stretch *stretch,
+    void (*publish)(void *context, struct publisher *publisher, const struct event_range *range,
                     const PGresult *const *results);
     /* Optional, at the end of a round: queues what must be written as the cursors move, if they
      * do. */

@@ -1,6 +1,7 @@
-/* Work that waits for one of a few threads. Each station's keeps its order. The station that runs
- * least goes next, and equals take turns. A station that is running something never gets the last
- * free thread, so another's work starts at once however slow its own is. Pure; the caller locks. */
+/* Work that waits for one of a few threads, in order within each station. The station with the
+ * fewest jobs running goes next, and ties take turns. A station that is running something never
+ * gets the last free thread, so another's work starts at once however slow its own is. Pure; the
+ * caller locks. */
 #pragma once
 
 #include <stddef.h>

@@ -29,7 +29,8 @@ static struct job *await_job(struct pool *pool, int32_t *station)
     return job;
 }
 
-/* No other thread need wake: one more free thread lets one more job start, and this takes it. */
+/* No other thread needs waking: finishing a job lets at most one more start, and this thread takes
+ * it. */
 static void finish_job(struct pool *pool, struct job *job, int32_t station)
 {
     g_mutex_lock(&pool->lock);

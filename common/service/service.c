@@ -116,7 +116,7 @@ static struct event_base *open_loop(void)
     return loop;
 }
 
-/* The signal's default would do as much, except to a container's process 1. */
+/* The signal's default action would also end the process, but not a container's process 1. */
 static void give_up_draining(int signal)
 {
     _exit(128 + signal);

@@ -11,11 +11,11 @@
 void service_start(const char *name, unsigned kinds, int argc, char **argv);
 struct event_base *service_loop(void);
 
-/* One of the jobs that a service does. /readyz says yes while every part is ready. */
+/* One component of a service. /readyz says yes while every part is ready. */
 struct part;
 
-/* On SIGTERM or SIGINT `drain` is called, to finish the work in hand and then say part_drained. A
- * part that has none to finish passes NULL. */
+/* On SIGTERM or SIGINT `drain` is called, to finish the work in progress and then call
+ * part_drained. A part that has none to finish passes NULL. */
 struct part *service_add_part(void (*drain)(void *context), void *context);
 void part_set_ready(struct part *part, bool ready);
 bool service_is_ready(void);

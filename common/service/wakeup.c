@@ -10,26 +10,26 @@
 struct wakeup {
     int descriptor;
     struct event *event;
-    void (*answer)(void *context);
+    void (*on_wakeup)(void *context);
     void *context;
 };
 
-static void on_ring(int descriptor, G_GNUC_UNUSED short what, void *pointer)
+static void on_signal(int descriptor, G_GNUC_UNUSED short what, void *pointer)
 {
     struct wakeup *wakeup = pointer;
-    eventfd_t rings;
-    eventfd_read(descriptor, &rings);
-    wakeup->answer(wakeup->context);
+    eventfd_t signals;
+    eventfd_read(descriptor, &signals);
+    wakeup->on_wakeup(wakeup->context);
 }
 
-struct wakeup *wakeup_new(void (*answer)(void *context), void *context)
+struct wakeup *wakeup_new(void (*on_wakeup)(void *context), void *context)
 {
     struct wakeup *wakeup = g_new(struct wakeup, 1);
-    *wakeup = (struct wakeup){eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), NULL, answer, context};
+    *wakeup = (struct wakeup){eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), NULL, on_wakeup, context};
     if (wakeup->descriptor < 0)
         log_fatal("cannot make an eventfd", "cause", g_strerror(errno));
     wakeup->event =
-        event_new(service_loop(), wakeup->descriptor, EV_READ | EV_PERSIST, on_ring, wakeup);
+        event_new(service_loop(), wakeup->descriptor, EV_READ | EV_PERSIST, on_signal, wakeup);
     event_add(wakeup->event, NULL);
     return wakeup;
 }
@@ -48,7 +48,7 @@ void wakeup_signal(struct wakeup *wakeup)
 
 void wakeup_watch(struct wakeup *wakeup, rd_kafka_queue_t *queue)
 {
-    const eventfd_t ring = 1;
-    rd_kafka_queue_io_event_enable(queue, wakeup == NULL ? -1 : wakeup->descriptor, &ring,
-                                   sizeof ring);
+    const eventfd_t increment = 1;
+    rd_kafka_queue_io_event_enable(queue, wakeup == NULL ? -1 : wakeup->descriptor, &increment,
+                                   sizeof increment);
 }

@@ -1,7 +1,7 @@
 #include "sms-gateway/outcomes.h"
 
 #include "db/rows.h"
-#include "relay/round.h"
+#include "relay/poller.h"
 #include "sms-gateway.sql.h"
 
 struct waiter {
@@ -15,7 +15,7 @@ struct page {
 };
 
 struct outcomes {
-    struct round round;
+    struct poller poller;
     const size_t *calls_out;
     struct page filling, writing;
     bool has_run; /* the first round makes the part ready */
@@ -34,7 +34,7 @@ void outcomes_add(struct outcomes *outcomes, const struct gateway_outcome *outco
                db_time_param(g_get_real_time() + outcome->retry_after));
     if (written != NULL)
         g_array_append_vals(outcomes->filling.waiters, &(struct waiter){written, context}, 1);
-    round_wake(&outcomes->round);
+    poller_wake(&outcomes->poller);
 }
 
 size_t outcomes_waiting(const struct outcomes *outcomes)
@@ -63,7 +63,7 @@ static bool write_page(void *pointer, struct db *db)
 {
     struct outcomes *outcomes = pointer;
     db_queue_rows(db, SQL_RECORD_OUTCOMES, &outcomes->writing.rows);
-    return outcomes->writing.rows.count > 0 && round_exchange(&outcomes->round, db);
+    return outcomes->writing.rows.count > 0 && poller_exchange(&outcomes->poller, db);
 }
 
 static void tell_waiters(void *pointer, bool written)
@@ -85,18 +85,18 @@ struct outcomes *outcomes_new(const size_t *calls_out)
 {
     struct outcomes *outcomes = g_new(struct outcomes, 1);
     *outcomes = (struct outcomes){
-        .round = {outcomes, write_page, turn_page, tell_waiters, .is_busy = is_busy},
+        .poller = {outcomes, write_page, turn_page, tell_waiters, .is_busy = is_busy},
         .calls_out = calls_out,
         .filling.waiters = g_array_new(FALSE, FALSE, sizeof(struct waiter)),
         .writing.waiters = g_array_new(FALSE, FALSE, sizeof(struct waiter)),
     };
-    round_start(&outcomes->round);
+    poller_start(&outcomes->poller);
     return outcomes;
 }
 
 void outcomes_free(struct outcomes *outcomes)
 {
-    round_stop(&outcomes->round);
+    poller_stop(&outcomes->poller);
     g_array_unref(outcomes->filling.waiters);
     g_array_unref(outcomes->writing.waiters);
     g_free(outcomes);

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/settings.h"
 #include "messaging/segments.h"
-#include "relay/round.h"
+#include "relay/poller.h"
 #include "service/metrics.h"
 #include "sms-gateway.sql.h"
 
@@ -23,7 +23,7 @@ struct call {
 };
 
 struct sender {
-    struct round round;
+    struct poller poller;
     const struct kannel *kannel;
     struct http_client *http;
     struct outcomes *outcomes;
@@ -57,7 +57,7 @@ static bool claim_messages(void *pointer, struct db *db)
     size_t place = DB_QUEUE(db, SQL_CLAIM_MESSAGES, db_int_param((int64_t)sender->room),
                             db_int_param(setting_number(SETTING_SMS_RATE)),
                             db_int_param(2 * setting_number(SETTING_KANNEL_TIMEOUT_S)));
-    if (!round_exchange(&sender->round, db))
+    if (!poller_exchange(&sender->poller, db))
         return false;
     const PGresult *rows = db_result(db, place);
     for (int row = 0; row < PQntuples(rows) && !PQgetisnull(rows, row, 1); row++) {
@@ -90,7 +90,7 @@ static void end_call(struct call *call, enum fate fate, const char *reason)
                                                call->attempt, fate == FATE_NOT_TAKEN ? pause : 0},
                      NULL, NULL);
     if (sender->calls_out-- == MOST_CALLS)
-        round_wake(&sender->round);
+        poller_wake(&sender->poller);
     g_free(call->id);
     g_free(call->recipient);
     g_free(call->text);
@@ -147,19 +147,19 @@ struct sender *sender_new(const struct kannel *kannel)
 {
     struct sender *sender = g_new(struct sender, 1);
     *sender = (struct sender){
-        .round = {sender, claim_messages, reserve_room, .finish = start_calls},
+        .poller = {sender, claim_messages, reserve_room, .finish = start_calls},
         .kannel = kannel,
         .http = http_client_new(),
         .outcomes = outcomes_new(&sender->calls_out),
         .claimed = g_ptr_array_new(),
     };
-    round_start(&sender->round);
+    poller_start(&sender->poller);
     return sender;
 }
 
 void sender_free(struct sender *sender)
 {
-    round_stop(&sender->round);
+    poller_stop(&sender->poller);
     outcomes_free(sender->outcomes);
     http_client_free(sender->http);
     g_ptr_array_unref(sender->claimed);

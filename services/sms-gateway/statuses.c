@@ -3,7 +3,7 @@
 #include "db/rows.h"
 #include "kafka/client.h"
 #include "notifications.pb-c.h"
-#include "relay/round.h"
+#include "relay/poller.h"
 #include "service/metrics.h"
 #include "sms-gateway.sql.h"
 
@@ -12,14 +12,14 @@ enum {
 };
 
 struct statuses {
-    struct round round;
+    struct poller poller;
     struct producer *producer;
 };
 
 static void on_report(void *statuses, G_GNUC_UNUSED void *token, rd_kafka_resp_err_t error)
 {
     if (error != RD_KAFKA_RESP_ERR_NO_ERROR)
-        round_fail(&((struct statuses *)statuses)->round, rd_kafka_err2str(error));
+        poller_fail(&((struct statuses *)statuses)->poller, rd_kafka_err2str(error));
 }
 
 static void send_status(struct statuses *statuses, const PGresult *rows, int row,
@@ -42,7 +42,7 @@ static bool work_round(void *pointer, struct db *db)
 {
     struct statuses *statuses = pointer;
     size_t place = DB_QUEUE(db, SQL_UNREPORTED, db_int_param(LARGEST_BATCH));
-    if (!round_exchange(&statuses->round, db))
+    if (!poller_exchange(&statuses->poller, db))
         return false;
     const PGresult *rows = db_result(db, place);
     int count = PQntuples(rows);
@@ -51,9 +51,9 @@ static bool work_round(void *pointer, struct db *db)
         send_status(statuses, rows, row, &told);
     rd_kafka_flush(statuses->producer->kafka, -1); /* each record has its own timeout */
 
-    if (count > 0 && !statuses->round.failed) {
+    if (count > 0 && !statuses->poller.failed) {
         db_queue_rows(db, SQL_MARK_REPORTED, &told);
-        if (round_exchange(&statuses->round, db))
+        if (poller_exchange(&statuses->poller, db))
             metric_add(METRIC_records_published_total, count);
     }
     db_rows_clear(&told);
@@ -63,16 +63,16 @@ static bool work_round(void *pointer, struct db *db)
 struct statuses *statuses_new(void)
 {
     struct statuses *statuses = g_new(struct statuses, 1);
-    *statuses = (struct statuses){.round = {.context = statuses, .work = work_round},
+    *statuses = (struct statuses){.poller = {.context = statuses, .work = work_round},
                                   .producer = producer_new("200", on_report, statuses)};
     producer_use(statuses->producer, TOPIC_SMS_STATUS);
-    round_start(&statuses->round);
+    poller_start(&statuses->poller);
     return statuses;
 }
 
 void statuses_free(struct statuses *statuses)
 {
-    round_stop(&statuses->round);
+    poller_stop(&statuses->poller);
     producer_free(statuses->producer);
     g_free(statuses);
 }

@@ -46,7 +46,7 @@ struct composer {
 /* What the messages of one stretch share. */
 struct mailing {
     struct composer *composer;
-    const struct stretch *stretch;
+    const struct event_range *range;
     const PGresult *rows;
     const char *templates[OCCASION_REMINDER + 1][SMS_ENGLISH + 1];
     enum sms_language language;
@@ -87,7 +87,7 @@ static bool is_unsent_bill(const struct mailing *mailing, int row, enum sms_occa
 {
     void *invoice = PQgetvalue(mailing->rows, row, SOURCE_ID);
     bool unsent = PQgetisnull(mailing->rows, row, VOID_UNSENT)
-                      ? db_int(mailing->rows, row, EVENT) > mailing->stretch->tried_through
+                      ? db_int(mailing->rows, row, EVENT) > mailing->range->tried_through
                       : db_bool(mailing->rows, row, VOID_UNSENT);
     if (unsent)
         g_hash_table_add(mailing->unsent_invoices, invoice);
@@ -97,7 +97,7 @@ static bool is_unsent_bill(const struct mailing *mailing, int row, enum sms_occa
 
 static void withhold(const struct mailing *mailing, int row, const char *reason)
 {
-    DB_ADD_ROW(&mailing->composer->withheld, db_int_param(mailing->stretch->station),
+    DB_ADD_ROW(&mailing->composer->withheld, db_int_param(mailing->range->station),
                db_int_param(db_int(mailing->rows, row, EVENT)), db_text_param(reason),
                db_id_param(db_id(mailing->rows, row, SOURCE_ID)));
 }
@@ -108,9 +108,9 @@ static struct sms_facts facts_of(const struct mailing *mailing, int row, enum sm
     enum sms_language own = label_value(&sms_language_labels, db_text(rows, row, LANGUAGE));
     bool reminder = occasion == OCCASION_REMINDER;
     struct sms_facts facts = {.language = own != 0 ? own : mailing->language,
-                              .station = mailing->stretch->name,
-                              .currency = mailing->stretch->currency,
-                              .currency_digits = mailing->stretch->currency_digits,
+                              .station = mailing->range->name,
+                              .currency = mailing->range->currency,
+                              .currency_digits = mailing->range->currency_digits,
                               .name = db_text(rows, row, NAME),
                               .account_number = db_text(rows, row, ACCOUNT_NUMBER),
                               .amount = db_int(rows, row, reminder ? DEBT : AMOUNT),
@@ -135,7 +135,7 @@ static void publish_text(struct publisher *publisher, const struct mailing *mail
 
     Sanad__Sms sms = SANAD__SMS__INIT;
     sms.id = PQgetvalue(mailing->rows, row, ID);
-    sms.station_id = (char *)mailing->stretch->station_id.text;
+    sms.station_id = (char *)mailing->range->station_id.text;
     sms.subscriber_id = subscriber.text;
     sms.recipient = (char *)recipient;
     sms.text = text->str;
@@ -157,7 +157,7 @@ static void consider(struct publisher *publisher, const struct mailing *mailing,
     enum sms_occasion occasion = label_value(&sms_occasion_labels, db_text(rows, row, OCCASION));
     if (occasion == 0) /* skipping it would lose it */
         log_fatal("an SMS is newer than this release", "id", db_text(rows, row, ID));
-    const char *recipient = phone_e164(mailing->composer->phones, mailing->stretch->country,
+    const char *recipient = phone_e164(mailing->composer->phones, mailing->range->country,
                                        db_text(rows, row, RECIPIENT));
     if (is_unsent_bill(mailing, row, occasion))
         withhold(mailing, row, "voided");
@@ -171,25 +171,25 @@ static void consider(struct publisher *publisher, const struct mailing *mailing,
         publish_text(publisher, mailing, row, occasion, recipient);
 }
 
-static void note_bad_phones(struct composer *composer, const struct stretch *stretch,
+static void note_bad_phones(struct composer *composer, const struct event_range *range,
                             const PGresult *rows)
 {
     for (int row = 0; row < PQntuples(rows); row++)
-        if (phone_e164(composer->phones, stretch->country, db_text(rows, row, 1)) == NULL)
-            DB_ADD_ROW(&composer->bad_phones, db_int_param(stretch->station),
+        if (phone_e164(composer->phones, range->country, db_text(rows, row, 1)) == NULL)
+            DB_ADD_ROW(&composer->bad_phones, db_int_param(range->station),
                        db_id_param(db_id(rows, row, 0)), db_text_param(db_text(rows, row, 1)));
 }
 
 static void publish_messages(void *composer, struct publisher *publisher,
-                             const struct stretch *stretch, const PGresult *const *results)
+                             const struct event_range *range, const PGresult *const *results)
 {
     g_autoptr(GHashTable) unsent_invoices = g_hash_table_new(id_hash, id_matches);
-    struct mailing mailing = {composer, stretch, results[MESSAGES],
+    struct mailing mailing = {composer, range, results[MESSAGES],
                               .unsent_invoices = unsent_invoices};
     read_wording(&mailing, results[WORDING]);
     for (int row = 0; row < PQntuples(mailing.rows); row++)
         consider(publisher, &mailing, row);
-    note_bad_phones(composer, stretch, results[SAVED_PHONES]);
+    note_bad_phones(composer, range, results[SAVED_PHONES]);
 }
 
 static void write_notes(void *pointer, struct db *db, bool cursors_move)

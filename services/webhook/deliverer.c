@@ -2,7 +2,7 @@
 
 #include "base/secrets.h"
 #include "messaging/addresses.h"
-#include "relay/round.h"
+#include "relay/poller.h"
 #include "service/service.h"
 #include "webhook.sql.h"
 #include "webhook/turn.h"
@@ -17,7 +17,7 @@ enum {
 };
 
 struct deliverer {
-    struct round round;
+    struct poller poller;
     struct http_client *http;
     size_t turns_out;
     GPtrArray *ended;  /* turns that the next round will record */
@@ -50,7 +50,7 @@ static bool load_deliveries(struct deliverer *deliverer, struct db *db)
     GPtrArray *turns = deliverer->leased;
     for (unsigned i = 0; i < turns->len; i++)
         turn_queue_load(turns->pdata[i], db);
-    if (turns->len == 0 || !round_exchange(&deliverer->round, db))
+    if (turns->len == 0 || !poller_exchange(&deliverer->poller, db))
         return false;
     for (unsigned i = 0; i < turns->len; i++)
         turn_take_load(turns->pdata[i], db_result(db, i));
@@ -65,7 +65,7 @@ static bool work_round(void *pointer, struct db *db)
     size_t leased =
         DB_QUEUE(db, SQL_LEASE_WEBHOOKS, db_int_param((int64_t)deliverer->room),
                  db_int_param(deliverer->room_for_failing), db_int_param(turn_longest() / SECOND));
-    deliverer->is_recorded = round_exchange(&deliverer->round, db);
+    deliverer->is_recorded = poller_exchange(&deliverer->poller, db);
     if (!deliverer->is_recorded)
         return false;
     const PGresult *rows = db_result(db, leased);
@@ -79,7 +79,7 @@ static void end_turn(void *pointer, struct turn *turn, bool more_is_due)
     struct deliverer *deliverer = pointer;
     g_ptr_array_add(deliverer->ended, turn);
     if (more_is_due)
-        round_wake(&deliverer->round);
+        poller_wake(&deliverer->poller);
 }
 
 /* If rounds keep failing, the leases run out by themselves and what went unrecorded is delivered
@@ -109,19 +109,19 @@ struct deliverer *deliverer_new(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     struct deliverer *deliverer = g_new(struct deliverer, 1);
     *deliverer = (struct deliverer){
-        .round = {deliverer, work_round, plan_round, start_turns, .is_busy = is_busy},
+        .poller = {deliverer, work_round, plan_round, start_turns, .is_busy = is_busy},
         .http = http_client_new(),
         .ended = g_ptr_array_new(),
         .recording = g_ptr_array_new_with_free_func((GDestroyNotify)turn_free),
         .leased = g_ptr_array_new_with_free_func((GDestroyNotify)turn_free),
     };
-    round_start(&deliverer->round);
+    poller_start(&deliverer->poller);
     return deliverer;
 }
 
 void deliverer_free(struct deliverer *deliverer)
 {
-    round_stop(&deliverer->round);
+    poller_stop(&deliverer->poller);
     http_client_free(deliverer->http);
     g_ptr_array_unref(deliverer->ended);
     g_ptr_array_unref(deliverer->recording);

@@ -22,18 +22,18 @@ struct event_id event_id(struct id_text station_id, int64_t number)
     return id;
 }
 
-static void publish_event(struct publisher *publisher, const struct stretch *stretch,
+static void publish_event(struct publisher *publisher, const struct event_range *range,
                           const PGresult *rows, int row)
 {
     int64_t number = db_int(rows, row, NUMBER);
-    struct event_id id = event_id(stretch->station_id, number);
+    struct event_id id = event_id(range->station_id, number);
     struct id_text subject = id_text(db_id(rows, row, SUBJECT_ID));
     struct id_text subscriber = id_text(db_id(rows, row, SUBSCRIBER_ID));
     struct time_text recorded_at = time_text(db_time(rows, row, RECORDED_AT));
 
     Sanad__Event event = SANAD__EVENT__INIT;
     event.id = id.text;
-    event.station_id = (char *)stretch->station_id.text;
+    event.station_id = (char *)range->station_id.text;
     event.number = number;
     event.type = (char *)db_text(rows, row, TYPE);
     event.subject_id = subject.text;
@@ -43,10 +43,10 @@ static void publish_event(struct publisher *publisher, const struct stretch *str
 }
 
 static void publish_events(G_GNUC_UNUSED void *unused, struct publisher *publisher,
-                           const struct stretch *stretch, const PGresult *const *results)
+                           const struct event_range *range, const PGresult *const *results)
 {
     for (int row = 0; row < PQntuples(results[0]); row++)
-        publish_event(publisher, stretch, results[0], row);
+        publish_event(publisher, range, results[0], row);
 }
 
 const struct relay event_relay = {"events", TOPIC_EVENTS, {SQL_EVENTS}, .publish = publish_events};

@@ -1,6 +1,6 @@
 #include "webhook/sweeper.h"
 
-#include "relay/round.h"
+#include "relay/poller.h"
 #include "webhook.sql.h"
 
 enum {
@@ -8,7 +8,7 @@ enum {
 };
 
 struct sweeper {
-    struct round round;
+    struct poller poller;
     int64_t due_at;
 };
 
@@ -21,7 +21,7 @@ static bool sweep_slice(void *pointer, struct db *db)
 {
     struct sweeper *sweeper = pointer;
     size_t place = DB_QUEUE(db, SQL_SWEEP, db_int_param(ROWS_IN_A_SLICE));
-    if (!round_exchange(&sweeper->round, db))
+    if (!poller_exchange(&sweeper->poller, db))
         return false;
     bool found_any = db_bool(db_result(db, place), 0, 0);
     if (!found_any)
@@ -32,13 +32,13 @@ static bool sweep_slice(void *pointer, struct db *db)
 struct sweeper *sweeper_new(void)
 {
     struct sweeper *sweeper = g_new(struct sweeper, 1);
-    *sweeper = (struct sweeper){.round = {sweeper, sweep_slice, .prepare = is_due}};
-    round_start(&sweeper->round);
+    *sweeper = (struct sweeper){.poller = {sweeper, sweep_slice, .prepare = is_due}};
+    poller_start(&sweeper->poller);
     return sweeper;
 }
 
 void sweeper_free(struct sweeper *sweeper)
 {
-    round_stop(&sweeper->round);
+    poller_stop(&sweeper->poller);
     g_free(sweeper);
 }
