@@ -45,7 +45,7 @@ static struct digest_text key_for(const struct kannel *kannel, const char *name)
         hmac_sha256(kannel->report_key, strlen(kannel->report_key), name, strlen(name)).bytes);
 }
 
-/* Kannel fills in %d, and would take any other escape for an order too; hence base64. */
+/* Kannel fills in %d, and would expand any other percent escape too; hence base64. */
 static char *report_url(const struct kannel *kannel, const char *id)
 {
     g_autofree char *name = g_base64_encode((const guchar *)id, strlen(id));
@@ -74,16 +74,18 @@ char *kannel_send_url(const struct kannel *kannel, const char *id, const char *r
     return g_string_free(url, FALSE);
 }
 
-enum fate kannel_answer_fate(const struct http_response *response)
+enum sms_result kannel_answer_result(const struct http_response *response)
 {
     if (response->fate != HTTP_ANSWERED)
-        return response->fate == HTTP_NOT_SENT ? FATE_NOT_TAKEN : FATE_IN_DOUBT;
+        return response->fate == HTTP_NOT_SENT ? SMS_RESULT_NOT_TAKEN : SMS_RESULT_IN_DOUBT;
     if (response->status / 100 == 2)
-        return FATE_SENT;
+        return SMS_RESULT_SENT;
     if (response->status == 400 || g_str_has_prefix(response->body->str, "Not routable"))
-        return FATE_FAILED;
-    /* A wrong password or path can be mended. Other 5xx may come from a proxy that gave up. */
-    return response->status < 500 || response->status == 503 ? FATE_NOT_TAKEN : FATE_IN_DOUBT;
+        return SMS_RESULT_FAILED;
+    /* A 4xx, such as for a wrong password, can be fixed and retried. Other 5xx may come from a
+     * proxy that gave up after Kannel had the message. */
+    return response->status < 500 || response->status == 503 ? SMS_RESULT_NOT_TAKEN
+                                                             : SMS_RESULT_IN_DOUBT;
 }
 
 static struct kannel_report meaning_of(const char *status)
@@ -92,19 +94,19 @@ static struct kannel_report meaning_of(const char *status)
         const char *status;
         struct kannel_report meaning;
     } meanings[] = {
-        {"1", {.fate = FATE_DELIVERED}},
-        {"2", {.fate = FATE_FAILED, .reason = "not delivered"}},
-        {"4", {.fate = FATE_SENT}},
-        {"8", {.fate = FATE_SENT}},
-        {"16", {.fate = FATE_FAILED, .reason = "refused by the operator"}},
-        {"34", {.fate = FATE_FAILED, .reason = "expired"}},
-        {"66", {.fate = FATE_UNKNOWN, .reason = "the operator does not know"}},
+        {"1", {.result = SMS_RESULT_DELIVERED}},
+        {"2", {.result = SMS_RESULT_FAILED, .reason = "not delivered"}},
+        {"4", {.result = SMS_RESULT_SENT}},
+        {"8", {.result = SMS_RESULT_SENT}},
+        {"16", {.result = SMS_RESULT_FAILED, .reason = "refused by the operator"}},
+        {"34", {.result = SMS_RESULT_FAILED, .reason = "expired"}},
+        {"66", {.result = SMS_RESULT_UNKNOWN, .reason = "the operator does not know"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (g_str_equal(meanings[i].status, status))
             return meanings[i].meaning;
-    return (struct kannel_report){.fate =
-                                      FATE_SENT}; /* whatever it means, Kannel has the message */
+    return (struct kannel_report){
+        .result = SMS_RESULT_SENT}; /* whatever it means, Kannel has the message */
 }
 
 bool kannel_read_report(const struct kannel *kannel, const char *path, struct kannel_report *report)

@@ -4,13 +4,13 @@
 #include "http/client.h"
 
 /* Where a message stands after an answer or a report. */
-enum fate {
-    FATE_IN_DOUBT, /* Kannel may have it: it is never sent again */
-    FATE_NOT_TAKEN,
-    FATE_SENT,
-    FATE_DELIVERED,
-    FATE_FAILED,
-    FATE_UNKNOWN,
+enum sms_result {
+    SMS_RESULT_IN_DOUBT, /* Kannel may have it: it is never sent again */
+    SMS_RESULT_NOT_TAKEN,
+    SMS_RESULT_SENT,
+    SMS_RESULT_DELIVERED,
+    SMS_RESULT_FAILED,
+    SMS_RESULT_UNKNOWN,
 };
 
 struct kannel {
@@ -25,11 +25,11 @@ void kannel_clear(struct kannel *kannel);
 /* The caller frees it. */
 char *kannel_send_url(const struct kannel *kannel, const char *id, const char *recipient,
                       const char *text);
-enum fate kannel_answer_fate(const struct http_response *response);
+enum sms_result kannel_answer_result(const struct http_response *response);
 
 struct kannel_report {
     char *id; /* the caller frees it */
-    enum fate fate;
+    enum sms_result result;
     const char *reason;
 };
 

@@ -9,15 +9,15 @@ struct waiter {
     void *context;
 };
 
-struct page {
+struct buffer {
     struct db_rows rows;
     GArray *waiters;
 };
 
 struct outcomes {
     struct poller poller;
-    const size_t *calls_out;
-    struct page filling, writing;
+    const size_t *calls_in_flight;
+    struct buffer filling, writing;
     bool has_run; /* the first round makes the part ready */
 };
 
@@ -25,11 +25,12 @@ void outcomes_add(struct outcomes *outcomes, const struct gateway_outcome *outco
                   GHookFunc written, void *context)
 {
     static const char *const states[] = {
-        [FATE_NOT_TAKEN] = "waiting", [FATE_SENT] = "sent",       [FATE_DELIVERED] = "delivered",
-        [FATE_FAILED] = "failed",     [FATE_UNKNOWN] = "unknown",
+        [SMS_RESULT_NOT_TAKEN] = "waiting",   [SMS_RESULT_SENT] = "sent",
+        [SMS_RESULT_DELIVERED] = "delivered", [SMS_RESULT_FAILED] = "failed",
+        [SMS_RESULT_UNKNOWN] = "unknown",
     };
     DB_ADD_ROW(&outcomes->filling.rows, db_text_param(outcome->id),
-               db_text_param(states[outcome->fate]), db_text_param(outcome->reason),
+               db_text_param(states[outcome->result]), db_text_param(outcome->reason),
                db_int_param(outcome->attempt),
                db_time_param(g_get_real_time() + outcome->retry_after));
     if (written != NULL)
@@ -45,28 +46,28 @@ size_t outcomes_waiting(const struct outcomes *outcomes)
 static bool is_busy(void *pointer)
 {
     const struct outcomes *outcomes = pointer;
-    return outcomes_waiting(outcomes) + *outcomes->calls_out > 0;
+    return outcomes_waiting(outcomes) + *outcomes->calls_in_flight > 0;
 }
 
-static bool turn_page(void *pointer)
+static bool swap_buffers(void *pointer)
 {
     struct outcomes *outcomes = pointer;
     if (outcomes->writing.rows.count == 0) {
-        struct page empty = outcomes->writing;
+        struct buffer empty = outcomes->writing;
         outcomes->writing = outcomes->filling;
         outcomes->filling = empty;
     }
     return outcomes->writing.rows.count > 0 || !outcomes->has_run;
 }
 
-static bool write_page(void *pointer, struct db *db)
+static bool write_buffer(void *pointer, struct db *db)
 {
     struct outcomes *outcomes = pointer;
     db_queue_rows(db, SQL_RECORD_OUTCOMES, &outcomes->writing.rows);
     return outcomes->writing.rows.count > 0 && poller_exchange(&outcomes->poller, db);
 }
 
-static void tell_waiters(void *pointer, bool written)
+static void notify_waiters(void *pointer, bool written)
 {
     struct outcomes *outcomes = pointer;
     outcomes->has_run = true;
@@ -81,12 +82,12 @@ static void tell_waiters(void *pointer, bool written)
     db_rows_clear(&outcomes->writing.rows);
 }
 
-struct outcomes *outcomes_new(const size_t *calls_out)
+struct outcomes *outcomes_new(const size_t *calls_in_flight)
 {
     struct outcomes *outcomes = g_new(struct outcomes, 1);
     *outcomes = (struct outcomes){
-        .poller = {outcomes, write_page, turn_page, tell_waiters, .is_busy = is_busy},
-        .calls_out = calls_out,
+        .poller = {outcomes, write_buffer, swap_buffers, notify_waiters, .is_busy = is_busy},
+        .calls_in_flight = calls_in_flight,
         .filling.waiters = g_array_new(FALSE, FALSE, sizeof(struct waiter)),
         .writing.waiters = g_array_new(FALSE, FALSE, sizeof(struct waiter)),
     };

@@ -35,7 +35,7 @@ static void take_report(struct evhttp_request *request, void *pointer)
         answer(request, 404);
         return;
     }
-    struct gateway_outcome outcome = {report.id, report.fate, .reason = report.reason};
+    struct gateway_outcome outcome = {report.id, report.result, .reason = report.reason};
     if (service_is_draining() || outcomes_waiting(reports->outcomes) >= MOST_WAITING)
         answer(request, 503);
     else

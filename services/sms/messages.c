@@ -43,7 +43,7 @@ struct composer {
     struct db_rows withheld, bad_phones; /* in this round */
 };
 
-/* What the messages of one stretch share. */
+/* What the messages of one event range share. */
 struct mailing {
     struct composer *composer;
     const struct event_range *range;
@@ -81,8 +81,8 @@ static void read_wording(struct mailing *mailing, const PGresult *rows)
     }
 }
 
-/* A bill that is void before it has gone out is never mentioned, and so neither is its void. One
- * that an earlier round had in hand may have gone out, though nothing says so yet. */
+/* No message is sent about a bill that is voided before its SMS went out, nor about its void. A
+ * bill that an earlier, failed round tried counts as sent, since it may have been. */
 static bool is_unsent_bill(const struct mailing *mailing, int row, enum sms_occasion occasion)
 {
     void *invoice = PQgetvalue(mailing->rows, row, SOURCE_ID);
@@ -151,11 +151,11 @@ static void publish_text(struct publisher *publisher, const struct mailing *mail
     publish(publisher, sms.id, &sms.base);
 }
 
-static void consider(struct publisher *publisher, const struct mailing *mailing, int row)
+static void publish_or_withhold(struct publisher *publisher, const struct mailing *mailing, int row)
 {
     const PGresult *rows = mailing->rows;
     enum sms_occasion occasion = label_value(&sms_occasion_labels, db_text(rows, row, OCCASION));
-    if (occasion == 0) /* skipping it would lose it */
+    if (occasion == 0) /* exit, since skipping it would lose it */
         log_fatal("an SMS is newer than this release", "id", db_text(rows, row, ID));
     const char *recipient = phone_e164(mailing->composer->phones, mailing->range->country,
                                        db_text(rows, row, RECIPIENT));
@@ -188,7 +188,7 @@ static void publish_messages(void *composer, struct publisher *publisher,
                               .unsent_invoices = unsent_invoices};
     read_wording(&mailing, results[WORDING]);
     for (int row = 0; row < PQntuples(mailing.rows); row++)
-        consider(publisher, &mailing, row);
+        publish_or_withhold(publisher, &mailing, row);
     note_bad_phones(composer, range, results[SAVED_PHONES]);
 }
 

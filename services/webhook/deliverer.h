@@ -1,5 +1,5 @@
 /* Delivers each station's events to its endpoints, at least once. It leases the endpoints that have
- * something due and gives each a turn of its own, so that none waits for another. Any number of
+ * something due and runs a separate batch for each, so that none waits for another. Any number of
  * instances may share the work. */
 #pragma once
 

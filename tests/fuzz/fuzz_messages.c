@@ -42,7 +42,7 @@ static void check_sending(const char *id, const char *text)
     HOLDS(g_string_replace(report_url, "%d", "1", 0) == 1);
     struct kannel_report report = {0};
     HOLDS(kannel_read_report(&kannel, report_url->str, &report));
-    HOLDS(report.fate == FATE_DELIVERED && g_str_equal(report.id, id));
+    HOLDS(report.result == SMS_RESULT_DELIVERED && g_str_equal(report.id, id));
     g_free(report.id);
 }
 
@@ -51,10 +51,11 @@ static void check_answer(const char *answer)
     char *rest = NULL;
     int status = (int)(strtoul(answer, &rest, 10) % 600);
     g_autoptr(GString) body = g_string_new(g_strchug(rest));
-    enum fate fate = kannel_answer_fate(
+    enum sms_result result = kannel_answer_result(
         &(struct http_response){.fate = HTTP_ANSWERED, .status = status, .body = body});
-    HOLDS((fate == FATE_SENT) == (status / 100 == 2));
-    HOLDS(fate != FATE_NOT_TAKEN || status < 500 || status == 503); /* it would be sent twice */
+    HOLDS((result == SMS_RESULT_SENT) == (status / 100 == 2));
+    HOLDS(result != SMS_RESULT_NOT_TAKEN || status < 500 ||
+          status == 503); /* it would be sent twice */
 }
 
 void fuzz(struct input *input)

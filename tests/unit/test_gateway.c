@@ -12,23 +12,23 @@ static void only_a_certain_refusal_is_tried_again(void **state G_GNUC_UNUSED)
         enum http_fate http;
         int status;
         const char *body;
-        enum fate fate;
+        enum sms_result result;
     } cases[] = {
-        {HTTP_ANSWERED, 202, "0: Accepted for delivery", FATE_SENT},
-        {HTTP_ANSWERED, 202, "3: Queued for later delivery", FATE_SENT},
-        {HTTP_ANSWERED, 400, "Missing receiver number, rejected", FATE_FAILED},
-        {HTTP_ANSWERED, 403, "Not routable. Do not try again.", FATE_FAILED},
-        {HTTP_ANSWERED, 403, "Authorization failed for sendsms", FATE_NOT_TAKEN},
-        {HTTP_ANSWERED, 503, "Temporal failure, try again later.", FATE_NOT_TAKEN},
-        {HTTP_NOT_SENT, 0, "", FATE_NOT_TAKEN},
-        {HTTP_ANSWERED, 500, "Sending failed.", FATE_IN_DOUBT},
-        {HTTP_ANSWERED, 504, "", FATE_IN_DOUBT},
-        {HTTP_NO_ANSWER, 0, "", FATE_IN_DOUBT},
+        {HTTP_ANSWERED, 202, "0: Accepted for delivery", SMS_RESULT_SENT},
+        {HTTP_ANSWERED, 202, "3: Queued for later delivery", SMS_RESULT_SENT},
+        {HTTP_ANSWERED, 400, "Missing receiver number, rejected", SMS_RESULT_FAILED},
+        {HTTP_ANSWERED, 403, "Not routable. Do not try again.", SMS_RESULT_FAILED},
+        {HTTP_ANSWERED, 403, "Authorization failed for sendsms", SMS_RESULT_NOT_TAKEN},
+        {HTTP_ANSWERED, 503, "Temporal failure, try again later.", SMS_RESULT_NOT_TAKEN},
+        {HTTP_NOT_SENT, 0, "", SMS_RESULT_NOT_TAKEN},
+        {HTTP_ANSWERED, 500, "Sending failed.", SMS_RESULT_IN_DOUBT},
+        {HTTP_ANSWERED, 504, "", SMS_RESULT_IN_DOUBT},
+        {HTTP_NO_ANSWER, 0, "", SMS_RESULT_IN_DOUBT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GString) body = g_string_new(cases[i].body);
         struct http_response response = {cases[i].http, .status = cases[i].status, .body = body};
-        assert_int_equal(kannel_answer_fate(&response), cases[i].fate);
+        assert_int_equal(kannel_answer_result(&response), cases[i].result);
     }
 }
 
@@ -46,7 +46,7 @@ static void a_report_needs_the_key_of_its_own_message(void **state G_GNUC_UNUSED
     struct kannel_report report;
     assert_true(kannel_read_report(&kannel, path->str, &report));
     assert_string_equal(report.id, id);
-    assert_int_equal(report.fate, FATE_FAILED);
+    assert_int_equal(report.result, SMS_RESULT_FAILED);
     g_free(report.id);
 
     assert_false(kannel_read_report(&(struct kannel){.report_key = "another"}, path->str, &report));

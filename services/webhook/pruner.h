@@ -3,5 +3,5 @@
 #pragma once
 
 /* Adds a part to the service. */
-struct sweeper *sweeper_new(void);
-void sweeper_free(struct sweeper *sweeper);
+struct pruner *pruner_new(void);
+void pruner_free(struct pruner *pruner);
