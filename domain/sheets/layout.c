@@ -40,7 +40,7 @@ static bool is_named_for_any(const char *header, const struct layout *layout,
 }
 
 /* Beside "opening balance", a plain "balance" may be the one that is meant. */
-static bool tolerates_no_rival(const struct column *column)
+static bool must_be_unambiguous(const struct column *column)
 {
     return column->need == NEED_NOTICE && term_named(column->term)->type == TERM_MONEY;
 }
@@ -56,7 +56,7 @@ static void place_column(struct candidate *candidate, const struct layout *layou
         size_t fit = fit_of(header, &layout->columns[column], named[column]);
         if (fit == 0 || (named[column] == NULL && is_named_for_any(header, layout, named)))
             continue;
-        if (fit == best || (best != SIZE_MAX && tolerates_no_rival(&layout->columns[column])))
+        if (fit == best || (best != SIZE_MAX && must_be_unambiguous(&layout->columns[column])))
             candidate->rivals[column] = place;
         else if (fit < best)
             candidate->rivals[column] = -1;
@@ -109,7 +109,7 @@ bool heading_uses(const struct heading *heading, const struct layout *layout, si
     return false;
 }
 
-/* An unused header that holds one of the column's, as "Balance at 1 October" does; or -1. */
+/* An unused header that contains one of the column's, such as "Balance at 1 October"; or -1. */
 static int near_miss(const struct heading *heading, const struct layout *layout, size_t column)
 {
     g_auto(GStrv) words = g_strsplit(layout->columns[column].headers, " ", 0);
@@ -150,7 +150,7 @@ static void check_column(const struct candidate *chosen, const struct layout *la
     }
 }
 
-static void refuse_headless(const struct layout *layout, struct sheet_errors *errors)
+static void refuse_missing_heading(const struct layout *layout, struct sheet_errors *errors)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < layout->count; i++)
@@ -167,7 +167,7 @@ struct heading heading_find(const char *text, size_t size, const struct layout *
     g_utf8_validate_len(text, MIN(size, SEARCHED_BYTES), &end);
     struct candidate chosen = best_candidate(text, (size_t)(end - text), layout, named);
     if (chosen.found == 0)
-        refuse_headless(layout, errors);
+        refuse_missing_heading(layout, errors);
     for (size_t i = 0; chosen.found > 0 && i < layout->count; i++)
         check_column(&chosen, layout, named[i], i, errors);
     return chosen.heading;

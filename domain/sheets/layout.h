@@ -15,7 +15,7 @@ enum need {
 
 struct column {
     const char *name;
-    const char *term; /* in the vocabulary: how its cells are read */
+    const char *term; /* of api/terms.h: how its cells are read */
     enum need need;
     const char *headers; /* bare words, separated by spaces, the likeliest first */
 };

@@ -25,7 +25,8 @@ void records_free(struct records *records)
     g_free(records);
 }
 
-/* People do break a line within a cell, but not a line that has fields of its own. */
+/* A quoted cell may hold a line break. But if it also holds a separator, and a later line seems to
+ * open a quoted cell of its own, an unclosed quote has swallowed other rows. */
 static bool holds_rows(const char *field, char separator)
 {
     const char *second_line = strpbrk(field, "\r\n");

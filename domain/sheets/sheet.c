@@ -104,7 +104,7 @@ static struct spellings spell(struct sheet *sheet, const struct term *term, cons
 }
 
 /* A cell that can be read in only one way shows how the others are meant. */
-static void learn_ways(struct sheet *sheet)
+static void infer_ways(struct sheet *sheet)
 {
     for (int rows = 0; rows < sheet->layout->most_rows && advance(sheet); rows++)
         for (size_t column = 0; column < sheet->layout->count; column++) {
@@ -149,7 +149,7 @@ struct sheet *sheet_open(const char *bytes, size_t size, const struct layout *la
     if (sheet->errors.count > 0)
         return sheet;
     sheet->records = records_new(text, size, sheet->heading.separator);
-    learn_ways(sheet);
+    infer_ways(sheet);
     records_free(sheet->records);
     sheet->records = records_new(text, size, sheet->heading.separator);
     return sheet;
@@ -184,9 +184,9 @@ void sheet_ignore(struct sheet *sheet, size_t column)
     sheet->heading.places[column] = -1;
 }
 
-/* For 1,500 or 1.500 when the user has not said. One slip such as 1,50 must not turn every 15,000
- * into 15, so the other cells can only show that it is thousands. With commas between the fields,
- * 1.500 is read as the API reads it. */
+/* How to read 1,500 or 1.500 when the user has not said. The other cells may show that the mark
+ * separates thousands, but never that it is decimal: one slip such as 1,50 must not turn every
+ * 15,000 into 15. With commas between the fields, 1.500 is read as the API reads it. */
 static enum way likely_mark(const struct sheet *sheet, const struct term *term,
                             struct spellings ways)
 {

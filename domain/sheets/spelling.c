@@ -53,7 +53,7 @@ static char *plain_number(struct arena *arena, const char *cell)
     return signed_text + bracketed;
 }
 
-/* A fourth decimal keeps the API from finding 1.500 ambiguous all over again. */
+/* Pads three decimals to four, since the API would refuse 1.500 as ambiguous. */
 static const char *number_with(struct arena *arena, const char *plain, char point, char thousands)
 {
     char *text = arena_zeroed(arena, strlen(plain) + 2);

@@ -3,9 +3,9 @@
 #include "commands.h"
 
 #include "api/request.h"
-#include "sheets/roster.h"
-#include "sheets/round.h"
-#include "sheets/statement.h"
+#include "sheets/bank_statement.h"
+#include "sheets/readings.h"
+#include "sheets/subscribers.h"
 #include "sheets/writing.h"
 
 static struct sheet *open_as(struct input *input, const char *query, const struct layout *layout)
@@ -34,28 +34,28 @@ static bool is_within(const char *name, int currency_digits, int64_t number)
     return number_problem(term_named(name), currency_digits, number) == PROBLEM_NONE;
 }
 
-static void check_roster(struct sheet *sheet)
+static void check_subscribers(struct sheet *sheet)
 {
     int digits = sheet->conventions.currency_digits;
-    struct roster roster = roster_read(sheet);
-    for (unsigned i = 0; sheet->errors.count == 0 && i < roster.subscribers->len; i++) {
+    struct subscriber_list list = subscriber_list_read(sheet);
+    for (unsigned i = 0; sheet->errors.count == 0 && i < list.subscribers->len; i++) {
         const struct listed_subscriber *subscriber =
-            &g_array_index(roster.subscribers, struct listed_subscriber, i);
+            &g_array_index(list.subscribers, struct listed_subscriber, i);
         HOLDS(id_is_set(subscriber->digest) && subscriber->name != NULL);
         HOLDS(is_within("opening_balance", digits, subscriber->opening_balance));
     }
-    for (unsigned i = 0; sheet->errors.count == 0 && i < roster.meters->len; i++) {
-        const struct listed_meter *meter = &g_array_index(roster.meters, struct listed_meter, i);
-        HOLDS(meter->subscriber < roster.subscribers->len && meter->serial != NULL);
+    for (unsigned i = 0; sheet->errors.count == 0 && i < list.meters->len; i++) {
+        const struct listed_meter *meter = &g_array_index(list.meters, struct listed_meter, i);
+        HOLDS(meter->subscriber < list.subscribers->len && meter->serial != NULL);
         HOLDS(is_within("reading", digits, meter->reading));
     }
-    g_autoptr(json_t) totals = roster_totals(&roster, digits);
+    g_autoptr(json_t) totals = subscriber_list_totals(&list, digits);
     HOLDS(totals != NULL);
-    roster_clear(&roster);
+    subscriber_list_clear(&list);
     check_report(sheet);
 }
 
-static void check_round(struct sheet *sheet, struct arena *arena)
+static void check_readings(struct sheet *sheet, struct arena *arena)
 {
     g_autoptr(GArray) readings = readings_read(sheet, FUZZ_NOW, FUZZ_NOW, arena);
     for (unsigned i = 0; i < readings->len; i++) {
@@ -69,7 +69,7 @@ static void check_round(struct sheet *sheet, struct arena *arena)
 static void check_statement_sheet(struct sheet *sheet, const struct reader *reader)
 {
     g_autoptr(json_t) body = json_pack("{ss}", "provider", "bank");
-    g_autoptr(json_t) counts = statement_sheet_read(sheet, body);
+    g_autoptr(json_t) counts = bank_statement_read(sheet, body);
     HOLDS(counts != NULL);
     check_report(sheet);
     Sanad__Command command = SANAD__COMMAND__INIT;
@@ -97,11 +97,11 @@ static void check_writing(const char *cell)
 void fuzz(struct input *input)
 {
     const char *query = next_line(input);
-    g_autoptr(Sheet) roster = open_as(input, query, &roster_layout);
-    check_roster(roster);
-    g_autoptr(Sheet) round = open_as(input, query, &round_layout);
-    check_round(round, input->arena);
-    g_autoptr(Sheet) statement = open_as(input, query, &statement_layout);
+    g_autoptr(Sheet) list = open_as(input, query, &subscribers_layout);
+    check_subscribers(list);
+    g_autoptr(Sheet) readings = open_as(input, query, &readings_layout);
+    check_readings(readings, input->arena);
+    g_autoptr(Sheet) statement = open_as(input, query, &bank_statement_layout);
     check_statement_sheet(statement, &input->reader);
 
     g_autofree char *cell = g_utf8_make_valid(input->bytes, (gssize)input->size);

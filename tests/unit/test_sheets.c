@@ -1,7 +1,7 @@
 #include "core/decimal.h"
-#include "sheets/roster.h"
-#include "sheets/round.h"
-#include "sheets/statement.h"
+#include "sheets/bank_statement.h"
+#include "sheets/readings.h"
+#include "sheets/subscribers.h"
 #include "sheets/writing.h"
 #include "unit.h"
 
@@ -34,30 +34,29 @@ static const char *or_nothing(const char *text)
     return text == NULL ? "" : text;
 }
 
-static char *roster_of(const char *file, struct sheet_options options)
+static char *subscriber_list_of(const char *file, struct sheet_options options)
 {
-    g_autoptr(Sheet) sheet = opened(file, &roster_layout, options);
-    struct roster roster = roster_read(sheet);
+    g_autoptr(Sheet) sheet = opened(file, &subscribers_layout, options);
+    struct subscriber_list list = subscriber_list_read(sheet);
     GString *out = g_string_new(NULL);
-    for (unsigned i = 0; i < roster.subscribers->len; i++) {
-        struct listed_subscriber one =
-            g_array_index(roster.subscribers, struct listed_subscriber, i);
+    for (unsigned i = 0; i < list.subscribers->len; i++) {
+        struct listed_subscriber one = g_array_index(list.subscribers, struct listed_subscriber, i);
         g_string_append_printf(out, "%s|%s|%s|%s; ", or_nothing(one.account_number),
                                or_nothing(one.name), or_nothing(one.phone),
                                decimal_fixed(one.opening_balance, 2).text);
     }
-    for (unsigned i = 0; i < roster.meters->len; i++) {
-        struct listed_meter meter = g_array_index(roster.meters, struct listed_meter, i);
+    for (unsigned i = 0; i < list.meters->len; i++) {
+        struct listed_meter meter = g_array_index(list.meters, struct listed_meter, i);
         g_string_append_printf(out, "%s@%s ", meter.serial,
                                decimal_trimmed(meter.reading, READING_SCALE).text);
     }
-    roster_clear(&roster);
+    subscriber_list_clear(&list);
     return or_errors(out, sheet);
 }
 
 static char *round_of(const char *file, struct sheet_options options)
 {
-    g_autoptr(Sheet) sheet = opened(file, &round_layout, options);
+    g_autoptr(Sheet) sheet = opened(file, &readings_layout, options);
     g_autoptr(Arena) arena = arena_new(64);
     const int64_t year_2030 = 1893456000 * SECOND;
     g_autoptr(GArray) readings = readings_read(sheet, 0, year_2030, arena);
@@ -72,9 +71,9 @@ static char *round_of(const char *file, struct sheet_options options)
 
 static char *statement_of(const char *file, struct sheet_options options)
 {
-    g_autoptr(Sheet) sheet = opened(file, &statement_layout, options);
+    g_autoptr(Sheet) sheet = opened(file, &bank_statement_layout, options);
     g_autoptr(json_t) body = json_pack("{ss ss}", "from", "", "until", "");
-    g_autoptr(json_t) counts = statement_sheet_read(sheet, body);
+    g_autoptr(json_t) counts = bank_statement_read(sheet, body);
     GString *out = g_string_new(NULL);
     const json_t *lines = json_object_get(body, "lines");
     for (size_t i = 0; i < json_array_size(lines); i++)
@@ -126,9 +125,9 @@ static void files_as_offices_save_them_read_as_a_clean_one(void **state G_GNUC_U
         {"a,b,Phone,Meter,Reading,Name\n0042,\xda\xe1\xed,0771,M1,1200,1234.50\n7,Huda,,M2,0.5,-"
          "500",
          CLEAN,
-         {"windows-1256", .named = {"A", "b", [ROSTER_OPENING_BALANCE] = "name"}}},
+         {"windows-1256", .named = {"A", "b", [SUBSCRIBERS_OPENING_BALANCE] = "name"}}},
     };
-    CHECK_EXAMPLES(roster_of, examples);
+    CHECK_EXAMPLES(subscriber_list_of, examples);
 }
 
 static void a_number_is_never_guessed(void **state G_GNUC_UNUSED)
@@ -148,7 +147,7 @@ static void a_number_is_never_guessed(void **state G_GNUC_UNUSED)
          .gives = "2:FIELD_TOO_PRECISE 3:FIELD_NOT_A_NUMBER 4:FIELD_NOT_A_NUMBER 5:FIELD_TOO_LARGE "
                   "6:FIELD_NOT_A_NUMBER "},
     };
-    CHECK_EXAMPLES(roster_of, examples);
+    CHECK_EXAMPLES(subscriber_list_of, examples);
 }
 
 static void each_error_names_its_row_and_cause(void **state G_GNUC_UNUSED)
@@ -170,7 +169,7 @@ static void each_error_names_its_row_and_cause(void **state G_GNUC_UNUSED)
         {HEADER "1,\"A,,M1,1,5\n2,B,,M2,1,5\n", .gives = "2:SHEET_QUOTE_UNCLOSED "},
         {HEADER "1,\"A,,M1,1,5\n2,\"B\",,M2,1,5\n", .gives = "2:SHEET_QUOTE_UNCLOSED "},
     };
-    CHECK_EXAMPLES(roster_of, examples);
+    CHECK_EXAMPLES(subscriber_list_of, examples);
 }
 
 static void a_row_of_over_a_mebibyte_is_an_error(void **state G_GNUC_UNUSED)
@@ -184,7 +183,7 @@ static void a_row_of_over_a_mebibyte_is_an_error(void **state G_GNUC_UNUSED)
                                        {longer, .gives = "2:SHEET_ROW_TOO_LONG "},
                                        {header, .gives = "1:SHEET_ROW_TOO_LONG "},
                                        {quote, .gives = "2:SHEET_QUOTE_UNCLOSED "}};
-    CHECK_EXAMPLES(roster_of, examples);
+    CHECK_EXAMPLES(subscriber_list_of, examples);
 }
 
 static void a_balance_is_counted_once_and_no_credit_is_lost(void **state G_GNUC_UNUSED)
@@ -198,9 +197,9 @@ static void a_balance_is_counted_once_and_no_credit_is_lost(void **state G_GNUC_
         {"account,name,debt,credit limit\n1,A,50,20", .gives = "1:SHEET_COLUMN_UNCLEAR "},
         {"account,name,debt,credit limit\n1,A,50,20",
          "1|A||50.00; ",
-         {.named[ROSTER_CREDIT] = NO_HEADER}},
+         {.named[SUBSCRIBERS_CREDIT] = NO_HEADER}},
     };
-    CHECK_EXAMPLES(roster_of, examples);
+    CHECK_EXAMPLES(subscriber_list_of, examples);
 }
 
 static void an_accounts_rows_are_its_meters_with_one_balance(void **state G_GNUC_UNUSED)
@@ -213,7 +212,7 @@ static void an_accounts_rows_are_its_meters_with_one_balance(void **state G_GNUC
         {HEADER "5,Ali,,M1,1,30\n5,Huda,,M2,2,", .gives = "3:SHEET_ROWS_DISAGREE "},
         {HEADER "5,Total,,,,30", .gives = "5|Total||30.00; "},
     };
-    CHECK_EXAMPLES(roster_of, examples);
+    CHECK_EXAMPLES(subscriber_list_of, examples);
 }
 
 static void a_date_is_never_guessed(void **state G_GNUC_UNUSED)
@@ -265,7 +264,7 @@ static void any_jumble_gives_a_roster_or_errors(void **state G_GNUC_UNUSED)
         g_autoptr(GString) file = g_string_new(HEADER "1,A,,M,1,1\n");
         for (int i = 0; i < 80; i++)
             g_string_append(file, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
-        g_autofree char *given = roster_of(file->str, (struct sheet_options){0});
+        g_autofree char *given = subscriber_list_of(file->str, (struct sheet_options){0});
         check(g_str_has_prefix(given, "1|A|") || strstr(given, ":") != NULL, "%s", file->str);
     }
     g_rand_free(random);

@@ -2,7 +2,7 @@
 
 #include "ingress/commands/writes.h"
 #include "ingress/sheets/sheet_request.h"
-#include "sheets/statement.h"
+#include "sheets/bank_statement.h"
 
 /* Well within a record, and enough for the most lines with references of 80 characters. */
 #define LARGEST_COMMAND 2097152
@@ -54,7 +54,7 @@ static void read_sheet(struct job *job, G_GNUC_UNUSED struct db *db)
         if (statement->given[i] != NULL)
             json_object_set_new(body, own_parameters[i], json_string(statement->given[i]));
     sheet_request_open(request);
-    statement->report = statement_sheet_read(request->sheet, body);
+    statement->report = bank_statement_read(request->sheet, body);
     sheet_request_close(request);
     json_object_update_new(statement->report,
                            sheet_report(request->sheet, request->exchange->headers.language));
@@ -96,7 +96,7 @@ void serve_bank_statement_sheet(struct exchange *exchange)
     struct bank_statement_request *statement =
         ARENA_ARRAY(exchange->arena, struct bank_statement_request, 1);
     statement->request = (struct sheet_request){
-        .job = {read_sheet, pass_on}, .exchange = exchange, .layout = &statement_layout};
+        .job = {read_sheet, pass_on}, .exchange = exchange, .layout = &bank_statement_layout};
     enum problem problem = key_parse(exchange->headers.idempotency_key, &statement->key);
     if (problem != PROBLEM_NONE)
         exchange_refuse(exchange, problem);

@@ -4,7 +4,7 @@
 #include "ingress.sql.h"
 #include "ingress/sheets/imports.h"
 #include "metering/readings.h"
-#include "sheets/round.h"
+#include "sheets/readings.h"
 
 struct plan {
     struct arena *arena;
@@ -68,14 +68,15 @@ static bool refuse_meter(struct sheet *sheet, const struct listed_reading *liste
                          enum problem problem, const char *limit)
 {
     return sheet_refuse(sheet, listed->row,
-                        id_is_set(listed->serial_digest) ? ROUND_SERIAL : ROUND_ACCOUNT_NUMBER,
+                        id_is_set(listed->serial_digest) ? READINGS_SERIAL
+                                                         : READINGS_ACCOUNT_NUMBER,
                         listed->meter, problem, limit);
 }
 
 static bool refuse_reading(struct sheet *sheet, const struct listed_reading *listed,
                            enum problem problem, const char *limit)
 {
-    return sheet_refuse(sheet, listed->row, ROUND_READING,
+    return sheet_refuse(sheet, listed->row, READINGS_READING,
                         decimal_trimmed(listed->reading, READING_SCALE).text, problem, limit);
 }
 
@@ -113,7 +114,7 @@ static bool can_be_billed(struct sheet *sheet, const struct listed_reading *list
         return refuse_meter(sheet, listed, meter->archived ? SUBSCRIBER_ARCHIVED : PRICE_MISSING,
                             NULL);
     if (listed->previous_reading >= 0 && listed->previous_reading != meter->reading)
-        return sheet_refuse(sheet, listed->row, ROUND_PREVIOUS_READING,
+        return sheet_refuse(sheet, listed->row, READINGS_PREVIOUS_READING,
                             decimal_trimmed(listed->previous_reading, READING_SCALE).text,
                             SHEET_PREVIOUS_DIFFERS, last.text);
     int64_t advance = 0;
@@ -205,5 +206,5 @@ static json_t *totals_of(const struct import *import)
                      decimal_trimmed(consumption, CONSUMPTION_SCALE).text);
 }
 
-const struct import_kind readings_import = {&round_layout, read_plan, check,
-                                            body_of,       totals_of, free_plan};
+const struct import_kind readings_import = {&readings_layout, read_plan, check,
+                                            body_of,          totals_of, free_plan};

@@ -6,21 +6,21 @@
 #include "core/decimal.h"
 #include "ingress.sql.h"
 #include "ingress/sheets/imports.h"
-#include "sheets/roster.h"
+#include "sheets/subscribers.h"
 
 struct plan {
-    struct roster roster;
+    struct subscriber_list list;
     struct id *ids; /* each subscriber's, in the books or once added */
 };
 
 static const struct listed_subscriber *subscriber_at(const struct plan *plan, size_t place)
 {
-    return &g_array_index(plan->roster.subscribers, struct listed_subscriber, place);
+    return &g_array_index(plan->list.subscribers, struct listed_subscriber, place);
 }
 
 static const struct listed_meter *meter_at(const struct plan *plan, size_t place)
 {
-    return &g_array_index(plan->roster.meters, struct listed_meter, place);
+    return &g_array_index(plan->list.meters, struct listed_meter, place);
 }
 
 static struct decimal_text money(const struct import *import, int64_t amount)
@@ -31,15 +31,15 @@ static struct decimal_text money(const struct import *import, int64_t amount)
 static void *read_plan(struct import *import)
 {
     struct plan *plan = g_new(struct plan, 1);
-    plan->roster = roster_read(import->request.sheet);
-    plan->ids = g_new0(struct id, plan->roster.subscribers->len);
+    plan->list = subscriber_list_read(import->request.sheet);
+    plan->ids = g_new0(struct id, plan->list.subscribers->len);
     return plan;
 }
 
 static void free_plan(void *pointer)
 {
     struct plan *plan = pointer;
-    roster_clear(&plan->roster);
+    subscriber_list_clear(&plan->list);
     g_free(plan->ids);
     g_free(plan);
 }
@@ -68,12 +68,12 @@ static bool is_unchanged(const struct import *import, const struct listed_subscr
     g_autoptr(Arena) arena = arena_new(512);
     const Sanad__SubscriberAnswer *imported = arena_unpack(
         arena, &sanad__subscriber_answer__descriptor, db_bytes(found, at, SUBSCRIBER_ANSWER));
-    bool same = agrees(sheet, listed->row, ROSTER_NAME, listed->name,
+    bool same = agrees(sheet, listed->row, SUBSCRIBERS_NAME, listed->name,
                        db_text(found, at, SUBSCRIBER_NAME), imported ? imported->name : NULL);
-    same &= agrees(sheet, listed->row, ROSTER_PHONE, listed->phone,
+    same &= agrees(sheet, listed->row, SUBSCRIBERS_PHONE, listed->phone,
                    db_text(found, at, SUBSCRIBER_PHONE), imported ? imported->phone : NULL);
-    if (((const struct plan *)import->plan)->roster.has_balances)
-        same &= agrees(sheet, listed->row, ROSTER_OPENING_BALANCE,
+    if (((const struct plan *)import->plan)->list.has_balances)
+        same &= agrees(sheet, listed->row, SUBSCRIBERS_OPENING_BALANCE,
                        money(import, listed->opening_balance).text,
                        money(import, db_int(found, at, SUBSCRIBER_OPENING_BALANCE)).text, NULL);
     return same;
@@ -127,7 +127,7 @@ static bool check_lookalikes(struct import *import, struct db *db)
     LOCAL_ARRAY(names, DB_TEXT);
     LOCAL_ARRAY(phones, DB_TEXT);
     LOCAL_ARRAY(balances, DB_INT8);
-    for (unsigned place = 0; place < plan->roster.subscribers->len; place++)
+    for (unsigned place = 0; place < plan->list.subscribers->len; place++)
         add_id(&listed_ids, plan->ids[place]);
     for (unsigned i = 0; i < import->steps->len; i++) {
         const struct listed_subscriber *listed = subscriber_at(plan, steps[i].place);
@@ -140,8 +140,8 @@ static bool check_lookalikes(struct import *import, struct db *db)
     for (int at = 0; at < PQntuples(found); at++) {
         const struct listed_subscriber *listed =
             subscriber_at(plan, steps[db_int(found, at, 0)].place);
-        sheet_refuse(import->request.sheet, listed->row, ROSTER_NAME, listed->name, SHEET_LOOKALIKE,
-                     db_text(found, at, 1));
+        sheet_refuse(import->request.sheet, listed->row, SUBSCRIBERS_NAME, listed->name,
+                     SHEET_LOOKALIKE, db_text(found, at, 1));
     }
     return found != NULL;
 }
@@ -167,12 +167,13 @@ static bool is_same_meter(struct sheet *sheet, const struct listed_meter *listed
                           const PGresult *found, int at)
 {
     bool same = listed->reading == db_int(found, at, METER_INITIAL_READING) ||
-                number_agrees(sheet, listed->row, ROSTER_LAST_READING, listed->reading,
+                number_agrees(sheet, listed->row, SUBSCRIBERS_LAST_READING, listed->reading,
                               db_int(found, at, METER_READING), READING_SCALE);
-    same &= listed->digits == 0 || number_agrees(sheet, listed->row, ROSTER_DIGITS, listed->digits,
-                                                 db_int(found, at, METER_DIGITS), 0);
+    same &=
+        listed->digits == 0 || number_agrees(sheet, listed->row, SUBSCRIBERS_DIGITS, listed->digits,
+                                             db_int(found, at, METER_DIGITS), 0);
     same &= listed->multiplier == 0 ||
-            number_agrees(sheet, listed->row, ROSTER_MULTIPLIER, listed->multiplier,
+            number_agrees(sheet, listed->row, SUBSCRIBERS_MULTIPLIER, listed->multiplier,
                           db_int(found, at, METER_MULTIPLIER), READING_SCALE);
     return same;
 }
@@ -188,7 +189,7 @@ static void place_meter(struct import *import, unsigned place, const PGresult *f
     if (id_equal(owner, plan->ids[listed->subscriber]))
         import->present += is_same_meter(sheet, listed, found, at);
     else if (id_is_set(owner) || db_bool(found, at, METER_OWNER_IS_ARCHIVED))
-        sheet_refuse(sheet, listed->row, ROSTER_SERIAL, listed->serial,
+        sheet_refuse(sheet, listed->row, SUBSCRIBERS_SERIAL, listed->serial,
                      id_is_set(owner) ? SHEET_METER_OF_ANOTHER : SUBSCRIBER_ARCHIVED, NULL);
     else
         g_array_append_val(import->steps, step);
@@ -215,10 +216,10 @@ static bool check_meters(struct import *import, struct db *db, unsigned first, u
 
 static bool check(struct import *import, struct db *db)
 {
-    const struct roster *roster = &((const struct plan *)import->plan)->roster;
-    return import_check_all(import, db, roster->subscribers->len, check_subscribers) &&
+    const struct subscriber_list *list = &((const struct plan *)import->plan)->list;
+    return import_check_all(import, db, list->subscribers->len, check_subscribers) &&
            (import->allow_lookalikes || import->steps->len == 0 || check_lookalikes(import, db)) &&
-           import_check_all(import, db, roster->meters->len, check_meters);
+           import_check_all(import, db, list->meters->len, check_meters);
 }
 
 static json_t *body_of(const struct import *import, const struct step *step)
@@ -244,9 +245,9 @@ static json_t *body_of(const struct import *import, const struct step *step)
 
 static json_t *totals_of(const struct import *import)
 {
-    return roster_totals(&((const struct plan *)import->plan)->roster,
-                         import->request.sheet->conventions.currency_digits);
+    return subscriber_list_totals(&((const struct plan *)import->plan)->list,
+                                  import->request.sheet->conventions.currency_digits);
 }
 
-const struct import_kind subscribers_import = {&roster_layout, read_plan, check,
-                                               body_of,        totals_of, free_plan};
+const struct import_kind subscribers_import = {&subscribers_layout, read_plan, check, body_of,
+                                               totals_of,           free_plan};

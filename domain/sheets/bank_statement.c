@@ -1,9 +1,9 @@
-#include "sheets/statement.h"
+#include "sheets/bank_statement.h"
 
 #include "base/times.h"
 #include "core/decimal.h"
 
-enum statement_column {
+enum bank_statement_column {
     REFERENCE,
     AMOUNT,
     DEBIT,
@@ -34,7 +34,7 @@ static const struct column columns[] = {
               "تاريخالعمليه تاريخ"},
 };
 
-const struct layout statement_layout = {columns, G_N_ELEMENTS(columns), 100000};
+const struct layout bank_statement_layout = {columns, G_N_ELEMENTS(columns), 100000};
 
 #define DEBIT_TYPES "debit dr d withdrawal refund reversal payout مدين سحب خصم استرداد"
 #define FEE_TYPES "fee fees stripefee bankfee commission رسوم عموله"
@@ -115,7 +115,7 @@ static void read_row(struct reading *reading)
         add_credit(reading);
 }
 
-/* A day and a half after a midnight is within the next day, however the clocks change. */
+/* Adding a day and a half to a midnight lands in the next day, even across a clock change. */
 static void date_body(const struct reading *reading, json_t *body)
 {
     struct day after =
@@ -131,7 +131,7 @@ static json_t *tally_json(const struct reading *reading, struct tally tally)
                      sheet_total(tally.amount, reading->sheet->conventions.currency_digits));
 }
 
-json_t *statement_sheet_read(struct sheet *sheet, json_t *body)
+json_t *bank_statement_read(struct sheet *sheet, json_t *body)
 {
     g_autoptr(json_t) lines = json_array();
     struct reading reading = {sheet, lines, .first_day = INT64_MAX, .last_day = INT64_MIN};

@@ -1,18 +1,18 @@
-/* A sheet with one round of readings. Pure. */
+/* A sheet of meter readings. Pure. */
 #pragma once
 
 #include "sheets/sheet.h"
 
-enum round_column {
-    ROUND_SERIAL,
-    ROUND_ACCOUNT_NUMBER,
-    ROUND_READING,
-    ROUND_PREVIOUS_READING,
-    ROUND_DATE,
-    ROUND_ROLLOVER,
+enum readings_column {
+    READINGS_SERIAL,
+    READINGS_ACCOUNT_NUMBER,
+    READINGS_READING,
+    READINGS_PREVIOUS_READING,
+    READINGS_DATE,
+    READINGS_ROLLOVER,
 };
 
-extern const struct layout round_layout;
+extern const struct layout readings_layout;
 
 struct listed_reading {
     struct id serial_digest, account_digest; /* at least one is set */

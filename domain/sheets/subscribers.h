@@ -3,20 +3,20 @@
 
 #include "sheets/sheet.h"
 
-enum roster_column {
-    ROSTER_ACCOUNT_NUMBER,
-    ROSTER_NAME,
-    ROSTER_PHONE,
-    ROSTER_SERIAL,
-    ROSTER_LAST_READING,
-    ROSTER_OPENING_BALANCE,
-    ROSTER_DEBIT,
-    ROSTER_CREDIT,
-    ROSTER_DIGITS,
-    ROSTER_MULTIPLIER,
+enum subscribers_column {
+    SUBSCRIBERS_ACCOUNT_NUMBER,
+    SUBSCRIBERS_NAME,
+    SUBSCRIBERS_PHONE,
+    SUBSCRIBERS_SERIAL,
+    SUBSCRIBERS_LAST_READING,
+    SUBSCRIBERS_OPENING_BALANCE,
+    SUBSCRIBERS_DEBIT,
+    SUBSCRIBERS_CREDIT,
+    SUBSCRIBERS_DIGITS,
+    SUBSCRIBERS_MULTIPLIER,
 };
 
-extern const struct layout roster_layout;
+extern const struct layout subscribers_layout;
 
 /* All the rows of one account. */
 struct listed_subscriber {
@@ -34,18 +34,18 @@ struct listed_meter {
     int row;
 };
 
-struct roster {
+struct subscriber_list {
     GArray *subscribers, *meters;
     bool has_balances;
     struct arena *arena; /* holds the texts */
 };
 
 /* Reads every row. What is wrong with them is added to the sheet's errors. */
-struct roster roster_read(struct sheet *sheet);
-void roster_clear(struct roster *roster);
+struct subscriber_list subscriber_list_read(struct sheet *sheet);
+void subscriber_list_clear(struct subscriber_list *list);
 
 /* To compare with the paper book. The caller frees it. */
-json_t *roster_totals(const struct roster *roster, int currency_digits);
+json_t *subscriber_list_totals(const struct subscriber_list *list, int currency_digits);
 
 /* Whether two cells, either of which may be NULL, differ only in case and spaces. */
 bool same_words(const char *a, const char *b);
