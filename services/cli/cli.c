@@ -20,7 +20,7 @@ void exit_for_fault(const struct db *db)
 
 void exchange_or_exit(struct db *db)
 {
-    if (!db_exchange(db, OPERATOR_PATIENCE))
+    if (!db_exchange(db, OPERATOR_TIMEOUT))
         exit_for_fault(db);
 }
 

@@ -48,7 +48,7 @@ int run_reconcile(const struct options *options);
 int run_trace(const struct options *options);
 
 /* For one exchange, which the operator may interrupt. */
-#define OPERATOR_PATIENCE (SECOND * 3600 * 24)
+#define OPERATOR_TIMEOUT (SECOND * 3600 * 24)
 
 struct db *open_database(const char *settings);
 G_GNUC_NORETURN void exit_for_fault(const struct db *db);

@@ -3,9 +3,9 @@
 
 int run_member_add(const struct options *options)
 {
-    struct orders orders = orders_new();
-    struct new_member made = orders_add_member(&orders, options->name, options->role);
-    json_decref(orders_run(&orders, options));
+    struct operator_commands commands = operator_commands_new();
+    struct new_member made = operator_add_member(&commands, options->name, options->role);
+    json_decref(operator_commands_run(&commands, options));
     print_object(options,
                  json_pack("{ss ss ss}", "member_id", id_text(made.member_id).text, "device_id",
                            id_text(made.device_id).text, "token", made.token.text));
@@ -15,9 +15,9 @@ int run_member_add(const struct options *options)
 static json_t *run_one(const struct options *options, Sanad__Command__BodyCase kind, struct id id,
                        json_t *body)
 {
-    struct orders orders = orders_new();
-    orders_add(&orders, kind, id, body);
-    return orders_run(&orders, options);
+    struct operator_commands commands = operator_commands_new();
+    operator_commands_add(&commands, kind, id, body);
+    return operator_commands_run(&commands, options);
 }
 
 int run_member_edit(const struct options *options)

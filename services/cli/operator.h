@@ -7,7 +7,7 @@
 #include "cli/cli.h"
 #include "worker/task.h"
 
-struct orders {
+struct operator_commands {
     struct db *db;
     struct arena *arena;
     struct run run;
@@ -15,17 +15,17 @@ struct orders {
     const Sanad__Founding *founding; /* if they open their station */
 };
 
-struct orders orders_new(void);
+struct operator_commands operator_commands_new(void);
 /* Adds a command, and gives its key. Takes `body`. Exits if a field is not valid. */
-struct id orders_add(struct orders *orders, Sanad__Command__BodyCase kind, struct id path_id,
-                     json_t *body);
+struct id operator_commands_add(struct operator_commands *commands, Sanad__Command__BodyCase kind,
+                                struct id path_id, json_t *body);
 /* Applies them at the station that the options name, in one transaction, and frees everything.
  * That transaction may have been begun already. Gives the last one's answer, for print_object.
  * Exits if one is refused. */
-json_t *orders_run(struct orders *orders, const struct options *options);
+json_t *operator_commands_run(struct operator_commands *commands, const struct options *options);
 
 /* It gets `number` if that is free; 0 asks for the next. */
-void found_station(struct db *db, struct id id, const Sanad__Founding *founding, int64_t number);
+void create_station(struct db *db, struct id id, const Sanad__Founding *founding, int64_t number);
 
 struct token {
     char text[80];
@@ -39,4 +39,5 @@ struct new_member {
 };
 
 /* A member with an approved device. */
-struct new_member orders_add_member(struct orders *orders, const char *name, const char *role);
+struct new_member operator_add_member(struct operator_commands *commands, const char *name,
+                                      const char *role);

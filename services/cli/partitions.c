@@ -11,7 +11,8 @@ enum {
     MOST_PARTITIONS = 1024
 };
 
-/* Even when idle, each of the two keeps a connection to PostgreSQL. */
+/* The ingress and sanad-payment keep a connection to PostgreSQL even when idle, which shows whether
+ * they are running. */
 static void require_stopped_producers(void)
 {
     g_autoptr(Db) db = open_database("jit=off");

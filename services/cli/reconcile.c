@@ -5,8 +5,8 @@ enum {
     MOST_MATCHES_LISTED = 1000
 };
 
-/* The same file, read the same way, is the same operation. A key is one member's, so the token
- * counts too; the worker knows the statement itself, whoever sends it. */
+/* The same file with the same options gets the same key. The token counts too, since a key belongs
+ * to one member; the worker recognises a repeated bank statement whoever sends it. */
 static struct id key_of(GBytes *sheet, const char *path)
 {
     g_autofree char *contents = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, sheet);
@@ -21,7 +21,8 @@ static json_t *fetch(const char *path)
     return answer;
 }
 
-/* Each page compares the whole statement, so more than a page of matches is only counted. */
+/* Each page compares the whole bank statement again, so more than a page of matches is only
+ * counted. */
 static json_t *fetch_lines(const char *statement_path, long long matched)
 {
     json_t *lines = json_array();

@@ -16,7 +16,7 @@ static void recover(struct db *db, const GPtrArray *replays, int32_t reply_parti
     struct reply_log *reply_log = reply_log_new();
     for (unsigned i = 0; i < replays->len; i++)
         replay_run(db, replays->pdata[i], reply_log);
-    reply_log_add_forgetting(reply_log, reply_partitions);
+    reply_log_invalidate_caches(reply_log, reply_partitions);
     const char *cause = reply_log_close(reply_log, KAFKA_PATIENCE);
     if (cause != NULL)
         log_fatal("the recovery is unfinished: run it again once Kafka is back", "cause", cause);
@@ -86,7 +86,7 @@ int run_recover(const struct options *options)
 {
     g_autoptr(Db) db = open_database(BATCH_DB_SETTINGS);
     bool waiting = awaits_recovery(db);
-    struct losses losses = losses_find(db);
+    struct lost_commands losses = lost_commands_find(db);
     g_autoptr(GPtrArray) replays = replays_plan(db, &losses);
     struct tally planned = total_of(replays);
     bool needed = waiting || planned.commands > 0;
@@ -101,7 +101,7 @@ int run_recover(const struct options *options)
                        : options->dry_run
                            ? "Nothing was changed. Run it without --dry-run to replay these."
                            : "Recovered. The services go on by themselves; run `sanad verify`.");
-    losses_clear(&losses);
+    lost_commands_clear(&losses);
     if (planned.beyond_recovery > 0)
         log_error("Kafka lacks some commands that were committed; see docs/recovery.md");
     return planned.beyond_recovery > 0;

@@ -19,7 +19,8 @@ static void replay_free(void *pointer)
     g_free(replay);
 }
 
-static struct replay *replay_of(GPtrArray *replays, GHashTable *by_id, const struct loss *loss)
+static struct replay *replay_of(GPtrArray *replays, GHashTable *by_id,
+                                const struct lost_command *loss)
 {
     struct replay *replay = g_hash_table_lookup(by_id, &loss->station_id);
     if (replay == NULL) {
@@ -32,12 +33,13 @@ static struct replay *replay_of(GPtrArray *replays, GHashTable *by_id, const str
     return replay;
 }
 
-/* A reply names its station only by number, so one without a command borrows the id of another. */
-static GPtrArray *group_by_station(const struct losses *losses)
+/* A reply names its station only by number, so one whose command is gone takes the station's id
+ * from another command with that number. */
+static GPtrArray *group_by_station(const struct lost_commands *losses)
 {
     unsigned count = 0;
-    g_autofree struct loss **all =
-        (struct loss **)g_hash_table_get_keys_as_array(losses->by_key, &count);
+    g_autofree struct lost_command **all =
+        (struct lost_command **)g_hash_table_get_keys_as_array(losses->by_key, &count);
     g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (unsigned i = 0; i < count; i++)
         if (all[i]->command != NULL && all[i]->reply != NULL)
@@ -54,7 +56,8 @@ static GPtrArray *group_by_station(const struct losses *losses)
     return replays;
 }
 
-/* Gives its last turn. It may have another number than Kafka's, if that was given away since. */
+/* Gives the station's last turn. Its number may differ from Kafka's, if a new station has taken
+ * that since the restore. */
 static int64_t find_station(struct db *db, struct replay *replay)
 {
     size_t found = DB_QUEUE(db, SQL_STATION_TURN, db_id_param(replay->run.station_id));
@@ -72,20 +75,20 @@ static bool is_real(const struct replay *replay)
 }
 
 /* A record that named no real station was a dead letter, and never applied. */
-static bool may_have_been_applied(const struct replay *replay, const struct loss *loss)
+static bool may_have_been_applied(const struct replay *replay, const struct lost_command *loss)
 {
     return loss->reply != NULL || replay->founding != NULL ||
            (replay->exists && loss->key.station == replay->run.station);
 }
 
-static bool can_be_replayed(const struct replay *replay, const struct loss *loss)
+static bool can_be_replayed(const struct replay *replay, const struct lost_command *loss)
 {
     return is_real(replay) && loss->command != NULL;
 }
 
 /* Gives how many were dropped. */
 static int64_t keep_only(struct replay *replay,
-                         bool (*wanted)(const struct replay *, const struct loss *))
+                         bool (*wanted)(const struct replay *, const struct lost_command *))
 {
     GPtrArray *losses = replay->losses;
     int kept = 0;
@@ -106,19 +109,20 @@ static void plan(struct db *db, struct replay *replay)
         keep_only(replay, can_be_replayed) + (is_real(replay) ? empty_turns : 0);
     replay->tally.commands = replay->losses->len;
     for (unsigned i = 0; i < replay->losses->len; i++) {
-        const struct loss *loss = replay->losses->pdata[i];
+        const struct lost_command *loss = replay->losses->pdata[i];
         replay->tally.refusals += loss->reply != NULL && loss->reply->code != NULL;
     }
 }
 
-/* Highest first, so that a station whose number was given away takes no other's. */
+/* Highest first, so that a station that needs a new number does not take one that a later replay
+ * needs. */
 static int by_number(const void *left, const void *right)
 {
     return (int)((*(struct replay *const *)right)->run.station -
                  (*(struct replay *const *)left)->run.station);
 }
 
-GPtrArray *replays_plan(struct db *db, const struct losses *losses)
+GPtrArray *replays_plan(struct db *db, const struct lost_commands *losses)
 {
     GPtrArray *replays = group_by_station(losses);
     for (unsigned i = replays->len; i-- > 0;) {
@@ -132,7 +136,7 @@ GPtrArray *replays_plan(struct db *db, const struct losses *losses)
     return replays;
 }
 
-static size_t batch_length(struct loss *const *losses, size_t left)
+static size_t batch_length(struct lost_command *const *losses, size_t left)
 {
     size_t count = 0;
     while (count < MIN(left, MOST_IN_BATCH) &&
@@ -141,7 +145,7 @@ static size_t batch_length(struct loss *const *losses, size_t left)
     return MAX(count, 1);
 }
 
-static struct task *task_of(struct arena *arena, struct run *run, const struct loss *loss)
+static struct task *task_of(struct arena *arena, struct run *run, const struct lost_command *loss)
 {
     struct task task = {.command = loss->command, .by_operator = loss->by_operator, .run = run};
     if (loss->reply != NULL) {
@@ -167,11 +171,11 @@ static void apply(struct db *db, struct batch *batch, struct run *run, struct re
 void replay_run(struct db *db, struct replay *replay, struct reply_log *reply_log)
 {
     if (!replay->exists && replay->founding != NULL) {
-        found_station(db, replay->run.station_id, replay->founding, replay->run.station);
+        create_station(db, replay->run.station_id, replay->founding, replay->run.station);
         find_station(db, replay);
     }
     g_autoptr(Failures) failures = failures_new();
-    struct loss *const *losses = (struct loss *const *)replay->losses->pdata;
+    struct lost_command *const *losses = (struct lost_command *const *)replay->losses->pdata;
     for (size_t done = 0, count = 0; done < replay->losses->len; done += count) {
         count = batch_length(losses + done, replay->losses->len - done);
         g_autoptr(Arena) arena = arena_new(count * BYTES_PER_TASK);

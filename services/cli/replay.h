@@ -1,8 +1,8 @@
-/* Applies one station's losses again, through the workers' own rules. Each batch commits with its
- * receipts, so a replay that is cut short is simply run again. */
+/* Applies one station's lost commands again, through the workers' own rules. Each batch commits
+ * with its receipts, so a replay that is cut short is simply run again. */
 #pragma once
 
-#include "cli/losses.h"
+#include "cli/lost_commands.h"
 #include "cli/reply_log.h"
 
 struct tally {
@@ -17,8 +17,8 @@ struct replay {
     struct tally tally;
 };
 
-/* Gives a struct replay for each station that has lost something. Losses whose station
- * cannot be told have the nil one. */
-GPtrArray *replays_plan(struct db *db, const struct losses *losses);
+/* Gives a struct replay for each station that has lost something. Commands whose station is unknown
+ * are grouped under the nil id. */
+GPtrArray *replays_plan(struct db *db, const struct lost_commands *losses);
 /* Counts the differences. Exits if the database fails. */
 void replay_run(struct db *db, struct replay *replay, struct reply_log *reply_log);

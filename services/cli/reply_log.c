@@ -35,10 +35,10 @@ void reply_log_add(struct reply_log *reply_log, struct task *const *tasks, size_
                    const Sanad__Founding *founding)
 {
     g_autoptr(Arena) arena = arena_new(count * sizeof(Sanad__Reply) * 2);
-    Sanad__Commands orders = SANAD__COMMANDS__INIT;
-    orders.station = (int32_t)tasks[0]->run->station;
-    orders.station_id = id_field(&tasks[0]->run->station_id);
-    orders.commands = ARENA_ARRAY(arena, Sanad__Command *, count);
+    Sanad__Commands commands = SANAD__COMMANDS__INIT;
+    commands.station = (int32_t)tasks[0]->run->station;
+    commands.station_id = id_field(&tasks[0]->run->station_id);
+    commands.commands = ARENA_ARRAY(arena, Sanad__Command *, count);
     Sanad__Replies record = SANAD__REPLIES__INIT;
     record.replies = ARENA_ARRAY(arena, Sanad__Reply *, count);
     record.founding = (Sanad__Founding *)founding;
@@ -47,9 +47,9 @@ void reply_log_add(struct reply_log *reply_log, struct task *const *tasks, size_
             continue;
         record.replies[record.n_replies++] = reply_of(arena, tasks[i]);
         if (tasks[i]->by_operator)
-            orders.commands[orders.n_commands++] = (Sanad__Command *)tasks[i]->command;
+            commands.commands[commands.n_commands++] = (Sanad__Command *)tasks[i]->command;
     }
-    record.orders = orders.n_commands > 0 ? &orders : NULL;
+    record.orders = commands.n_commands > 0 ? &commands : NULL;
     for (size_t left = record.n_replies; left > 0; left -= record.n_replies) {
         record.n_replies = replies_in_record(record.replies, left);
         send_to(reply_log, RD_KAFKA_PARTITION_UA, &record);
@@ -57,7 +57,7 @@ void reply_log_add(struct reply_log *reply_log, struct task *const *tasks, size_
     }
 }
 
-void reply_log_add_forgetting(struct reply_log *reply_log, int32_t partitions)
+void reply_log_invalidate_caches(struct reply_log *reply_log, int32_t partitions)
 {
     Sanad__Replies record = SANAD__REPLIES__INIT;
     record.has_forget = record.forget = true;
@@ -65,10 +65,10 @@ void reply_log_add_forgetting(struct reply_log *reply_log, int32_t partitions)
         send_to(reply_log, partition, &record);
 }
 
-const char *reply_log_close(struct reply_log *reply_log, int64_t patience)
+const char *reply_log_close(struct reply_log *reply_log, int64_t timeout)
 {
     on_report(reply_log, NULL,
-              rd_kafka_flush(reply_log->producer->kafka, (int)(patience / MILLISECOND)));
+              rd_kafka_flush(reply_log->producer->kafka, (int)(timeout / MILLISECOND)));
     producer_free(reply_log->producer);
     rd_kafka_resp_err_t error = reply_log->error;
     g_free(reply_log);

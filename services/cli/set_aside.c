@@ -89,7 +89,7 @@ static void begin_locked(struct db *db, const struct run *run, bool at_fault)
     for (int tries = 1;; tries++) {
         db_queue(db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
         DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
-        if (db_exchange(db, OPERATOR_PATIENCE))
+        if (db_exchange(db, OPERATOR_TIMEOUT))
             return;
         if (db_fault(db)->kind != DB_LOCKED)
             exit_for_fault(db);
@@ -107,7 +107,7 @@ static bool mend_counters(struct db *db, const struct run *run, bool at_fault)
     begin_locked(db, run, at_fault);
     size_t moved = DB_QUEUE(db, SQL_CATCH_UP_COUNTERS, db_int_param(run->station));
     db_queue(db, "COMMIT", NULL, 0);
-    if (db_exchange(db, OPERATOR_PATIENCE))
+    if (db_exchange(db, OPERATOR_TIMEOUT))
         return PQntuples(db_result(db, moved)) > 0;
     if (db_fault(db)->kind != DB_DAMAGED)
         exit_for_fault(db);

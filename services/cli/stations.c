@@ -6,14 +6,14 @@
 #include "cli/operator.h"
 
 /* As both PostgreSQL and this system spell it, since each works out days in it. */
-static const char *known_zone(struct orders *orders, const char *name)
+static const char *known_zone(struct operator_commands *commands, const char *name)
 {
-    size_t found = DB_QUEUE(orders->db, SQL_ZONE_EXISTS, db_text_param(name));
-    exchange_or_exit(orders->db);
-    const PGresult *rows = db_result(orders->db, found);
+    size_t found = DB_QUEUE(commands->db, SQL_ZONE_EXISTS, db_text_param(name));
+    exchange_or_exit(commands->db);
+    const PGresult *rows = db_result(commands->db, found);
     if (PQntuples(rows) == 0 || time_zone(db_text(rows, 0, 0)) == NULL)
         log_fatal("there is no such time zone; name one like Asia/Aden", "--timezone", name);
-    return arena_text(orders->arena, db_text(rows, 0, 0));
+    return arena_text(commands->arena, db_text(rows, 0, 0));
 }
 
 static const char *checked_name(struct arena *arena, const char *name)
@@ -26,7 +26,8 @@ static const char *checked_name(struct arena *arena, const char *name)
     return value.text;
 }
 
-static void insert_station(struct orders *orders, const struct options *options, struct id id)
+static void insert_station(struct operator_commands *commands, const struct options *options,
+                           struct id id)
 {
     g_autofree char *currency = g_ascii_strup(options->currency, -1);
     g_autofree char *country = g_ascii_strup(options->country, -1);
@@ -38,31 +39,31 @@ static void insert_station(struct orders *orders, const struct options *options,
     if (label_value(&billing_cycle_labels, cycle) == 0)
         log_fatal("the cycle must be month, 15-days or 10-days", "--cycle", cycle);
     Sanad__Founding founding = SANAD__FOUNDING__INIT;
-    founding.name = (char *)checked_name(orders->arena, options->name);
-    founding.currency = arena_text(orders->arena, currency);
+    founding.name = (char *)checked_name(commands->arena, options->name);
+    founding.currency = arena_text(commands->arena, currency);
     founding.currency_digits = currency_digits(currency);
-    founding.timezone = (char *)known_zone(orders, options->timezone);
-    founding.country = arena_text(orders->arena, country);
+    founding.timezone = (char *)known_zone(commands, options->timezone);
+    founding.country = arena_text(commands->arena, country);
     founding.cycle = (char *)cycle;
-    orders->founding = arena_copy(orders->arena, &founding, sizeof founding);
+    commands->founding = arena_copy(commands->arena, &founding, sizeof founding);
 
     /* Left open, so that the station is committed together with its first manager. */
-    db_queue(orders->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
-    found_station(orders->db, id, &founding, 0);
+    db_queue(commands->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
+    create_station(commands->db, id, &founding, 0);
 }
 
 int run_station_create(const struct options *options)
 {
-    struct orders orders = orders_new();
-    struct new_member manager = orders_add_member(
-        &orders, options->manager != NULL ? options->manager : "Manager", "manager");
-    if (awaits_recovery(orders.db)) /* it could take the number of a station that was lost */
+    struct operator_commands commands = operator_commands_new();
+    struct new_member manager = operator_add_member(
+        &commands, options->manager != NULL ? options->manager : "Manager", "manager");
+    if (awaits_recovery(commands.db)) /* it could take the number of a station that was lost */
         log_fatal("the database has lost commits: run `sanad recover` first");
     struct id id = id_random();
-    insert_station(&orders, options, id);
+    insert_station(&commands, options, id);
 
     struct id_text station = id_text(id);
-    json_decref(orders_run(&orders, &(struct options){.station = station.text}));
+    json_decref(operator_commands_run(&commands, &(struct options){.station = station.text}));
     print_object(options, json_pack("{ss ss ss ss}", "station_id", station.text, "member_id",
                                     id_text(manager.member_id).text, "device_id",
                                     id_text(manager.device_id).text, "token", manager.token.text));

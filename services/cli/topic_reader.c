@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/times.h"
 
-#define PATIENCE (20 * SECOND)
+#define KAFKA_TIMEOUT (20 * SECOND)
 
 struct topic_reader {
     struct observer *observer;
@@ -21,7 +21,7 @@ struct topic_reader *topic_reader_new(enum topic topic)
 {
     struct topic_reader *reader = g_new0(struct topic_reader, 1);
     g_autoptr(GError) error = NULL;
-    reader->observer = observer_new(topic, NULL, PATIENCE);
+    reader->observer = observer_new(topic, NULL, KAFKA_TIMEOUT);
     reader->spans = observer_spans(reader->observer, &error);
     exit_on(error);
     return reader;

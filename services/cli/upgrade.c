@@ -31,17 +31,18 @@ static bool topics_exist(void)
 static struct lost count_lost(struct db *db, size_t version)
 {
     struct lost lost = {0};
-    struct losses losses = losses_find(db);
+    struct lost_commands losses = lost_commands_find(db);
     g_autoptr(GPtrArray) replays = replays_plan(db, &losses);
     for (unsigned i = 0; i < replays->len; i++) {
         const struct replay *replay = replays->pdata[i];
         lost.commands += replay->tally.commands;
         for (unsigned j = 0; j < replay->losses->len; j++) {
-            const Sanad__Reply *reply = ((const struct loss *)replay->losses->pdata[j])->reply;
+            const Sanad__Reply *reply =
+                ((const struct lost_command *)replay->losses->pdata[j])->reply;
             lost.any_of_a_later_release |= reply != NULL && reply->schema > (int32_t)version;
         }
     }
-    losses_clear(&losses);
+    lost_commands_clear(&losses);
     return lost;
 }
 
@@ -62,7 +63,7 @@ static G_GNUC_NORETURN void refuse(struct lost lost, size_t version)
 
 bool check_for_losses(struct db *db, size_t version, bool recover_afterwards)
 {
-    if (version < FIRST_RELEASED_VERSION || !topics_exist() || !losses_are_likely(db))
+    if (version < FIRST_RELEASED_VERSION || !topics_exist() || !commands_seem_lost(db))
         return false;
     struct lost lost = count_lost(db, version);
     if (lost.commands == 0)

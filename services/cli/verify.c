@@ -64,14 +64,14 @@ static void *run_checks(void *pointer)
     struct db *db = checker->db;
     for (int i; (i = g_atomic_int_add(&audit->next_check, 1)) < CHECKS;) {
         size_t found = DB_QUEUE(db, checks[i].sql, db_literal_param(DB_INT4, audit->station));
-        if (!db_exchange(db, OPERATOR_PATIENCE)) {
+        if (!db_exchange(db, OPERATOR_TIMEOUT)) {
             g_atomic_int_set(&audit->next_check, CHECKS);
             return db;
         }
         audit->findings[i] = lines_in(db_result(db, found));
     }
     db_queue(db, "COMMIT", NULL, 0);
-    return db_exchange(db, OPERATOR_PATIENCE) ? NULL : db;
+    return db_exchange(db, OPERATOR_TIMEOUT) ? NULL : db;
 }
 
 static void run_audit(struct checker *checkers, struct audit *audit)

@@ -1,5 +1,5 @@
 /* The order of a replay, and what a worker remembers so as to notice that one is needed. */
-#include "cli/loss.h"
+#include "cli/lost_command.h"
 #include "worker/witnesses.h"
 
 #include <setjmp.h>
@@ -11,24 +11,24 @@
  * a ? if it is also still queued. Each reply comes just after the next is sent. */
 static void assert_sorted(int64_t last_turn, const char *turns, const char *expected, int64_t empty)
 {
-    struct loss losses[10];
+    struct lost_command losses[10];
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (int i = (int)strlen(turns) - 1; i >= 0; i--) {
-        losses[i] = (struct loss){.turn = turns[i] == '?' ? 0 : turns[i] - '0',
-                                  .still_queued = turns[i] == '?',
-                                  .sent_at = i,
-                                  .turn_given_at = i + 1,
-                                  .place = i};
+        losses[i] = (struct lost_command){.turn = turns[i] == '?' ? 0 : turns[i] - '0',
+                                          .still_queued = turns[i] == '?',
+                                          .sent_at = i,
+                                          .turn_given_at = i + 1,
+                                          .place = i};
         g_ptr_array_add(all, &losses[i]);
     }
     assert_int_equal(sort_by_commit(all, last_turn), empty);
     char order[11] = "";
     for (unsigned i = 0; i < all->len; i++)
-        order[i] = (char)('a' + ((struct loss *)all->pdata[i])->place);
+        order[i] = (char)('a' + ((struct lost_command *)all->pdata[i])->place);
     assert_string_equal(order, expected);
 }
 
-static void losses_go_in_the_order_of_their_commits(void **state G_GNUC_UNUSED)
+static void lost_commands_go_in_the_order_of_their_commits(void **state G_GNUC_UNUSED)
 {
     assert_sorted(0, "", "", 0);
     assert_sorted(2, "5346", "bcad", 0);
@@ -108,7 +108,7 @@ static void witnesses_pass_to_the_next_owner(void **state G_GNUC_UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(losses_go_in_the_order_of_their_commits),
+        cmocka_unit_test(lost_commands_go_in_the_order_of_their_commits),
         cmocka_unit_test(a_commit_replaces_only_those_that_were_before_it),
         cmocka_unit_test(witnesses_pass_to_the_next_owner),
     };

@@ -1,4 +1,4 @@
-#include "cli/loss.h"
+#include "cli/lost_command.h"
 
 static int compare(int64_t a, int64_t b)
 {
@@ -7,17 +7,17 @@ static int compare(int64_t a, int64_t b)
 
 static int by_turn_then_sending(const void *left, const void *right)
 {
-    const struct loss *a = *(const struct loss *const *)left;
-    const struct loss *b = *(const struct loss *const *)right;
+    const struct lost_command *a = *(const struct lost_command *const *)left;
+    const struct lost_command *b = *(const struct lost_command *const *)right;
     if (a->turn != b->turn)
         return compare(a->turn, b->turn);
     return a->sent_at != b->sent_at ? compare(a->sent_at, b->sent_at) : compare(a->place, b->place);
 }
 
-/* Moves the first of them to `order`, if it was sent before `next` was answered. */
-static bool take_guess(GQueue *guesses, const struct loss *next, GPtrArray *order)
+/* Moves the first of `guesses` to `order`, if it was sent before `next` was answered. */
+static bool take_guess(GQueue *guesses, const struct lost_command *next, GPtrArray *order)
 {
-    const struct loss *first = g_queue_peek_head(guesses);
+    const struct lost_command *first = g_queue_peek_head(guesses);
     if (first == NULL || first->sent_at > next->turn_given_at)
         return false;
     g_ptr_array_add(order, g_queue_pop_head(guesses));
@@ -28,12 +28,13 @@ int64_t sort_by_commit(GPtrArray *losses, int64_t last_turn)
 {
     g_ptr_array_sort(losses, by_turn_then_sending);
     size_t count = 0;
-    g_autofree struct loss **sorted = (struct loss **)g_ptr_array_steal(losses, &count);
+    g_autofree struct lost_command **sorted =
+        (struct lost_command **)g_ptr_array_steal(losses, &count);
     GQueue finished = G_QUEUE_INIT;
     GQueue queued = G_QUEUE_INIT;
     int64_t empty = 0;
     for (size_t i = 0; i < count; i++) {
-        struct loss *loss = sorted[i];
+        struct lost_command *loss = sorted[i];
         if (loss->turn == 0) {
             g_queue_push_tail(loss->still_queued ? &queued : &finished, loss);
             continue;

@@ -1,22 +1,22 @@
-#include "cli/letters.h"
+#include "cli/dead_letter_reader.h"
 
 #include "base/arena.h"
 #include "base/log.h"
 #include "cli.sql.h"
 #include "cli/cli.h"
 
-const char *const letter_state_names[] = {"open", "replayed", "dismissed"};
+const char *const dead_letter_state_names[] = {"open", "replayed", "dismissed"};
 
-struct letters {
+struct dead_letter_reader {
     struct db *db;
-    struct topic_reader *reader;
+    struct topic_reader *records;
     GHashTable *closures; /* by the letter's id */
     struct arena *arena;  /* the current letter's */
-    struct letter current;
+    struct dead_letter current;
 };
 
 struct closure {
-    enum letter_state state;
+    enum dead_letter_state state;
     int64_t closed_at;
     char *note;
 };
@@ -35,8 +35,9 @@ static GHashTable *load_closures(struct db *db)
     const PGresult *rows = db_result(db, place);
     GHashTable *closures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_closure);
     for (int row = 0; row < PQntuples(rows); row++) {
-        bool replayed = g_str_equal(db_text(rows, row, 1), letter_state_names[LETTER_REPLAYED]);
-        struct closure closure = {replayed ? LETTER_REPLAYED : LETTER_DISMISSED,
+        bool replayed =
+            g_str_equal(db_text(rows, row, 1), dead_letter_state_names[DEAD_LETTER_REPLAYED]);
+        struct closure closure = {replayed ? DEAD_LETTER_REPLAYED : DEAD_LETTER_DISMISSED,
                                   db_time(rows, row, 2), g_strdup(db_text(rows, row, 3))};
         g_hash_table_insert(closures, g_strdup(db_text(rows, row, 0)),
                             g_memdup2(&closure, sizeof closure));
@@ -57,12 +58,12 @@ static struct span span_named(const char *id)
     return (struct span){(int32_t)partition, offset, offset + 1};
 }
 
-static void read_only(struct topic_reader *reader, const char *id)
+static void read_only(struct topic_reader *records, const char *id)
 {
     struct span wanted = span_named(id);
     bool found = false;
-    for (int32_t partition = 0; partition < topic_reader_partitions(reader); partition++) {
-        struct span *span = topic_reader_span(reader, partition);
+    for (int32_t partition = 0; partition < topic_reader_partitions(records); partition++) {
+        struct span *span = topic_reader_span(records, partition);
         bool has_it =
             partition == wanted.partition && span->first <= wanted.first && wanted.end <= span->end;
         *span = has_it ? wanted : (struct span){partition, 0, 0};
@@ -72,24 +73,24 @@ static void read_only(struct topic_reader *reader, const char *id)
         log_fatal("there is no such dead letter", "LETTER", id);
 }
 
-struct letters *letters_open(const char *which)
+struct dead_letter_reader *dead_letter_reader_open(const char *which)
 {
-    struct letters *letters = g_new0(struct letters, 1);
-    letters->db = open_database("jit=off");
-    letters->closures = load_closures(letters->db);
-    letters->reader = topic_reader_new(TOPIC_DEAD_LETTERS);
+    struct dead_letter_reader *reader = g_new0(struct dead_letter_reader, 1);
+    reader->db = open_database("jit=off");
+    reader->closures = load_closures(reader->db);
+    reader->records = topic_reader_new(TOPIC_DEAD_LETTERS);
     if (!g_str_equal(which, "all"))
-        read_only(letters->reader, which);
-    return letters;
+        read_only(reader->records, which);
+    return reader;
 }
 
-void letters_free(struct letters *letters)
+void dead_letter_reader_free(struct dead_letter_reader *reader)
 {
-    g_clear_pointer(&letters->arena, arena_unref);
-    g_hash_table_unref(letters->closures);
-    topic_reader_free(letters->reader);
-    db_free(letters->db);
-    g_free(letters);
+    g_clear_pointer(&reader->arena, arena_unref);
+    g_hash_table_unref(reader->closures);
+    topic_reader_free(reader->records);
+    db_free(reader->db);
+    g_free(reader);
 }
 
 /* Whatever else is found on the topic is shown too, so that it can be dismissed. */
@@ -115,25 +116,25 @@ static enum topic source_named(const char *name)
     return TOPIC_COUNT;
 }
 
-const struct letter *letters_next(struct letters *letters)
+const struct dead_letter *dead_letter_reader_next(struct dead_letter_reader *reader)
 {
-    const struct topic_record *record = topic_reader_next(letters->reader);
+    const struct topic_record *record = topic_reader_next(reader->records);
     if (record == NULL)
         return NULL;
-    g_clear_pointer(&letters->arena, arena_unref);
-    letters->arena = arena_new(4096);
+    g_clear_pointer(&reader->arena, arena_unref);
+    reader->arena = arena_new(4096);
 
-    struct letter *letter = &letters->current;
-    *letter =
-        (struct letter){.record = record, .contents = contents_of(letters->arena, record->value)};
+    struct dead_letter *letter = &reader->current;
+    *letter = (struct dead_letter){.record = record,
+                                   .contents = contents_of(reader->arena, record->value)};
     g_snprintf(letter->id, sizeof letter->id, "%d:%" G_GINT64_FORMAT, record->partition,
                record->offset);
     letter->source = source_named(letter->contents->topic);
     if (letter->source < (enum topic)COMMAND_TOPICS)
         letter->commands =
-            arena_unpack(letters->arena, &sanad__commands__descriptor, letter->contents->value);
+            arena_unpack(reader->arena, &sanad__commands__descriptor, letter->contents->value);
 
-    const struct closure *closure = g_hash_table_lookup(letters->closures, letter->id);
+    const struct closure *closure = g_hash_table_lookup(reader->closures, letter->id);
     if (closure != NULL && closure->closed_at >= record->timestamp) {
         letter->state = closure->state;
         letter->note = closure->note;
@@ -141,11 +142,12 @@ const struct letter *letters_next(struct letters *letters)
     return letter;
 }
 
-void letters_close(struct letters *letters, enum letter_state state, const char *note)
+void dead_letter_close(struct dead_letter_reader *reader, enum dead_letter_state state,
+                       const char *note)
 {
-    const struct topic_record *record = letters->current.record;
-    DB_QUEUE(letters->db, SQL_CLOSE_LETTER, db_int_param(record->partition),
+    const struct topic_record *record = reader->current.record;
+    DB_QUEUE(reader->db, SQL_CLOSE_LETTER, db_int_param(record->partition),
              db_int_param(record->offset), db_time_param(record->timestamp),
-             db_text_param(letter_state_names[state]), db_text_param(note));
-    exchange_or_exit(letters->db);
+             db_text_param(dead_letter_state_names[state]), db_text_param(note));
+    exchange_or_exit(reader->db);
 }

@@ -1,4 +1,4 @@
-#include "cli/losses.h"
+#include "cli/lost_commands.h"
 
 #include "base/log.h"
 #include "base/times.h"
@@ -10,7 +10,7 @@
 #include "worker/reply.h"
 #include "worker/witnesses.h"
 
-#define PATIENCE (30 * SECOND)
+#define KAFKA_TIMEOUT (30 * SECOND)
 
 enum {
     KEYS_AT_ONCE = 2048,
@@ -18,7 +18,7 @@ enum {
 };
 
 /* A reply or a command, until its key has been looked up. */
-struct sighting {
+struct candidate {
     struct row_key key;
     int64_t at, source;
     const Sanad__Reply *reply;
@@ -30,49 +30,49 @@ struct sighting {
 
 struct search {
     struct db *db;
-    struct losses *losses;
-    GArray *sightings;
-    GPtrArray *arenas; /* that the sightings point into */
+    struct lost_commands *losses;
+    GArray *candidates;
+    GPtrArray *arenas; /* that the candidates point into */
     int64_t commands_read;
 };
 
-static void *keep(struct losses *losses, const ProtobufCMessage *message)
+static void *keep(struct lost_commands *losses, const ProtobufCMessage *message)
 {
     g_autoptr(Arena) scratch = arena_new(0);
     return arena_unpack(losses->arena, message->descriptor, arena_pack(scratch, message));
 }
 
-static struct loss *loss_of(struct losses *losses, struct row_key key)
+static struct lost_command *loss_of(struct lost_commands *losses, struct row_key key)
 {
-    struct loss *loss = g_hash_table_lookup(losses->by_key, &key);
+    struct lost_command *loss = g_hash_table_lookup(losses->by_key, &key);
     if (loss == NULL) {
-        loss = arena_copy(losses->arena, &(struct loss){.key = key}, sizeof *loss);
+        loss = arena_copy(losses->arena, &(struct lost_command){.key = key}, sizeof *loss);
         g_hash_table_add(losses->by_key, loss);
     }
     return loss;
 }
 
 /* Whether the database has it, and as the reply says. */
-static bool is_accounted_for(const struct sighting *sighting, const PGresult *found, int row)
+static bool is_accounted_for(const struct candidate *candidate, const PGresult *found, int row)
 {
     bool has_receipt = db_bool(found, row, 0);
-    if (!has_receipt || sighting->reply == NULL)
+    if (!has_receipt || candidate->reply == NULL)
         return has_receipt;
-    struct outcome told = reply_outcome(sighting->reply);
+    struct outcome told = reply_outcome(candidate->reply);
     struct outcome stored = {.code = db_text(found, row, 1), .answer = db_bytes(found, row, 2)};
     return outcomes_agree(&told, &stored);
 }
 
-static void weigh_reply(struct losses *losses, const struct sighting *sighting)
+static void note_reply(struct lost_commands *losses, const struct candidate *candidate)
 {
-    struct loss *loss = loss_of(losses, sighting->key);
-    if (loss->reply == NULL || sighting->at < loss->replied_at) {
-        loss->reply = keep(losses, &sighting->reply->base);
-        loss->replied_at = sighting->at;
+    struct lost_command *loss = loss_of(losses, candidate->key);
+    if (loss->reply == NULL || candidate->at < loss->replied_at) {
+        loss->reply = keep(losses, &candidate->reply->base);
+        loss->replied_at = candidate->at;
     }
-    if (sighting->reply->has_turn && sighting->at >= loss->turn_given_at) {
-        loss->turn = sighting->reply->turn;
-        loss->turn_given_at = sighting->at;
+    if (candidate->reply->has_turn && candidate->at >= loss->turn_given_at) {
+        loss->turn = candidate->reply->turn;
+        loss->turn_given_at = candidate->at;
     }
 }
 
@@ -84,45 +84,45 @@ static bool answers(const Sanad__Reply *reply, const Sanad__Command *command)
 }
 
 /* Producers' clocks differ, so within a partition only the offsets count. */
-static bool came_later(const struct sighting *sighting, const struct loss *loss)
+static bool came_later(const struct candidate *candidate, const struct lost_command *loss)
 {
     return loss->command != NULL &&
-           (sighting->source == loss->source || sighting->at >= loss->sent_at);
+           (candidate->source == loss->source || candidate->at >= loss->sent_at);
 }
 
 /* Of the commands under one key, the receipt went to the first that matches the reply. */
-static void weigh_command(struct search *search, const struct sighting *sighting,
-                          bool accounted_for)
+static void note_command(struct search *search, const struct candidate *candidate,
+                         bool accounted_for)
 {
-    struct loss *loss = g_hash_table_lookup(search->losses->by_key, &sighting->key);
-    if (loss == NULL && (accounted_for || sighting->by_operator || sighting->newer))
+    struct lost_command *loss = g_hash_table_lookup(search->losses->by_key, &candidate->key);
+    if (loss == NULL && (accounted_for || candidate->by_operator || candidate->newer))
         return;
-    loss = loss_of(search->losses, sighting->key);
-    if ((loss->reply != NULL && !answers(loss->reply, sighting->command)) ||
-        came_later(sighting, loss))
+    loss = loss_of(search->losses, candidate->key);
+    if ((loss->reply != NULL && !answers(loss->reply, candidate->command)) ||
+        came_later(candidate, loss))
         return;
     bool was_refused = loss->reply != NULL && loss->reply->code != NULL; /* which needs no rule */
-    if (sighting->newer && !was_refused)
+    if (candidate->newer && !was_refused)
         log_fatal("a lost command is newer than this program: recover with the workers' release",
-                  "key", id_text(sighting->key.id).text);
-    loss->command = keep(search->losses, &sighting->command->base);
-    loss->station_id = sighting->station_id;
-    loss->by_operator = sighting->by_operator;
-    loss->still_queued = loss->reply == NULL && !sighting->finished;
-    loss->source = sighting->source;
-    loss->sent_at = sighting->at;
+                  "key", id_text(candidate->key.id).text);
+    loss->command = keep(search->losses, &candidate->command->base);
+    loss->station_id = candidate->station_id;
+    loss->by_operator = candidate->by_operator;
+    loss->still_queued = loss->reply == NULL && !candidate->finished;
+    loss->source = candidate->source;
+    loss->sent_at = candidate->at;
     loss->place = search->commands_read++;
 }
 
-/* Gives a row for each sighting. */
+/* Gives a row for each candidate. */
 static const PGresult *find_receipts(const struct search *search)
 {
     g_autoptr(GString) station_bytes = g_string_new(NULL);
     g_autoptr(GString) key_bytes = g_string_new(NULL);
     struct db_array stations = db_array_in(station_bytes, DB_INT8);
     struct db_array keys = db_array_in(key_bytes, DB_UUID);
-    for (unsigned i = 0; i < search->sightings->len; i++) {
-        struct row_key key = g_array_index(search->sightings, struct sighting, i).key;
+    for (unsigned i = 0; i < search->candidates->len; i++) {
+        struct row_key key = g_array_index(search->candidates, struct candidate, i).key;
         db_array_add_int(&stations, key.station);
         db_array_add(&keys, &key.id, ID_BYTES);
     }
@@ -132,59 +132,60 @@ static const PGresult *find_receipts(const struct search *search)
     return db_result(search->db, found);
 }
 
-static void look_up_sightings(struct search *search)
+static void look_up_candidates(struct search *search)
 {
     const PGresult *found = find_receipts(search);
-    for (unsigned i = 0; i < search->sightings->len; i++) {
-        const struct sighting *sighting = &g_array_index(search->sightings, struct sighting, i);
-        bool accounted_for = is_accounted_for(sighting, found, (int)i);
-        if (sighting->command != NULL)
-            weigh_command(search, sighting, accounted_for);
+    for (unsigned i = 0; i < search->candidates->len; i++) {
+        const struct candidate *candidate = &g_array_index(search->candidates, struct candidate, i);
+        bool accounted_for = is_accounted_for(candidate, found, (int)i);
+        if (candidate->command != NULL)
+            note_command(search, candidate, accounted_for);
         else if (!accounted_for)
-            weigh_reply(search->losses, sighting);
+            note_reply(search->losses, candidate);
     }
-    g_array_set_size(search->sightings, 0);
+    g_array_set_size(search->candidates, 0);
     g_ptr_array_set_size(search->arenas, 0);
 }
 
-/* Takes the arena of the record whose sightings have just been added. */
+/* Takes the arena of the record whose candidates have just been added. */
 static void end_record(struct search *search, struct arena *arena)
 {
     g_ptr_array_add(search->arenas, arena);
-    if (MAX(search->sightings->len, search->arenas->len) >= KEYS_AT_ONCE)
-        look_up_sightings(search);
+    if (MAX(search->candidates->len, search->arenas->len) >= KEYS_AT_ONCE)
+        look_up_candidates(search);
 }
 
-static void sight_command(struct search *search, const Sanad__Commands *envelope,
-                          struct sighting sighting)
+static void add_command(struct search *search, const Sanad__Commands *envelope,
+                        struct candidate candidate)
 {
-    sighting.key = (struct row_key){envelope->station, id_of(sighting.command->key)};
-    sighting.station_id = id_of(envelope->station_id);
-    g_array_append_val(search->sightings, sighting);
+    candidate.key = (struct row_key){envelope->station, id_of(candidate.command->key)};
+    candidate.station_id = id_of(envelope->station_id);
+    g_array_append_val(search->candidates, candidate);
 }
 
-static void sight_replies(struct search *search, const Sanad__Replies *record, int64_t at)
+static void add_replies(struct search *search, const Sanad__Replies *record, int64_t at)
 {
     for (size_t i = 0; i < record->n_replies; i++) {
         const Sanad__Reply *reply = record->replies[i];
-        struct sighting sighting = {{reply->station, id_of(reply->key)}, at, .reply = reply};
+        struct candidate candidate = {{reply->station, id_of(reply->key)}, at, .reply = reply};
         if (reply->has_answer)
-            g_array_append_val(search->sightings, sighting);
+            g_array_append_val(search->candidates, candidate);
     }
-    const Sanad__Commands *orders = record->orders;
-    for (size_t i = 0; orders != NULL && i < orders->n_commands; i++)
-        sight_command(
-            search, orders,
-            (struct sighting){.at = at, .command = orders->commands[i], .by_operator = true});
-    if (orders != NULL && record->founding != NULL) {
-        struct id id = id_of(orders->station_id);
+    const Sanad__Commands *commands = record->orders;
+    for (size_t i = 0; commands != NULL && i < commands->n_commands; i++)
+        add_command(
+            search, commands,
+            (struct candidate){.at = at, .command = commands->commands[i], .by_operator = true});
+    if (commands != NULL && record->founding != NULL) {
+        struct id id = id_of(commands->station_id);
         g_hash_table_insert(search->losses->foundings,
                             arena_copy(search->losses->arena, &id, sizeof id),
                             keep(search->losses, &record->founding->base));
     }
 }
 
-/* A receipt that differs from its reply is no loss once review has the difference. */
+/* A receipt that differs from its reply is not lost if an earlier recovery has put the difference
+ * up for review. */
 static void drop_known_differences(const struct search *search)
 {
     if (g_hash_table_size(search->losses->by_key) == 0)
@@ -211,10 +212,10 @@ static void read_replies(struct search *search, int64_t most)
         const Sanad__Replies *record =
             arena_unpack(arena, &sanad__replies__descriptor, read->value);
         if (record != NULL)
-            sight_replies(search, record, read->timestamp);
+            add_replies(search, record, read->timestamp);
         end_record(search, arena);
     }
-    look_up_sightings(search);
+    look_up_candidates(search);
     drop_known_differences(search);
 }
 
@@ -222,7 +223,7 @@ static void read_replies(struct search *search, int64_t most)
 static GArray *unfinished_spans(enum topic topic, GArray *witnesses)
 {
     g_autoptr(GError) error = NULL;
-    struct observer *observer = observer_new(topic, topics[topic].workers, PATIENCE);
+    struct observer *observer = observer_new(topic, topics[topic].workers, KAFKA_TIMEOUT);
     GArray *spans = observer_unfinished(observer, NULL, &error);
     if (spans == NULL)
         log_fatal("cannot read a group's offsets", "group", topics[topic].workers, "cause",
@@ -243,15 +244,15 @@ static void read_commands(struct search *search, enum topic topic)
         bool finished =
             read->offset < g_array_index(unfinished, struct span, read->partition).first;
         for (size_t i = 0; i < record->task_count; i++)
-            sight_command(search, record->commands,
-                          (struct sighting){.at = read->timestamp,
-                                            .source = (int64_t)topic << 32 | read->partition,
-                                            .command = record->tasks[i].task.command,
-                                            .newer = record->tasks[i].task.newer,
-                                            .finished = finished});
+            add_command(search, record->commands,
+                        (struct candidate){.at = read->timestamp,
+                                           .source = (int64_t)topic << 32 | read->partition,
+                                           .command = record->tasks[i].task.command,
+                                           .newer = record->tasks[i].task.newer,
+                                           .finished = finished});
         end_record(search, record->arena);
     }
-    look_up_sightings(search);
+    look_up_candidates(search);
 }
 
 static void read_everything(struct search *search)
@@ -266,18 +267,18 @@ static void read_latest_replies(struct search *search)
     read_replies(search, LATEST_RECORDS);
 }
 
-static struct losses find_by(struct db *db, void (*read_topics)(struct search *))
+static struct lost_commands find_by(struct db *db, void (*read_topics)(struct search *))
 {
-    struct losses losses = {.arena = arena_new(65536),
-                            .by_key = g_hash_table_new(row_key_hash, row_key_matches),
-                            .foundings = g_hash_table_new(id_hash, id_matches)};
-    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+    struct lost_commands losses = {.arena = arena_new(65536),
+                                   .by_key = g_hash_table_new(row_key_hash, row_key_matches),
+                                   .foundings = g_hash_table_new(id_hash, id_matches)};
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     g_autoptr(GPtrArray) arenas = g_ptr_array_new_with_free_func((GDestroyNotify)arena_unref);
-    read_topics(&(struct search){db, &losses, sightings, arenas, 0});
+    read_topics(&(struct search){db, &losses, candidates, arenas, 0});
     return losses;
 }
 
-struct losses losses_find(struct db *db)
+struct lost_commands lost_commands_find(struct db *db)
 {
     return find_by(db, read_everything);
 }
@@ -293,17 +294,17 @@ static bool workers_miss_commits(struct db *db)
     return db_bool(db_result(db, lacking), 0, 0);
 }
 
-/* Commits are lost from the end. The replies also have those that no worker's offsets do: an
- * operator's, and a worker's last before it was killed. */
-bool losses_are_likely(struct db *db)
+/* A restore loses the latest commits, so only those are checked. The replies cover some that the
+ * workers' offsets do not: an operator's, and a worker's last before it was killed. */
+bool commands_seem_lost(struct db *db)
 {
-    struct losses latest = find_by(db, read_latest_replies);
+    struct lost_commands latest = find_by(db, read_latest_replies);
     bool any = g_hash_table_size(latest.by_key) > 0;
-    losses_clear(&latest);
+    lost_commands_clear(&latest);
     return any || workers_miss_commits(db);
 }
 
-void losses_clear(struct losses *losses)
+void lost_commands_clear(struct lost_commands *losses)
 {
     g_hash_table_unref(losses->by_key);
     g_hash_table_unref(losses->foundings);

@@ -5,17 +5,17 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "cli/loss.h"
+#include "cli/lost_command.h"
 #include "db/db.h"
 
-struct losses {
+struct lost_commands {
     struct arena *arena;
-    GHashTable *by_key;    /* struct loss */
+    GHashTable *by_key;    /* struct lost_command */
     GHashTable *foundings; /* a station's id -> its Sanad__Founding */
     int32_t reply_partitions;
 };
 
 /* Looks only at the latest commits, so its time does not grow with the topics. */
-bool losses_are_likely(struct db *db);
-struct losses losses_find(struct db *db);
-void losses_clear(struct losses *losses);
+bool commands_seem_lost(struct db *db);
+struct lost_commands lost_commands_find(struct db *db);
+void lost_commands_clear(struct lost_commands *losses);
