@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/fields.h"
+#include "base/json_scan.h"
 #include "core/decimal.h"
 
 #include <stdio.h>
@@ -10,21 +11,15 @@ enum {
     LONGEST_NAME = 96
 };
 
-/* jansson makes over 200 bytes of each "{}". No sound body of 1 MiB has this many. */
+/* jansson allocates over 200 bytes for each "{}". No valid request of 1 MiB has this many. */
 #define MOST_CONTAINERS 65536
 
 static size_t count_containers(const char *bytes, size_t size)
 {
+    const char *end = bytes + size;
     size_t count = 0;
-    bool in_string = false;
-    for (size_t i = 0; i < size; i++) {
-        if (in_string && bytes[i] == '\\')
-            i++;
-        else if (bytes[i] == '"')
-            in_string = !in_string;
-        else
-            count += !in_string && (bytes[i] == '{' || bytes[i] == '[');
-    }
+    for (const char *at = bytes; (at = json_next_delimiter(at, end)) < end; at++)
+        count += *at == '{' || *at == '[';
     return count;
 }
 

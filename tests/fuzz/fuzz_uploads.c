@@ -2,7 +2,7 @@
 #include "commands.h"
 
 #include "api/request.h"
-#include "ingress/commands/salvage.h"
+#include "ingress/commands/bad_items.h"
 #include "ingress/commands/waves.h"
 
 /* The review queue shows a request so that a person can send it again. */
@@ -39,7 +39,7 @@ void fuzz(struct input *input)
     g_autoptr(json_t) upload = request_parse(input->bytes, input->size, input->reader.complaint);
     if (upload == NULL) {
         check_complaint(input->reader.complaint);
-        upload = salvage_upload(input->arena, input->bytes, input->size, unreadable);
+        upload = parse_around_bad_items(input->arena, input->bytes, input->size, unreadable);
     }
     const json_t *items = json_object_get(upload, "operations");
     size_t count = MIN(json_array_size(items), MOST_OPERATIONS);

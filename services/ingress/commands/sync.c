@@ -3,7 +3,7 @@
 #include "api/request.h"
 #include "base/text.h"
 #include "ingress/auth/rate.h"
-#include "ingress/commands/salvage.h"
+#include "ingress/commands/bad_items.h"
 #include "ingress/commands/upload.h"
 #include "ingress/commands/writes.h"
 #include "ingress/http/bounds.h"
@@ -112,7 +112,7 @@ static json_t *take_body(struct exchange *exchange, const struct complaint **unr
     const char *bytes = (const char *)evbuffer_pullup(buffer, -1);
     json_t *body = request_parse(bytes, exchange->body_size, complaint);
     if (body == NULL)
-        body = salvage_upload(exchange->arena, bytes, exchange->body_size, unreadable);
+        body = parse_around_bad_items(exchange->arena, bytes, exchange->body_size, unreadable);
     evbuffer_drain(buffer, exchange->body_size);
     return body;
 }

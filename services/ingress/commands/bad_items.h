@@ -9,6 +9,7 @@
 #include <jansson.h>
 
 /* For an upload that does not parse whole. Each item that does not parse alone gets a complaint, in
- * `arena`, and is cut down to its key. NULL if the fault lies outside the items. */
-json_t *salvage_upload(struct arena *arena, const char *bytes, size_t size,
-                       const struct complaint *complaints[MOST_OPERATIONS]);
+ * `arena`, and is replaced by an object with only its key. NULL if the fault lies outside the
+ * items. The caller frees it. */
+json_t *parse_around_bad_items(struct arena *arena, const char *bytes, size_t size,
+                               const struct complaint *complaints[MOST_OPERATIONS]);
