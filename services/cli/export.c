@@ -1,3 +1,4 @@
+#include "api/read_routes.h"
 #include "base/log.h"
 #include "base/settings.h"
 #include "cli/api.h"
@@ -5,30 +6,46 @@
 
 #include <glib/gstdio.h>
 
-static const char *const reports[] = {"journal", "summary", "collections",   "cash", "voucher-gaps",
-                                      "ageing",  "debtors", "trial-balance", NULL};
-static const char *const lists[] = {"subscribers", "meters",    "invoices", "payments",
-                                    "adjustments", "handovers", "review",   NULL};
+/* NULL unless the route is a report, or a list that needs no id. */
+static const char *export_name(const struct read_route *route)
+{
+    if (g_str_has_prefix(route->path, "/v1/reports/"))
+        return route->path + strlen("/v1/reports/");
+    return route->paged && strchr(route->path, '{') == NULL ? route->path + strlen("/v1/") : NULL;
+}
+
+/* Exits, listing the names, if none matches. */
+static const char *path_named(const char *name)
+{
+    if (g_str_equal(name, "journal")) /* the ingress serves it without a read route */
+        return "/v1/reports/journal";
+    g_autoptr(GString) names = g_string_new("journal");
+    for (const struct read_route *route = read_routes(); route->path != NULL; route++) {
+        const char *known = export_name(route);
+        if (g_strcmp0(known, name) == 0)
+            return route->path;
+        if (known != NULL)
+            g_string_append_printf(names, ", %s", known);
+    }
+    log_fatal("there is no such export", "exports", names->str, "with --subscriber", "statement");
+}
 
 static GString *path_of(const struct options *options)
 {
-    const char *name = options->operand;
     GString *path = g_string_new(NULL);
-    bool is_statement = g_str_equal(name, "statement") && options->subscriber != NULL;
-    if (is_statement)
+    bool is_account_statement =
+        g_str_equal(options->operand, "statement") && options->subscriber != NULL;
+    if (is_account_statement)
         g_string_printf(path, "/v1/subscribers/%s/statement",
                         id_text(id_option("--subscriber", options->subscriber)).text);
-    else if (g_strv_contains(reports, name) || g_strv_contains(lists, name))
-        g_string_printf(path, "/v1/%s%s", g_strv_contains(reports, name) ? "reports/" : "", name);
     else
-        log_fatal("there is no such export", "reports", g_strjoinv(", ", (char **)reports), "lists",
-                  g_strjoinv(", ", (char **)lists), "with --subscriber", "statement");
+        g_string_assign(path, path_named(options->operand));
     if (g_strcmp0(options->format, "json") == 0) /* which would be one page */
         log_fatal("--format takes csv or hledger");
     add_parameter(path, "format", options->format != NULL ? options->format : "csv");
     add_parameter(path, "from", options->from);
     add_parameter(path, "until", options->until);
-    add_parameter(path, "subscriber_id", is_statement ? NULL : options->subscriber);
+    add_parameter(path, "subscriber_id", is_account_statement ? NULL : options->subscriber);
     return path;
 }
 
