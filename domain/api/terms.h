@@ -34,6 +34,8 @@ struct term {
     /* Numbers stay below this many whole units; texts and lists have at most this length. */
     int64_t limit;
     bool may_be_empty;
+    bool
+        unique; /* within a station, so an upload's items that give the same one keep their order */
     enum problem (*check)(const char *text); /* for a secret: what else it must be */
     const struct labels *choices; /* for a code: how to spell it, when it is one of these */
     /* The one message in which the name means this, in place of its usual term. */

@@ -21,7 +21,7 @@ static const struct read_route reads[] = {
 
 static const struct term terms[] = {
     {"meter_id", .type = TERM_ID},
-    {"serial", TERM_CODE, .limit = 64},
+    {"serial", TERM_CODE, .limit = 64, .unique = true},
     {"digits", .type = TERM_COUNT, .sign = POSITIVE, .limit = METER_DIGITS_LIMIT},
     {"multiplier", TERM_DECIMAL, .scale = READING_SCALE, .sign = POSITIVE,
      .limit = MULTIPLIER_LIMIT},

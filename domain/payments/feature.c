@@ -27,7 +27,7 @@ static const struct term terms[] = {
     {"voucher_number", .type = TERM_COUNT, .sign = POSITIVE, .limit = VOUCHER_LIMIT},
     {"replaces", .type = TERM_ID},
     {"provider", TERM_CODE, .limit = 64, .may_be_empty = true, .choices = &provider_labels},
-    {"provider_reference", TERM_CODE, .limit = 128, .may_be_empty = true},
+    {"provider_reference", TERM_CODE, .limit = 128, .may_be_empty = true, .unique = true},
     {0},
 };
 

@@ -30,7 +30,7 @@ static const struct read_route reads[] = {
 static const struct term terms[] = {
     {"archived", .type = TERM_FLAG},
     {"opening_balance", MONEY(SIGNED)},
-    {"account_number", TERM_CODE, .limit = 64, .may_be_empty = true},
+    {"account_number", TERM_CODE, .limit = 64, .may_be_empty = true, .unique = true},
     {"phone", TERM_CODE, .limit = 40, .may_be_empty = true},
     {"q", TERM_TEXT, .limit = 200},
     {0},

@@ -1,5 +1,6 @@
 #include "ingress/commands/waves.h"
 
+#include "api/terms.h"
 #include "base/arena.h"
 #include "base/fields.h"
 #include "base/text.h"
@@ -44,12 +45,6 @@ static struct id id_given(const Sanad__Command *command, const char *name)
     const ProtobufCFieldDescriptor *field = given(command, name);
     return field == NULL ? NO_ID
                          : id_of(FIELD_VALUE(ProtobufCBinaryData, command_body(command), field));
-}
-
-static const char *text_given(const Sanad__Command *command, const char *name)
-{
-    const ProtobufCFieldDescriptor *field = given(command, name);
-    return field == NULL ? NULL : text_or_null(FIELD_VALUE(char *, command_body(command), field));
 }
 
 static const struct operation *operation_of(const Sanad__Command *command)
@@ -121,16 +116,26 @@ static void use_id(struct plan *plan, struct uses *uses, struct id id)
     use(uses, resource, true);
 }
 
+static const char *unique_name_in(const ProtobufCMessage *body,
+                                  const ProtobufCFieldDescriptor *field)
+{
+    if (field->type != PROTOBUF_C_TYPE_STRING || !field_is_present(body, field) ||
+        !field_term(field)->unique)
+        return NULL;
+    return text_or_null(FIELD_VALUE(char *, body, field));
+}
+
 /* Two subscribers may want one reference, serial or account number, and the first must get it. */
 static void use_names(struct plan *plan, struct uses *uses, const Sanad__Command *command)
 {
-    static const char *const fields[] = {"provider_reference", "serial", "account_number"};
     const struct operation *operation = operation_of(command);
+    const ProtobufCMessage *body = command_body(command);
     bool takes_name = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        const char *name = text_given(command, fields[i]);
+    for (unsigned i = 0; i < body->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &body->descriptor->fields[i];
+        const char *name = unique_name_in(body, field);
         if (name != NULL)
-            use_id(plan, uses, text_digest(fields[i], name));
+            use_id(plan, uses, text_digest(field->name, name));
         takes_name |= name != NULL;
     }
     if (takes_name || operation->reach == REACH_NAMES)
