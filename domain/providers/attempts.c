@@ -6,7 +6,7 @@
 
 #define FIRST_PAUSE (250 * MILLISECOND)
 #define LONGEST_BETWEEN_SENDS (8 * SECOND)
-#define LONGEST_WHILE_PENDING (30 * SECOND) /* a payer is waiting at the door */
+#define LONGEST_WHILE_PENDING (30 * SECOND) /* the payer is waiting for the result */
 #define LONGEST_WHILE_UNKNOWN (900 * SECOND)
 #define BETWEEN_QUERIES_IN_REVIEW (21600 * SECOND)
 #define BETWEEN_PROMPTS (5 * SECOND)
@@ -56,12 +56,12 @@ static bool was_made(const struct call_report *report)
     return report->finding != FOUND_HELD_BACK && report->finding != FOUND_SHUT_OUT;
 }
 
-/* A call that was held back uses up no count, but must back off all the same. */
+/* A call that was held back counts as neither a send nor a query, but must still back off. */
 static int64_t pause_for(const struct attempt *attempt, const struct call_report *report,
                          int64_t failures, int64_t longest)
 {
-    return backoff_by(report->luck, was_made(report) ? failures : attempt->calls, FIRST_PAUSE,
-                      longest);
+    return backoff_by(report->jitter_seed, was_made(report) ? failures : attempt->calls,
+                      FIRST_PAUSE, longest);
 }
 
 static void plan(struct attempt *attempt, enum provider_step step, int64_t when)
@@ -76,7 +76,7 @@ static int64_t after(const struct call_report *report, int64_t pause)
 }
 
 /* Running out of queries or of time brings in a manager. It never fails the attempt. */
-static enum attempt_turn query_later(struct attempt *attempt, const struct call_report *report)
+static enum attempt_progress query_later(struct attempt *attempt, const struct call_report *report)
 {
     bool overdue = after(report, 0) >= attempt->escalate_at || attempt->queries >= MOST_QUERIES;
     if (!overdue) {
@@ -107,16 +107,17 @@ static bool send_again(struct attempt *attempt, enum provider_step step,
     return true;
 }
 
-static enum attempt_turn stop_sending(struct attempt *attempt, const struct call_report *report)
+static enum attempt_progress stop_sending(struct attempt *attempt, const struct call_report *report)
 {
     return attempt->maybe_sent ? query_later(attempt, report) : ATTEMPT_NEVER_TAKEN;
 }
 
-static enum attempt_turn after_send(struct attempt *attempt, const struct call_report *report)
+static enum attempt_progress after_send(struct attempt *attempt, const struct call_report *report)
 {
     enum finding finding = report->finding;
     if (finding == FOUND_UNSUBMITTED && report->step == STEP_PREPARE) {
-        /* It keeps its place in the queue, or a backlog would be all prepared and none paid. */
+        /* next_call_at stays, so that under a backlog this intent is confirmed before later ones
+         * are prepared. */
         attempt->step = STEP_SUBMIT;
         attempt->sends = 0;
         return may_send(attempt, report->now) ? ATTEMPT_GOES_ON : stop_sending(attempt, report);
@@ -133,15 +134,16 @@ static enum attempt_turn after_send(struct attempt *attempt, const struct call_r
     return again ? ATTEMPT_GOES_ON : stop_sending(attempt, report);
 }
 
-/* That the provider has no order yet proves nothing: ours may still be on its way. Only cancelling
- * makes it final. */
+/* An unconfirmed intent is not a failure yet, since our confirmation may still be on its way. Only
+ * cancelling it makes that final. */
 static bool needs_cancelling(const struct attempt *attempt, const struct call_report *report)
 {
     return is_intent(attempt) && report->step != STEP_CANCEL &&
            (report->finding == FOUND_UNSUBMITTED || report->finding == FOUND_STALLED);
 }
 
-static enum attempt_turn cancel_or_query(struct attempt *attempt, const struct call_report *report)
+static enum attempt_progress cancel_or_query(struct attempt *attempt,
+                                             const struct call_report *report)
 {
     if (!needs_cancelling(attempt, report))
         return query_later(attempt, report);
@@ -149,14 +151,14 @@ static enum attempt_turn cancel_or_query(struct attempt *attempt, const struct c
     return ATTEMPT_GOES_ON;
 }
 
-static enum attempt_turn after_query(struct attempt *attempt, const struct call_report *report)
+static enum attempt_progress after_query(struct attempt *attempt, const struct call_report *report)
 {
     bool resent = report->step == STEP_QUERY && report->finding == FOUND_UNSUBMITTED &&
                   send_again(attempt, STEP_SUBMIT, report);
     return resent ? ATTEMPT_GOES_ON : cancel_or_query(attempt, report);
 }
 
-/* A closed attempt has a call to come only while it is watched. */
+/* A closed attempt is called again only while attempt_watch is in effect. */
 static void after_closing(struct attempt *attempt, const struct call_report *report)
 {
     int64_t pause = pause_for(attempt, report, attempt->queries, LONGEST_WHILE_UNKNOWN);
@@ -168,7 +170,8 @@ static void after_closing(struct attempt *attempt, const struct call_report *rep
         plan(attempt, STEP_QUERY, after(report, pause));
 }
 
-static enum attempt_turn follow_report(struct attempt *attempt, const struct call_report *report)
+static enum attempt_progress follow_report(struct attempt *attempt,
+                                           const struct call_report *report)
 {
     bool taken = report->finding == FOUND_PENDING || report->finding == FOUND_STALLED;
     attempt->queries += was_made(report) && report->step == STEP_QUERY;
@@ -197,27 +200,27 @@ void attempt_watch(struct attempt *attempt, int64_t now)
          attempt->next_call_at == NONE ? now : MIN(attempt->next_call_at, now));
 }
 
-static bool needs_no_news(const struct attempt *attempt)
+static bool is_confirmed(const struct attempt *attempt)
 {
     return attempt->state == SUCCEEDED && attempt->next_call_at == NONE;
 }
 
-enum attempt_turn attempt_advance(struct attempt *attempt, const struct call_report *report)
+enum attempt_progress attempt_advance(struct attempt *attempt, const struct call_report *report)
 {
-    enum attempt_turn turn = follow_report(attempt, report);
-    /* A call that began before a prompt was due cannot stand for its query. */
+    enum attempt_progress progress = follow_report(attempt, report);
+    /* A call that began before a hint's query was due may have missed the news, so query again. */
     bool owed =
         attempt->prompted_at != NONE && attempt->prompted_at > report->now - report->duration;
-    if (owed && !needs_no_news(attempt))
+    if (owed && !is_confirmed(attempt))
         attempt_watch(attempt, MAX(attempt->prompted_at, report->now));
-    return turn;
+    return progress;
 }
 
 /* Nothing signs MoMo's callbacks, so a flood of them must not become a flood of queries. One that
  * comes too soon is put off, never dropped: it may be the one that tells of the payment. */
 void attempt_prompt(struct attempt *attempt, int64_t now)
 {
-    if (needs_no_news(attempt))
+    if (is_confirmed(attempt))
         return;
     if (attempt->prompted_at == NONE)
         attempt->prompted_at = now;

@@ -21,8 +21,8 @@ static const struct operation operations[] = {
                PAYMENT, provider_payment_answer),
      .decide = decide_provider_outcome, .reach = REACH_STATION},
     {OPERATION(RECONCILE, "statement.reconcile", "/v1/statements", PAYMENT, reconcile_answer),
-     .decide = decide_reconcile, .large = true, .reach = REACH_STATION, .check = check_statement,
-     .alone = true},
+     .decide = decide_reconcile, .large = true, .reach = REACH_STATION,
+     .check = check_bank_statement, .alone = true},
     {OPERATION(PROVIDER_CALL, "provider.call", NULL, PAYMENT, evidence_answer),
      .decide = decide_evidence, .reach = REACH_STATION},
     {OPERATION(PROVIDER_NOTICE, "provider.notice", NULL, NOTICES, evidence_answer),
@@ -65,7 +65,7 @@ static const struct term terms[] = {
     {"concurrency", TERM_COUNT, .sign = POSITIVE, .limit = 65},
     {"timeout_seconds", TERM_COUNT, .sign = POSITIVE, .limit = 91},
     {"deadline_seconds", TERM_COUNT, .sign = POSITIVE,
-     .limit = 3601}, /* well inside a key's life */
+     .limit = 3601}, /* well before an idempotency key expires */
     {"max_unknown_seconds", TERM_COUNT, .sign = POSITIVE, .limit = 2592001},
     {"row", TERM_COUNT, .sign = POSITIVE, .limit = BILLION},
     {"call", TERM_COUNT, .sign = POSITIVE, .limit = BILLION},

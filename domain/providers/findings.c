@@ -8,8 +8,8 @@ enum {
     LONGEST_TEXT = 128
 };
 
-/* Whatever a provider sends, the command must be one that can be stored. */
-static char *tamed(struct arena *arena, const char *text)
+/* Printable ASCII of bounded length, so that the command can be stored whatever a provider sent. */
+static char *sanitized(struct arena *arena, const char *text)
 {
     if (text == NULL || *text == '\0')
         return NULL;
@@ -28,11 +28,11 @@ static Sanad__Evidence *evidence_of(struct arena *arena, const struct report *re
     evidence->finding = label_name(&finding_labels, report->finding);
     evidence->has_attempt_id = id_is_set(report->attempt_id);
     evidence->attempt_id = id_field(arena_copy(arena, &report->attempt_id, ID_BYTES));
-    evidence->provider_reference = tamed(arena, report->reference);
-    evidence->reported_amount = tamed(arena, report->amount);
-    evidence->currency = tamed(arena, report->currency);
-    evidence->detail = tamed(arena, report->detail);
-    evidence->notice = tamed(arena, report->notice);
+    evidence->provider_reference = sanitized(arena, report->reference);
+    evidence->reported_amount = sanitized(arena, report->amount);
+    evidence->currency = sanitized(arena, report->currency);
+    evidence->detail = sanitized(arena, report->detail);
+    evidence->notice = sanitized(arena, report->notice);
     if (report->call == 0)
         return evidence;
     evidence->has_call = evidence->has_duration_ms = evidence->has_retry_after_ms = true;
@@ -41,7 +41,7 @@ static Sanad__Evidence *evidence_of(struct arena *arena, const struct report *re
     evidence->duration_ms = report->duration / MILLISECOND;
     evidence->retry_after_ms = report->retry_after / MILLISECOND;
     evidence->has_never_resend = evidence->never_resend = report->never_resend;
-    evidence->breaker = tamed(arena, report->breaker);
+    evidence->breaker = sanitized(arena, report->breaker);
     return evidence;
 }
 

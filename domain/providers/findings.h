@@ -1,4 +1,4 @@
-/* What a provider said, in our words, and the command that carries it to the books. Pure. */
+/* A provider's answer or notice as a finding, and the command that carries it to a worker. Pure. */
 #pragma once
 
 #include "api/labels.h"

@@ -7,17 +7,17 @@
 #include "providers/rules.h"
 #include "providers/settlement.h"
 
-static enum problem answer_case(struct decision *decision, const struct case_file *file,
-                                enum provider_state state)
+static enum problem answer_with_state(struct decision *decision, const struct attempt_rows *rows,
+                                      enum provider_state state)
 {
-    g_autofree char *path = path_fill(PROVIDER_PAYMENT_PATH, file->payment->id);
+    g_autofree char *path = path_fill(PROVIDER_PAYMENT_PATH, rows->payment->id);
     Sanad__ProviderPaymentAnswer answer = SANAD__PROVIDER_PAYMENT_ANSWER__INIT;
-    answer.subscriber_id = id_field(&file->payment->subscriber_id);
-    answer.amount = file->payment->amount;
-    answer.provider = label_name(&provider_labels, file->attempt->provider);
+    answer.subscriber_id = id_field(&rows->payment->subscriber_id);
+    answer.amount = rows->payment->amount;
+    answer.provider = label_name(&provider_labels, rows->attempt->provider);
     answer.state = label_name(&provider_state_labels, state);
     answer.provider_reference =
-        file->attempt->state == SUCCEEDED ? (char *)file->attempt->provider_reference : NULL;
+        rows->attempt->state == SUCCEEDED ? (char *)rows->attempt->provider_reference : NULL;
     answer.status_path = path;
     answer.action = state_is_open(state) ? "query" : NULL;
     return give_answer(decision, &answer.base);
@@ -58,8 +58,8 @@ enum problem decide_request_provider_payment(struct decision *decision)
         return PAYMENT_EXCEEDS_BALANCE;
     }
 
-    struct case_file file;
-    file.payment = ADD(decision, provider_payment, .id = decision->key,
+    struct attempt_rows rows;
+    rows.payment = ADD(decision, provider_payment, .id = decision->key,
                        .subscriber_id = subscriber->id, .member_id = decision->member_id,
                        .amount = request->amount, .state = RECEIVED, .fallback_provider = fallback,
                        .payment_method = request->payment_method, .customer = request->customer,
@@ -67,70 +67,70 @@ enum problem decide_request_provider_payment(struct decision *decision)
                        .deadline = decision->arrived_at + account->deadline_seconds * SECOND,
                        .event = announce(decision, EVENT_PROVIDER_PAYMENT_RECEIVED, decision->key,
                                          subscriber->id));
-    file.attempt = start_attempt(decision, file.payment, account,
+    rows.attempt = start_attempt(decision, rows.payment, account,
                                  (struct attempt){.member_id = decision->member_id});
-    return answer_case(decision, &file, RECEIVED);
+    return answer_with_state(decision, &rows, RECEIVED);
 }
 
 /* Its refund if one is open, and otherwise its charge. */
 static bool find_current(struct decision *decision, ProtobufCBinaryData payment_id,
-                         struct case_file *file)
+                         struct attempt_rows *rows)
 {
     const struct provider_payment *payment = PEEK(decision, provider_payment, id_of(payment_id));
     if (payment == NULL)
         return false;
-    bool refunding =
-        find_case(decision, payment->refund_id, file) && state_is_open(file->attempt->state);
-    return refunding || find_case(decision, payment->attempt_id, file);
+    bool refunding = find_attempt_rows(decision, payment->refund_id, rows) &&
+                     state_is_open(rows->attempt->state);
+    return refunding || find_attempt_rows(decision, payment->attempt_id, rows);
 }
 
-static enum problem start_refund(struct decision *decision, struct case_file *file,
+static enum problem start_refund(struct decision *decision, struct attempt_rows *rows,
                                  const char *reason)
 {
-    const struct provider_account *account = find_account(decision, file->attempt->provider);
-    if (attempt_is_refund(file->attempt))
+    const struct provider_account *account = find_account(decision, rows->attempt->provider);
+    if (attempt_is_refund(rows->attempt))
         return PROVIDER_REFUND_UNRESOLVED;
-    if (file->payment->state != SUCCEEDED)
-        return file->payment->state == REFUNDED ? PAYMENT_ALREADY_REVERSED
+    if (rows->payment->state != SUCCEEDED)
+        return rows->payment->state == REFUNDED ? PAYMENT_ALREADY_REVERSED
                                                 : PROVIDER_PAYMENT_NOT_TAKEN;
     if (account == NULL)
         return PROVIDER_NOT_SET_UP;
-    file->attempt = start_attempt(decision, file->payment, account,
+    rows->attempt = start_attempt(decision, rows->payment, account,
                                   (struct attempt){.refund_key = decision->key,
                                                    .member_id = decision->member_id,
                                                    .reason = reason});
-    announce(decision, EVENT_PROVIDER_REFUND_REQUESTED, file->payment->id,
-             file->payment->subscriber_id);
+    announce(decision, EVENT_PROVIDER_REFUND_REQUESTED, rows->payment->id,
+             rows->payment->subscriber_id);
     return PROBLEM_NONE;
 }
 
 enum problem decide_refund_provider_payment(struct decision *decision)
 {
     const Sanad__RefundProviderPayment *request = decision->command->refund_provider_payment;
-    struct case_file file;
-    if (!find_current(decision, request->id, &file))
+    struct attempt_rows rows;
+    if (!find_current(decision, request->id, &rows))
         return PROVIDER_PAYMENT_NOT_FOUND;
-    enum problem problem = start_refund(decision, &file, request->reason);
+    enum problem problem = start_refund(decision, &rows, request->reason);
     if (problem != PROBLEM_NONE)
         return problem;
-    const struct provider_account *account = find_account(decision, file.attempt->provider);
+    const struct provider_account *account = find_account(decision, rows.attempt->provider);
     if (account->provider == PROVIDER_MOMO && account->refund_subscription_key.data == NULL)
         return PROVIDER_ACCOUNT_INCOMPLETE;
-    return answer_case(decision, &file, RECEIVED);
+    return answer_with_state(decision, &rows, RECEIVED);
 }
 
-/* "Refunded" settles an unknown refund, or records one that was made at the provider's own desk. */
-static enum problem check_decision(struct decision *decision, struct case_file *file,
+/* "Refunded" settles an unknown refund, or records one that was made directly with the provider. */
+static enum problem check_decision(struct decision *decision, struct attempt_rows *rows,
                                    enum managers_outcome outcome, const char *reason)
 {
-    bool refund = attempt_is_refund(file->attempt);
+    bool refund = attempt_is_refund(rows->attempt);
     if (outcome == DECIDED_REFUNDED && !refund)
-        return start_refund(decision, file, reason);
+        return start_refund(decision, rows, reason);
     if (outcome == DECIDED_SUCCEEDED && refund)
         return PROVIDER_REFUND_UNRESOLVED;
     bool found_after_all =
-        outcome == DECIDED_SUCCEEDED && file->attempt->state == FAILED && file->attempt->maybe_sent;
-    return file->attempt->state == OUTCOME_UNKNOWN || found_after_all
+        outcome == DECIDED_SUCCEEDED && rows->attempt->state == FAILED && rows->attempt->maybe_sent;
+    return rows->attempt->state == OUTCOME_UNKNOWN || found_after_all
                ? PROBLEM_NONE
                : PROVIDER_OUTCOME_NOT_UNKNOWN;
 }
@@ -139,24 +139,24 @@ enum problem decide_provider_outcome(struct decision *decision)
 {
     const Sanad__DecideProviderPayment *request = decision->command->decide_provider_payment;
     enum managers_outcome outcome = label_value(&managers_outcome_labels, request->outcome);
-    struct case_file file;
+    struct attempt_rows rows;
     /* An attempt that another has superseded goes by its own id, which is its review item's. */
-    if (!find_current(decision, request->id, &file) &&
-        !find_case(decision, id_of(request->id), &file))
+    if (!find_current(decision, request->id, &rows) &&
+        !find_attempt_rows(decision, id_of(request->id), &rows))
         return PROVIDER_PAYMENT_NOT_FOUND;
-    enum problem problem = check_decision(decision, &file, outcome, request->reason);
+    enum problem problem = check_decision(decision, &rows, outcome, request->reason);
     if (problem == PROBLEM_NONE && outcome != DECIDED_FAILED)
-        problem = settle_success(decision, &file, text_or_null(request->provider_reference));
+        problem = settle_success(decision, &rows, text_or_null(request->provider_reference));
     if (problem != PROBLEM_NONE)
         return problem;
     if (outcome == DECIDED_FAILED)
-        settle_failure(decision, &file, "decided_by_manager", false);
-    file.attempt->queries = 0;
-    attempt_watch(file.attempt, decision->arrived_at); /* the provider may yet know better */
-    keep_evidence(
-        decision, &file,
+        settle_failure(decision, &rows, "decided_by_manager", false);
+    rows.attempt->queries = 0;
+    attempt_watch(rows.attempt, decision->arrived_at); /* the provider's answer may differ */
+    record_evidence(
+        decision, &rows,
         (struct evidence){.source = SOURCE_DECISION,
                           .finding = outcome == DECIDED_FAILED ? FOUND_DECLINED : FOUND_SUCCEEDED,
                           .detail = request->reason});
-    return answer_case(decision, &file, file.payment->state);
+    return answer_with_state(decision, &rows, rows.payment->state);
 }

@@ -69,7 +69,7 @@ bool check_provider_payment(const Sanad__Command *command, struct complaint *com
     return fallback == NULL || has_what_it_needs(payment, fallback, complaint);
 }
 
-bool check_statement(const Sanad__Command *command, struct complaint *complaint)
+bool check_bank_statement(const Sanad__Command *command, struct complaint *complaint)
 {
     const Sanad__Reconcile *statement = command->reconcile;
     if (statement->provider[0] == '\0')

@@ -9,7 +9,7 @@
 /* For the table of operations. */
 bool check_provider_account(const Sanad__Command *command, struct complaint *complaint);
 bool check_provider_payment(const Sanad__Command *command, struct complaint *complaint);
-bool check_statement(const Sanad__Command *command, struct complaint *complaint);
+bool check_bank_statement(const Sanad__Command *command, struct complaint *complaint);
 
 struct msisdn {
     char digits[16];

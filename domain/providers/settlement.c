@@ -8,12 +8,12 @@
 #include "providers/attempts.h"
 #include "review/refusals.h"
 
-bool find_case(struct decision *decision, struct id attempt_id, struct case_file *file)
+bool find_attempt_rows(struct decision *decision, struct id attempt_id, struct attempt_rows *rows)
 {
-    file->attempt = FIND(decision, attempt, attempt_id);
-    file->payment =
-        file->attempt == NULL ? NULL : FIND(decision, provider_payment, file->attempt->payment_id);
-    return file->payment != NULL;
+    rows->attempt = FIND(decision, attempt, attempt_id);
+    rows->payment =
+        rows->attempt == NULL ? NULL : FIND(decision, provider_payment, rows->attempt->payment_id);
+    return rows->payment != NULL;
 }
 
 struct id account_key(enum provider provider)
@@ -70,53 +70,54 @@ static void move_payment(struct decision *decision, struct provider_payment *pay
     announce(decision, events[state], payment->id, payment->subscriber_id);
 }
 
-void follow_attempt(struct decision *decision, const struct case_file *file)
+void follow_attempt(struct decision *decision, const struct attempt_rows *rows)
 {
-    if (id_equal(file->payment->attempt_id, file->attempt->id) &&
-        state_is_open(file->attempt->state))
-        move_payment(decision, file->payment, file->attempt->state);
+    if (id_equal(rows->payment->attempt_id, rows->attempt->id) &&
+        state_is_open(rows->attempt->state))
+        move_payment(decision, rows->payment, rows->attempt->state);
 }
 
-static void file_for_review(struct decision *decision, const struct case_file *file, struct id id,
-                            enum problem problem)
+static void file_for_review(struct decision *decision, const struct attempt_rows *rows,
+                            struct id id, enum problem problem)
 {
     Sanad__ProviderPaymentAnswer about = SANAD__PROVIDER_PAYMENT_ANSWER__INIT;
-    g_autofree char *path = path_fill(PROVIDER_PAYMENT_PATH, file->payment->id);
-    about.subscriber_id = id_field(&file->payment->subscriber_id);
-    about.amount = file->payment->amount;
-    about.provider = label_name(&provider_labels, file->attempt->provider);
-    about.state = label_name(&provider_state_labels, file->attempt->state);
-    about.provider_reference = (char *)file->attempt->provider_reference;
+    g_autofree char *path = path_fill(PROVIDER_PAYMENT_PATH, rows->payment->id);
+    about.subscriber_id = id_field(&rows->payment->subscriber_id);
+    about.amount = rows->payment->amount;
+    about.provider = label_name(&provider_labels, rows->attempt->provider);
+    about.state = label_name(&provider_state_labels, rows->attempt->state);
+    about.provider_reference = (char *)rows->attempt->provider_reference;
     about.status_path = path;
     g_autoptr(GString) json = g_string_new("{");
     render_fields(json, &about.base,
                   (struct style){(int)decision->station->currency_digits, ABSENT_OMITTED});
 
-    (void)ADD(decision, refusal, .id = id, .first_id = id, .member_id = file->attempt->member_id,
-              .event = announce(decision, EVENT_PROVIDER_PAYMENT_ESCALATED, file->payment->id,
-                                file->payment->subscriber_id),
+    (void)ADD(decision, refusal, .id = id, .first_id = id, .member_id = rows->attempt->member_id,
+              .event = announce(decision, EVENT_PROVIDER_PAYMENT_ESCALATED, rows->payment->id,
+                                rows->payment->subscriber_id),
               .arrived_at = decision->arrived_at, .operation = PROVIDER_REVIEW,
               .code = problem_info(problem)->code, .path = arena_text(decision->arena, path),
               .request = arena_text(decision->arena, g_string_append_c(json, '}')->str));
 }
 
-void escalate(struct decision *decision, const struct case_file *file, enum problem problem)
+void escalate(struct decision *decision, const struct attempt_rows *rows, enum problem problem)
 {
-    if (file->attempt->escalated)
+    if (rows->attempt->escalated)
         return;
     /* Release 0.1.0 did not reserve an attempt's id, so a client's refusal may have it. */
-    if (PEEK(decision, refusal, file->attempt->id) != NULL)
-        flag_for_review(decision, file, problem);
+    if (PEEK(decision, refusal, rows->attempt->id) != NULL)
+        flag_for_review(decision, rows, problem);
     else
-        file_for_review(decision, file, file->attempt->id, problem);
-    file->attempt->escalated = true;
+        file_for_review(decision, rows, rows->attempt->id, problem);
+    rows->attempt->escalated = true;
 }
 
-void flag_for_review(struct decision *decision, const struct case_file *file, enum problem problem)
+void flag_for_review(struct decision *decision, const struct attempt_rows *rows,
+                     enum problem problem)
 {
-    struct id id = text_digest(problem_info(problem)->code, id_text(file->attempt->id).text);
+    struct id id = text_digest(problem_info(problem)->code, id_text(rows->attempt->id).text);
     if (!has_derived_item(decision->books, key_in(decision, id), PROVIDER_REVIEW))
-        file_for_review(decision, file, reserve_id(decision, id), problem);
+        file_for_review(decision, rows, reserve_id(decision, id), problem);
 }
 
 static void close_attempt(struct decision *decision, struct attempt *attempt,
@@ -150,18 +151,19 @@ static bool is_entered_by_hand(struct decision *decision, const struct attempt *
     return holder != NULL && holder->taken;
 }
 
-/* As credit if the debt has gone. A collector may have entered the same transfer by hand. */
-static enum problem post_charge(struct decision *decision, const struct case_file *file,
+/* Posts the charge, as credit if the debt has since been paid. A collector may have entered the
+ * same transfer by hand. */
+static enum problem post_charge(struct decision *decision, const struct attempt_rows *rows,
                                 struct id document_id)
 {
-    const struct attempt *attempt = file->attempt;
+    const struct attempt *attempt = rows->attempt;
     bool entered_by_hand = is_entered_by_hand(decision, attempt);
     if (entered_by_hand)
-        flag_for_review(decision, file, PROVIDER_PAYMENT_ALSO_BY_HAND);
+        flag_for_review(decision, rows, PROVIDER_PAYMENT_ALSO_BY_HAND);
 
     Sanad__TakePayment transfer = SANAD__TAKE_PAYMENT__INIT;
-    transfer.subscriber_id = id_field(&file->payment->subscriber_id);
-    transfer.amount = file->payment->amount;
+    transfer.subscriber_id = id_field(&rows->payment->subscriber_id);
+    transfer.amount = rows->payment->amount;
     transfer.method = label_name(&payment_method_labels, METHOD_TRANSFER);
     transfer.provider = label_name(&provider_labels, attempt->provider);
     transfer.provider_reference = entered_by_hand ? NULL : (char *)attempt->provider_reference;
@@ -169,7 +171,7 @@ static enum problem post_charge(struct decision *decision, const struct case_fil
     struct decision under_its_own_id = *decision;
     under_its_own_id.key = document_id;
     return record_payment(&under_its_own_id,
-                          &(struct voucher){&transfer, file->payment->member_id,
+                          &(struct voucher){&transfer, rows->payment->member_id,
                                             decision->arrived_at, .from_provider = true});
 }
 
@@ -183,57 +185,57 @@ static void supersede(struct decision *decision, struct id *current, const struc
     *current = winner->id;
 }
 
-static enum problem settle_charge(struct decision *decision, const struct case_file *file)
+static enum problem settle_charge(struct decision *decision, const struct attempt_rows *rows)
 {
-    struct provider_payment *payment = file->payment;
+    struct provider_payment *payment = rows->payment;
     if (!state_may_become(payment->state, SUCCEEDED)) { /* its other provider took it too */
-        flag_for_review(decision, file, PROVIDER_CHARGED_TWICE);
-        return post_charge(decision, file, file->attempt->id);
+        flag_for_review(decision, rows, PROVIDER_CHARGED_TWICE);
+        return post_charge(decision, rows, rows->attempt->id);
     }
-    supersede(decision, &payment->attempt_id, file->attempt);
+    supersede(decision, &payment->attempt_id, rows->attempt);
     move_payment(decision, payment, SUCCEEDED);
-    return post_charge(decision, file, payment->id);
+    return post_charge(decision, rows, payment->id);
 }
 
-static enum problem settle_refund(struct decision *decision, const struct case_file *file)
+static enum problem settle_refund(struct decision *decision, const struct attempt_rows *rows)
 {
-    if (!state_may_become(file->payment->state, REFUNDED)) {
-        flag_for_review(decision, file, PROVIDER_REFUNDED_TWICE);
+    if (!state_may_become(rows->payment->state, REFUNDED)) {
+        flag_for_review(decision, rows, PROVIDER_REFUNDED_TWICE);
         return PROBLEM_NONE;
     }
-    supersede(decision, &file->payment->refund_id, file->attempt);
-    move_payment(decision, file->payment, REFUNDED);
+    supersede(decision, &rows->payment->refund_id, rows->attempt);
+    move_payment(decision, rows->payment, REFUNDED);
     struct decision as_the_refund = *decision;
-    as_the_refund.key = file->attempt->refund_key;
-    as_the_refund.member_id = file->attempt->member_id;
-    return reverse_payment(&as_the_refund, file->payment->id, decision->arrived_at,
-                           file->attempt->reason);
+    as_the_refund.key = rows->attempt->refund_key;
+    as_the_refund.member_id = rows->attempt->member_id;
+    return reverse_payment(&as_the_refund, rows->payment->id, decision->arrived_at,
+                           rows->attempt->reason);
 }
 
-/* A manager or a statement settled it with no reference, or with a wrong one. */
-static void correct_reference(struct decision *decision, const struct case_file *file,
+/* A manager or a bank statement settled it with no reference, or with a wrong one. */
+static void correct_reference(struct decision *decision, const struct attempt_rows *rows,
                               const char *reference)
 {
-    struct id before = file->attempt->reference_digest;
-    file->attempt->provider_reference = NULL;
-    note_reference(file->attempt, reference);
-    if (!id_equal(before, file->attempt->reference_digest) &&
-        is_entered_by_hand(decision, file->attempt))
-        flag_for_review(decision, file, PROVIDER_PAYMENT_ALSO_BY_HAND);
+    struct id before = rows->attempt->reference_digest;
+    rows->attempt->provider_reference = NULL;
+    note_reference(rows->attempt, reference);
+    if (!id_equal(before, rows->attempt->reference_digest) &&
+        is_entered_by_hand(decision, rows->attempt))
+        flag_for_review(decision, rows, PROVIDER_PAYMENT_ALSO_BY_HAND);
 }
 
-enum problem settle_success(struct decision *decision, const struct case_file *file,
+enum problem settle_success(struct decision *decision, const struct attempt_rows *rows,
                             const char *reference)
 {
-    if (file->attempt->state == SUCCEEDED && reference != NULL)
-        correct_reference(decision, file, reference);
-    note_reference(file->attempt, reference);
-    file->attempt->next_call_at = NONE;
-    if (!state_may_become(file->attempt->state, SUCCEEDED))
+    if (rows->attempt->state == SUCCEEDED && reference != NULL)
+        correct_reference(decision, rows, reference);
+    note_reference(rows->attempt, reference);
+    rows->attempt->next_call_at = NONE;
+    if (!state_may_become(rows->attempt->state, SUCCEEDED))
         return PROBLEM_NONE;
-    close_attempt(decision, file->attempt, SUCCEEDED);
-    return attempt_is_refund(file->attempt) ? settle_refund(decision, file)
-                                            : settle_charge(decision, file);
+    close_attempt(decision, rows->attempt, SUCCEEDED);
+    return attempt_is_refund(rows->attempt) ? settle_refund(decision, rows)
+                                            : settle_charge(decision, rows);
 }
 
 /* The fallback shares the payment's one deadline. */
@@ -249,13 +251,13 @@ static bool fall_back(struct decision *decision, struct provider_payment *paymen
     return true;
 }
 
-void settle_failure(struct decision *decision, const struct case_file *file, const char *failure,
+void settle_failure(struct decision *decision, const struct attempt_rows *rows, const char *failure,
                     bool may_fall_back)
 {
-    struct attempt *attempt = file->attempt;
+    struct attempt *attempt = rows->attempt;
     attempt->next_call_at = NONE;
     if (attempt->state == SUCCEEDED) /* only a manager takes back what is in the books */
-        flag_for_review(decision, file,
+        flag_for_review(decision, rows,
                         attempt_is_refund(attempt) ? PROVIDER_REFUND_FAILED_LATE
                                                    : PROVIDER_CHARGE_FAILED_LATE);
     if (!state_may_become(attempt->state, FAILED))
@@ -263,22 +265,23 @@ void settle_failure(struct decision *decision, const struct case_file *file, con
     attempt->failure = attempt->failure != NULL ? attempt->failure : failure;
     close_attempt(decision, attempt, FAILED);
     if (attempt_is_refund(attempt))
-        announce(decision, EVENT_PROVIDER_REFUND_FAILED, file->payment->id,
-                 file->payment->subscriber_id);
-    else if (id_equal(file->payment->attempt_id, attempt->id) &&
-             !(may_fall_back && fall_back(decision, file->payment)))
-        move_payment(decision, file->payment, FAILED);
+        announce(decision, EVENT_PROVIDER_REFUND_FAILED, rows->payment->id,
+                 rows->payment->subscriber_id);
+    else if (id_equal(rows->payment->attempt_id, attempt->id) &&
+             !(may_fall_back && fall_back(decision, rows->payment)))
+        move_payment(decision, rows->payment, FAILED);
 }
 
-void keep_evidence(struct decision *decision, const struct case_file *file, struct evidence draft)
+void record_evidence(struct decision *decision, const struct attempt_rows *rows,
+                     struct evidence draft)
 {
-    draft.station = file->attempt->station;
-    draft.attempt_id = file->attempt->id;
-    draft.number = ++file->attempt->evidence_count;
+    draft.station = rows->attempt->station;
+    draft.attempt_id = rows->attempt->id;
+    draft.number = ++rows->attempt->evidence_count;
     draft.key = decision->key;
     draft.member_id = decision->member_id;
     draft.at = decision->arrived_at;
-    draft.state = file->attempt->state;
+    draft.state = rows->attempt->state;
     if (draft.source != SOURCE_CALL)
         draft.duration_ms = NONE;
     books_add(decision->books, TABLE_evidence, &draft);

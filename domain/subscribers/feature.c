@@ -1,4 +1,4 @@
-/* Subscribers, their balances and their statements. */
+/* Subscribers, their balances and their account statements. */
 #include "api/feature.h"
 #include "subscribers.sql.h"
 #include "subscribers/rules.h"

@@ -52,7 +52,7 @@ static struct call_report any_report(GRand *dice, const struct attempt *attempt,
         .retry_after =
             g_rand_int_range(dice, 0, 8) == 0 ? g_rand_int_range(dice, 1, 900) * SECOND : 0,
         .never_resend = g_rand_int_range(dice, 0, 50) == 0,
-        .luck = g_rand_int(dice)};
+        .jitter_seed = g_rand_int(dice)};
 }
 
 static void assert_next_call_is_sound(const struct attempt *attempt,
@@ -86,13 +86,13 @@ static void follow_an_attempt(GRand *dice)
         possibly_taken |=
             submitted && report.finding != FOUND_NOT_SENT && report.finding != FOUND_REJECTED;
         attempt.calls++;
-        enum attempt_turn turn = attempt_advance(&attempt, &report);
+        enum attempt_progress progress = attempt_advance(&attempt, &report);
         assert_in_range(submissions, 0, MOST_SENDS);
-        if (turn == ATTEMPT_NEVER_TAKEN) {
+        if (progress == ATTEMPT_NEVER_TAKEN) {
             assert_false(possibly_taken);
             return;
         }
-        attempt.escalated |= turn == ATTEMPT_ESCALATES;
+        attempt.escalated |= progress == ATTEMPT_ESCALATES;
         assert_next_call_is_sound(&attempt, &report);
         assert_in_range(attempt.calls, 1, 10 * MOST_QUERIES);
     }
