@@ -23,7 +23,7 @@ static const struct read_route reads[] = {
     {ONE("/v1/subscribers/{id}", SUBSCRIBER)},
     {LIST("/v1/subscribers/{id}/ledger", LEDGER), .parent = SQL_SUBSCRIBER_EXISTS,
      .not_found = SUBSCRIBER_NOT_FOUND},
-    {"/v1/subscribers/{id}/statement", SQL_STATEMENT, .not_found = SUBSCRIBER_NOT_FOUND},
+    {"/v1/subscribers/{id}/statement", SQL_ACCOUNT_STATEMENT, .not_found = SUBSCRIBER_NOT_FOUND},
     {0},
 };
 
