@@ -55,8 +55,12 @@ an_unreserved_attempt_whose_id_was_taken_still_reaches_review(void **state G_GNU
         ask(with_key(cash_from(sale->station, sale->subscriber, 5000), attempt_of(sale))), 409,
         "PAYMENT_EXCEEDS_BALANCE");
 
-    eventually(!g_str_equal(review_of(sale->station), "PAYMENT_EXCEEDS_BALANCE") ||
-               (hasten(sale), false));
+    PGconn *lock = hold_station(sale->station); /* the passing of a day */
+    sql_in(lock,
+           "UPDATE provider_attempts SET escalate_at = now(), next_call_at = now() WHERE id = "
+           "'%s'; COMMIT",
+           attempt_of(sale));
+    await_field(sale, "unknown.owner", "manager");
 
     assert_string_equal(review_of(sale->station),
                         "PAYMENT_EXCEEDS_BALANCE PROVIDER_OUTCOME_OVERDUE");
