@@ -5,12 +5,22 @@
 #include "cli.sql.h"
 #include "core/decimal.h"
 
-struct db *open_database(const char *settings)
+static struct db *open_with(const char *settings, enum db_access access)
 {
     /* A role that sees only some rows then gets an error, not an empty list or a clean bill. */
     g_autofree char *all = g_strconcat("row_security=off ", settings, NULL);
     return db_new((struct db_options){setting_required(SETTING_DATABASE_URL), "sanad",
-                                      g_intern_string(all), false, DB_READ_WRITE});
+                                      g_intern_string(all), false, access});
+}
+
+struct db *open_database(const char *settings)
+{
+    return open_with(settings, DB_READ_WRITE);
+}
+
+struct db *open_database_read_only(const char *settings)
+{
+    return open_with(settings, DB_READ_ONLY);
 }
 
 void exit_for_fault(const struct db *db)

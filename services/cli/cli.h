@@ -51,6 +51,8 @@ int run_trace(const struct options *options);
 #define OPERATOR_TIMEOUT (SECOND * 3600 * 24)
 
 struct db *open_database(const char *settings);
+/* The same, for a command that works while PostgreSQL takes no writes. */
+struct db *open_database_read_only(const char *settings);
 G_GNUC_NORETURN void exit_for_fault(const struct db *db);
 void exchange_or_exit(struct db *db);
 /* Whether the database is known to have lost commits. */

@@ -73,10 +73,11 @@ static void read_only(struct topic_reader *records, const char *id)
         log_fatal("there is no such dead letter", "LETTER", id);
 }
 
-struct dead_letter_reader *dead_letter_reader_open(const char *which)
+struct dead_letter_reader *dead_letter_reader_open(const char *which, enum db_access access)
 {
     struct dead_letter_reader *reader = g_new0(struct dead_letter_reader, 1);
-    reader->db = open_database("jit=off");
+    reader->db =
+        access == DB_READ_ONLY ? open_database_read_only("jit=off") : open_database("jit=off");
     reader->closures = load_closures(reader->db);
     reader->records = topic_reader_new(TOPIC_DEAD_LETTERS);
     if (!g_str_equal(which, "all"))

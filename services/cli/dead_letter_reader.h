@@ -4,6 +4,7 @@
 
 #include "cli/topic_reader.h"
 #include "commands.pb-c.h"
+#include "db/db.h"
 
 enum dead_letter_state {
     DEAD_LETTER_OPEN,
@@ -26,7 +27,7 @@ struct dead_letter {
 struct dead_letter_reader;
 
 /* `which` is a letter's id, or "all". */
-struct dead_letter_reader *dead_letter_reader_open(const char *which);
+struct dead_letter_reader *dead_letter_reader_open(const char *which, enum db_access access);
 void dead_letter_reader_free(struct dead_letter_reader *reader);
 
 typedef struct dead_letter_reader DeadLetterReader;

@@ -40,7 +40,7 @@ static void print_listed(const struct dead_letter *letter, bool is_first)
 
 int run_dead_letters_list(const struct options *options)
 {
-    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open("all");
+    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open("all", DB_READ_ONLY);
     g_autoptr(json_t) items = json_array();
     size_t count = 0;
     for (const struct dead_letter *letter; (letter = dead_letter_reader_next(reader)) != NULL;) {
@@ -72,7 +72,7 @@ static json_t *commands_in(const struct dead_letter *letter)
 
 int run_dead_letters_show(const struct options *options)
 {
-    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open(options->operand);
+    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open(options->operand, DB_READ_ONLY);
     for (const struct dead_letter *letter; (letter = dead_letter_reader_next(reader)) != NULL;) {
         g_autofree char *value =
             g_base64_encode(letter->contents->value.data, letter->contents->value.len);
@@ -131,7 +131,7 @@ static void print_total(size_t count, enum dead_letter_state state)
  * and the messages' ids absorb. */
 int run_dead_letters_replay(const struct options *options)
 {
-    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open(options->operand);
+    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open(options->operand, DB_READ_WRITE);
     struct producer *producer = producer_new("0", on_report, NULL);
     size_t count = 0;
     bool any_stray = false;
@@ -155,7 +155,7 @@ int run_dead_letters_replay(const struct options *options)
 
 int run_dead_letters_dismiss(const struct options *options)
 {
-    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open(options->operand);
+    g_autoptr(DeadLetterReader) reader = dead_letter_reader_open(options->operand, DB_READ_WRITE);
     size_t count = 0;
     for (const struct dead_letter *letter; (letter = dead_letter_reader_next(reader)) != NULL;)
         if (is_due(options, letter, DEAD_LETTER_DISMISSED)) {

@@ -62,7 +62,7 @@ int run_device_revoke(const struct options *options)
 
 static int list(const struct options *options, const char *sql)
 {
-    g_autoptr(Db) db = open_database("jit=off");
+    g_autoptr(Db) db = open_database_read_only("jit=off");
     int64_t station = db_int(find_stations(db, options), 0, 0);
     size_t rows = DB_QUEUE(db, sql, db_int_param(station));
     exchange_or_exit(db);

@@ -72,7 +72,7 @@ int run_station_create(const struct options *options)
 
 int run_station_list(const struct options *options)
 {
-    g_autoptr(Db) db = open_database("jit=off");
+    g_autoptr(Db) db = open_database_read_only("jit=off");
     size_t rows = db_queue(db, SQL_LIST_STATIONS, NULL, 0);
     exchange_or_exit(db);
     print_rows(options, db_result(db, rows));

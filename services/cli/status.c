@@ -194,7 +194,7 @@ static void print_as_text(const struct health *health, json_t *programs, const j
 
 int run_status(const struct options *options)
 {
-    g_autoptr(Db) db = open_database(PROBE_DB_SETTINGS);
+    g_autoptr(Db) db = open_database_read_only(PROBE_DB_SETTINGS);
     g_autoptr(Probe) probe = probe_new();
     struct health health = probe_take(probe, db);
     g_autoptr(json_t) programs = connections(db, &health);

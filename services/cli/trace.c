@@ -17,8 +17,8 @@ static json_t *story_in(struct db *db, int64_t station, struct id id)
 int run_trace(const struct options *options)
 {
     struct id id = id_option("KEY", options->operand);
-    g_autoptr(Db) finder = open_database("jit=off");
-    g_autoptr(Db) db = open_database("jit=off");
+    g_autoptr(Db) finder = open_database_read_only("jit=off");
+    g_autoptr(Db) db = open_database_read_only("jit=off");
     size_t found = DB_QUEUE(finder, SQL_STATIONS_THAT_KNOW, db_id_param(id));
     exchange_or_exit(finder);
     const PGresult *stations = db_result(finder, found);

@@ -107,7 +107,7 @@ static int verify_stations(const PGresult *stations)
 {
     struct checker checkers[CHECKERS];
     for (size_t i = 0; i < CHECKERS; i++)
-        checkers[i] = (struct checker){.db = open_database(CHECKER_SETTINGS)};
+        checkers[i] = (struct checker){.db = open_database_read_only(CHECKER_SETTINGS)};
     int faults = 0;
     for (int row = 0; row < PQntuples(stations); row++) {
         g_autofree char *number = g_strdup_printf("%d", (int)db_int(stations, row, 0));
@@ -120,7 +120,7 @@ static int verify_stations(const PGresult *stations)
 
 int run_verify(const struct options *options)
 {
-    g_autoptr(Db) lister = open_database("jit=off");
+    g_autoptr(Db) lister = open_database_read_only("jit=off");
     const PGresult *stations = find_stations(lister, options);
     int faults = verify_stations(stations);
     int count = PQntuples(stations);

@@ -90,7 +90,7 @@ struct exporter *exporter_new(void)
     struct exporter *exporter = g_new(struct exporter, 1);
     *exporter = (struct exporter){.job = {look, publish},
                                   .part = service_add_part(NULL, NULL),
-                                  .pool = pool_new(1, PROBE_DB_SETTINGS),
+                                  .pool = pool_new_read_only(1, PROBE_DB_SETTINGS),
                                   .next_look = timer_new(start_looking, exporter),
                                   .probe = probe_new()};
     service_show_metrics(render, exporter);

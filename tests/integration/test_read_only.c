@@ -38,10 +38,27 @@ static void assert_every_route_reads(struct books books)
                   200);
 }
 
+static void assert_the_operator_can_look(struct books books)
+{
+    const char *station = books.station->id;
+    run_ok("sanad verify --station %s", station);
+    assert_contains(run_ok("sanad trace %s", books.paid.key), station);
+    assert_contains(run_ok("sanad station list"), station);
+    assert_contains(run_ok("sanad member list --station %s", station), books.unseen->id);
+    assert_contains(run_ok("sanad device list --station %s", station), books.unseen->id);
+    run_ok("sanad dead-letters");
+    assert_true(fleet_figure("recovery_needed") == 0);
+
+    const char *figures = admin_get(start_extra("monitor", "")->name, "/metrics")->body;
+    assert_contains(figures, "sanad_reachable{dependency=\"postgresql\"} 1\n");
+    assert_contains(figures, "sanad_recovery_needed 0\n");
+}
+
 static void assert_reads_go_on_and_writes_wait(struct books books, GDestroyNotify allow_writes)
 {
     struct request voucher = cash_from(books.station, books.payer, 400);
     assert_every_route_reads(books);
+    assert_the_operator_can_look(books);
     assert_problem(ask(with_header(voucher, "Prefer: wait=1")), 409, "OPERATION_IN_PROGRESS");
     assert_balance(books.station, books.payer, "900.00");
 
