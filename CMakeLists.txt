@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(sanad VERSION 0.1.0 LANGUAGES C)
+include(cmake/Version.cmake)
+project(sanad VERSION ${SANAD_RELEASE} LANGUAGES C)
 
 option(SANAD_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SANAD_WERROR "Treat warnings as errors" OFF)
@@ -12,7 +13,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
-add_compile_definitions(_GNU_SOURCE SANAD_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE SANAD_VERSION="${SANAD_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 -Wvla -fstack-protector-strong -fno-omit-frame-pointer
                     $<$<BOOL:${SANAD_WERROR}>:-Werror>)

@@ -1,6 +1,7 @@
 # Builds with the rest of Sanad, or alone: cmake -S client -B build
 cmake_minimum_required(VERSION 3.22)
-project(sanad-outbox VERSION 0.1.0 LANGUAGES C)
+include(../cmake/Version.cmake)
+project(sanad-outbox VERSION ${SANAD_RELEASE} LANGUAGES C)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -12,7 +13,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
   endif()
   set(CMAKE_C_STANDARD 11)
-  add_compile_definitions(_GNU_SOURCE SANAD_VERSION="${PROJECT_VERSION}")
+  add_compile_definitions(_GNU_SOURCE SANAD_VERSION="${SANAD_VERSION}")
   add_compile_options(-Wall -Wextra)
 endif()
 
@@ -69,7 +70,7 @@ string(REPLACE ">=" " >= " PC_REQUIRES "${OUTBOX_MODULES}")
 string(REPLACE ";" ", " PC_REQUIRES "${PC_REQUIRES}")
 configure_file(cmake/sanad-outbox.pc.in sanad-outbox.pc @ONLY)
 configure_file(cmake/sanad-outbox-config.cmake.in sanad-outbox-config.cmake @ONLY)
-write_basic_package_version_file(sanad-outbox-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(sanad-outbox-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 install(TARGETS sanad-outbox EXPORT sanad-outbox-targets)
 install(DIRECTORY include/sanad TYPE INCLUDE)

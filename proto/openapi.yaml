@@ -3,7 +3,7 @@
 openapi: '3.1.0'
 info:
   title: Sanad
-  version: '0.1.0'
+  version: '0.2.0-dev'
   summary: >-
     Billing and payments for metered subscribers, from phones that lose the network.
   description: |

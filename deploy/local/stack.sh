@@ -84,6 +84,7 @@ write_env() {
     {
         echo "unset SANAD_DATABASE_URL_FILE SANAD_KAFKA_BROKERS_FILE"
         [[ $BUILD == /usr ]] || printf "export PATH=%q:\"\$PATH\"\n" "$BUILD/bin"
+        is_installed || printf "export PATH=%q:\"\$PATH\"\n" "$ROOT/deploy"
         printf "export %s='%s'\n" \
             SANAD_URL "$(api_url)" \
             SANAD_DATABASE_URL "$(database_url sanad owner)"

@@ -112,13 +112,21 @@ static const struct command {
      "Tell one operation's whole story, from any of its ids"},
 };
 
-static void print_help(FILE *out)
+/* Those of one noun, or all if it is NULL. */
+static void print_commands(FILE *out, const char *noun)
 {
     (void)fputs("Usage: sanad COMMAND [OPTION...]\n\nCommands (each has its own --help):\n", out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (noun != NULL && !g_str_equal(commands[i].noun, noun))
+            continue;
         g_autofree char *words = g_strjoin(" ", commands[i].noun, commands[i].verb, NULL);
         (void)fprintf(out, "  %-21s %s\n", words, commands[i].summary);
     }
+}
+
+static void print_help(FILE *out)
+{
+    print_commands(out, NULL);
     (void)fputs(
         "\nSANAD_DATABASE_URL must be the owner's.\n"
         "`migrate`, `status`, `set-aside`, `recover`, `dead-letters` and `partitions` need\n"
@@ -126,6 +134,37 @@ static void print_help(FILE *out)
         "`import`, `export` and `reconcile` need only SANAD_URL and a member's SANAD_TOKEN.\n\n",
         out);
     settings_print_help(out);
+}
+
+static bool is_noun(const char *word)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(commands[i].noun, word))
+            return true;
+    return false;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return g_strcmp0(word, "--help") == 0 || g_strcmp0(word, "-h") == 0;
+}
+
+/* For arguments that name no command. Gives the exit status. */
+static int explain_usage(int argc, char **argv)
+{
+    if (argc < 2 || asks_for_help(argv[1]) || g_str_equal(argv[1], "help")) {
+        print_help(argc < 2 ? stderr : stdout);
+        return argc < 2 ? EXIT_USAGE : 0;
+    }
+    if (!is_noun(argv[1])) {
+        (void)fprintf(stderr, "sanad: there is no command `%s`; see `sanad --help`\n", argv[1]);
+        return EXIT_USAGE;
+    }
+    bool asked = asks_for_help(argv[2]);
+    if (!asked && argc > 2)
+        (void)fprintf(stderr, "sanad: there is no command `%s %s`\n\n", argv[1], argv[2]);
+    print_commands(asked ? stdout : stderr, argv[1]);
+    return asked ? 0 : EXIT_USAGE;
 }
 
 static const struct command *find_command(int argc, char **argv)
@@ -189,14 +228,8 @@ int main(int argc, char **argv)
     if (g_strcmp0(argv[1], "--version") == 0)
         return puts("sanad " SANAD_VERSION) < 0;
     const struct command *command = find_command(argc, argv);
-    if (command == NULL) {
-        bool asked =
-            argc > 1 && (g_str_equal(argv[argc - 1], "--help") || g_str_equal(argv[1], "-h"));
-        if (!asked && argc > 1)
-            (void)fputs("sanad: there is no such command\n\n", stderr);
-        print_help(asked ? stdout : stderr);
-        return asked ? 0 : EXIT_USAGE;
-    }
+    if (command == NULL)
+        return explain_usage(argc, argv);
     int words = command->verb == NULL ? 1 : 2;
     g_autofree char *mistake = parse_options(command, argc - words, argv + words);
     if (mistake != NULL) {

@@ -61,11 +61,12 @@ int run_station_create(const struct options *options)
         log_fatal("the database has lost commits: run `sanad recover` first");
     struct id id = id_random();
     insert_station(&commands, options, id);
+    g_autofree char *zone = g_strdup(commands.founding->timezone);
 
     struct id_text station = id_text(id);
     json_decref(operator_commands_run(&commands, &(struct options){.station = station.text}));
-    print_object(options, json_pack("{ss ss ss ss}", "station_id", station.text, "member_id",
-                                    id_text(manager.member_id).text, "device_id",
+    print_object(options, json_pack("{ss ss ss ss ss}", "station_id", station.text, "timezone",
+                                    zone, "member_id", id_text(manager.member_id).text, "device_id",
                                     id_text(manager.device_id).text, "token", manager.token.text));
     return 0;
 }

@@ -162,13 +162,30 @@ static void the_command_line_explains_itself(void **state G_GNUC_UNUSED)
     assert_contains(run_ok("sanad --help"), "station create");
 
     const struct output *unknown = run("sanad frobnicate");
-    assert_int_not_equal(unknown->status, 0);
-    assert_contains(unknown->err, "--help");
+    assert_int_equal(unknown->status, 2);
+    assert_string_equal(unknown->err,
+                        "sanad: there is no command `frobnicate`; see `sanad --help`\n");
+
+    const char *devices = run_ok("sanad device --help");
+    assert_contains(devices, "device revoke");
+    assert_null(strstr(devices, "station create"));
+    const struct output *mistyped = run("sanad device revok");
+    assert_int_equal(mistyped->status, 2);
+    assert_string_equal(mistyped->err,
+                        text("sanad: there is no command `device revok`\n\n%s", devices));
 
     const struct output *nowhere =
         run("sanad station create --name N --currency YER --timezone Asia/Atlantis --country YE");
     assert_int_not_equal(nowhere->status, 0);
     assert_contains(nowhere->err, "Asia/Atlantis");
+}
+
+static void the_local_stacks_env_puts_its_commands_on_the_path(void **state G_GNUC_UNUSED)
+{
+    assert_contains(run_ok("env PATH=/usr/bin:/bin bash -c '. \"$0\" && sanad --version && "
+                           "sanad-local status' '%s'",
+                           stack_path("env")),
+                    "ingress");
 }
 
 static void break_enrolment_for(const char *member_name)
@@ -269,5 +286,6 @@ STORIES(STORY(a_worker_refuses_a_role_that_would_see_no_station),
         STORY(a_bad_setting_is_named), STORY(a_service_refuses_a_schema_that_is_too_old),
         STORY(migrating_again_changes_nothing), STORY(a_migration_does_not_queue_for_a_table),
         STORY(the_command_line_explains_itself),
+        STORY(the_local_stacks_env_puts_its_commands_on_the_path),
         STORY(a_command_that_fails_midway_leaves_nothing_behind),
         STORY(resealing_lets_the_old_key_be_dropped))

@@ -49,6 +49,13 @@ static void a_debt_ages_by_summer_time_in_eet(void **state G_GNUC_UNUSED)
     assert_field(get(station->manager, "/v1/me"), "station.timezone", "Europe/Athens");
 }
 
+static void creating_a_station_prints_the_zone_that_is_stored(void **state G_GNUC_UNUSED)
+{
+    assert_contains(
+        run_ok("sanad station create --name N --currency EUR --country GR --timezone EET"),
+        "timezone    Europe/Athens\n");
+}
+
 static void an_offset_or_an_abbreviation_is_no_zone(void **state G_GNUC_UNUSED)
 {
     const char *const names[] = {"+03", "+03:00", "UTC+3", "GMT-3", "AST-3", "EEST", "Z", ":EET"};
@@ -60,4 +67,6 @@ static void an_offset_or_an_abbreviation_is_no_zone(void **state G_GNUC_UNUSED)
 }
 
 STORIES(STORY(every_zone_is_stored_as_one_that_both_read_as_c_did),
-        STORY(a_debt_ages_by_summer_time_in_eet), STORY(an_offset_or_an_abbreviation_is_no_zone))
+        STORY(a_debt_ages_by_summer_time_in_eet),
+        STORY(creating_a_station_prints_the_zone_that_is_stored),
+        STORY(an_offset_or_an_abbreviation_is_no_zone))

@@ -92,6 +92,7 @@ static void given_an_earlier_recovery_that_ended_differently(void)
 static void the_release_is_filled(void **state G_GNUC_UNUSED)
 {
     assert_int_equal(schema_version(), RELEASES_SCHEMA);
+    assert_string_not_equal(run_ok("'%s/bin/sanad' --version", TODAY), run_ok("sanad --version"));
     given_an_earlier_recovery_that_ended_differently();
     dump();
     history = make_history();
