@@ -52,7 +52,7 @@ static struct lost_command *loss_of(struct lost_commands *losses, struct row_key
     return loss;
 }
 
-/* Whether the database has it, and as the reply says. */
+/* Whether the database has a receipt for it and, if it is a reply, one that agrees. */
 static bool is_accounted_for(const struct candidate *candidate, const PGresult *found, int row)
 {
     bool has_receipt = db_bool(found, row, 0);
@@ -101,7 +101,8 @@ static void note_command(struct search *search, const struct candidate *candidat
     if ((loss->reply != NULL && !answers(loss->reply, candidate->command)) ||
         came_later(candidate, loss))
         return;
-    bool was_refused = loss->reply != NULL && loss->reply->code != NULL; /* which needs no rule */
+    bool was_refused =
+        loss->reply != NULL && loss->reply->code != NULL; /* replayed without its rule */
     if (candidate->newer && !was_refused)
         log_fatal("a lost command is newer than this program: recover with the workers' release",
                   "key", id_text(candidate->key.id).text);

@@ -13,7 +13,7 @@
 
 #define REPLY_LOG_PATIENCE (2 * SECOND)
 
-/* Each try waits for the station for a fifth of a second. */
+/* Each try waits 200 ms for the station's lock. */
 enum {
     MOST_TRIES = 300
 };

@@ -12,8 +12,7 @@ struct reply_log *reply_log_new(void);
  * `founding` is NULL unless they opened the station. */
 void reply_log_add(struct reply_log *reply_log, struct task *const *tasks, size_t count,
                    const Sanad__Founding *founding);
-/* Tells the ingresses, on each of the topic's partitions, to forget the outcomes that they cached.
- */
+/* Tells the ingresses, on each of the topic's partitions, to clear their caches of outcomes. */
 void reply_log_invalidate_caches(struct reply_log *reply_log, int32_t partitions);
 /* Waits that long for Kafka, and frees it. Gives NULL if everything was taken, or else why not. */
 G_GNUC_WARN_UNUSED_RESULT const char *reply_log_close(struct reply_log *reply_log, int64_t timeout);

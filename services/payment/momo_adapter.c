@@ -62,19 +62,19 @@ static struct http_request build_request(struct provider_call *call)
                                      .user = credentials->api_user,
                                      .password = credentials->api_key};
 
-    const char *orders =
+    const char *orders_url =
         call_printf(call, "%s/v1_0/%s", product, call->refund ? "refund" : "requesttopay");
     const char *bearer = call_printf(call, "Authorization: Bearer %s", call->access_token);
     const char *target = call_printf(call, "X-Target-Environment: %s", credentials->environment);
     struct id_text reference = id_text(call->attempt_id);
     if (call->step != STEP_SUBMIT)
-        return (struct http_request){.url = call_printf(call, "%s/%s", orders, reference.text),
+        return (struct http_request){.url = call_printf(call, "%s/%s", orders_url, reference.text),
                                      .headers = CALL_HEADERS(call, subscription, bearer, target)};
     const char *named = call_printf(call, "X-Reference-Id: %s", reference.text);
     const char *callback =
         call->notice_url == NULL ? NULL : call_printf(call, "X-Callback-Url: %s", call->notice_url);
     return (struct http_request){
-        .url = orders,
+        .url = orders_url,
         .headers = CALL_HEADERS(call, subscription, bearer, target, named,
                                 "Content-Type: application/json", callback),
         .body = order(call),

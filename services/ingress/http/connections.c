@@ -137,8 +137,8 @@ static void disconnect(struct occupant *occupant)
     evhttp_connection_free(((struct connection *)occupant)->http);
 }
 
-/* libevent frees a session only after every other event of this turn, and thousands of those may
- * each take a record's buffer first. */
+/* libevent frees a session only after the loop's other pending events, and thousands of those may
+ * each allocate a TLS record's buffer first. */
 static void release_session(SSL *session)
 {
     SSL_set_app_data(session, NULL);

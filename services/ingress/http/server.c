@@ -24,7 +24,7 @@ struct server {
     struct evhttp *http;
     struct evhttp_bound_socket *port; /* NULL once draining */
     struct connections *connections;
-    struct timer *sweeper;
+    struct timer *sweep_timer;
     struct tls *tls; /* NULL for clear text */
     size_t unanswered;
     void (*handle)(struct evhttp_request *request, void *context);
@@ -114,7 +114,7 @@ struct server *server_new(void (*handle)(struct evhttp_request *request, void *c
     *server = (struct server){.part = service_add_part(stop_accepting, server),
                               .http = evhttp_new(service_loop()),
                               .connections = connections_new(),
-                              .sweeper = timer_every(250 * MILLISECOND, sweep, server),
+                              .sweep_timer = timer_every(250 * MILLISECOND, sweep, server),
                               .tls = tls_new(),
                               .handle = handle,
                               .context = context};
@@ -141,7 +141,7 @@ void server_free(struct server *server)
 {
     evhttp_free(server->http);
     connections_free(server->connections);
-    timer_free(server->sweeper);
+    timer_free(server->sweep_timer);
     g_clear_pointer(&server->tls, tls_free);
     g_free(server);
 }
