@@ -30,12 +30,17 @@ find_program(PROTOC_C protoc-c REQUIRED)
 set(GENERATED ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${GENERATED})
 
-# sanad_embed(target header prefix pattern...): see cmake/EmbedFiles.cmake.
+# sanad_embed(target header prefix pattern... [BASE directory]): see cmake/EmbedFiles.cmake.
 function(sanad_embed target header prefix)
-  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 3 embed "" BASE "")
+  set(files "")
+  foreach(pattern IN LISTS embed_UNPARSED_ARGUMENTS)
+    file(GLOB found CONFIGURE_DEPENDS ${pattern})
+    list(APPEND files ${found})
+  endforeach()
   add_custom_command(OUTPUT ${GENERATED}/${header} DEPENDS ${files} VERBATIM
     COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DOUTPUT=${GENERATED}/${header} -DPREFIX=${prefix}
-            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+            -DBASE=${embed_BASE} -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
   target_sources(${target} PRIVATE ${GENERATED}/${header})
 endfunction()
 

@@ -2,7 +2,7 @@
 set(FEATURES ledger members subscribers metering invoicing payments cash
              review periods providers messaging)
 # What the features are built on, and what reads them all.
-set(SHARED api books commands health sheets)
+set(SHARED api books commands health schema sheets)
 
 add_library(sanad_domain STATIC)
 target_include_directories(sanad_domain PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -17,6 +17,12 @@ foreach(folder IN LISTS SHARED FEATURES)
   sanad_embed(sanad_domain ${folder}.sql.h SQL ${path}/sql/*.sql ${path}/reads/*.sql)
 endforeach()
 sanad_embed(sanad_domain checks.sql.h SQL ${CMAKE_CURRENT_SOURCE_DIR}/*/checks/*.sql)
+
+# `sanad migrate` applies the SQL functions in this order, and a folder's files by name. A function
+# must come after those that it calls.
+set(functions schema books ${FEATURES} commands health sheets trace)
+list(TRANSFORM functions REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0/functions/*.sql")
+sanad_embed(sanad_domain functions.sql.h FUNCTIONS ${functions} BASE ${CMAKE_CURRENT_SOURCE_DIR})
 
 # all_labels.def includes every folder's labels.def, and so on.
 foreach(subject labels problems tables)

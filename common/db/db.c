@@ -100,9 +100,10 @@ static void reset_pipeline(struct db *db)
 
 static bool schema_is_current(struct db *db)
 {
-    size_t version = db_queue(db, SQL_SCHEMA_VERSION, NULL, 0);
+    size_t current = DB_QUEUE(db, SQL_SCHEMA_IS_CURRENT, db_int_param((int64_t)migration_count),
+                              db_text_param(SANAD_VERSION));
     if (db_exchange(db, HOUSEKEEPING_TIMEOUT)) {
-        if (db_int(db_result(db, version), 0, 0) >= (int64_t)migration_count)
+        if (db_bool(db_result(db, current), 0, 0))
             return true;
     } else if (!g_str_equal(db->fault.sqlstate, "42P01")) { /* undefined table */
         return false;

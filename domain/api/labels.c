@@ -14,7 +14,12 @@ static const char *const event_types[event_type_COUNT + 1] = {
 };
 
 static const char *const entry_kinds[entry_kind_COUNT + 1] = {
-#define ENTRY_KIND(name, word) [ENTRY_##name] = (word),
+#define ENTRY_KIND(name, word, ...) [ENTRY_##name] = (word),
+#include "api/each_label.def"
+};
+
+const struct entry_kind_info entry_kind_infos[entry_kind_COUNT] = {
+#define ENTRY_KIND(name, ...) [ENTRY_##name] = {.word = __VA_ARGS__},
 #include "api/each_label.def"
 };
 

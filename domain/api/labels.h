@@ -1,14 +1,16 @@
 /* The closed sets of words that the API and the database share. Each feature's labels.def has:
  *
- *     LABEL_SET(name)                 a set of its own, listed in name_LABELS(X) as X(CONSTANT,
- * "word") EVENT(NAME, "word")             EVENT_NAME, of the set event_type ENTRY_KIND(NAME,
- * "word")        ENTRY_NAME, of the set entry_kind ACCOUNT(NAME, "word", whose, "its name in an
- * exported journal")    ACCOUNT_NAME, of account
+ *   LABEL_SET(name)                      a set, listed in name_LABELS(X) as X(CONSTANT, "word")
+ *   EVENT(NAME, "word")                  EVENT_NAME, of the set event_type
+ *   ENTRY_KIND(NAME, "word", options)    ENTRY_NAME, of entry_kind; see struct entry_kind_info
+ *   ACCOUNT(NAME, "word", whose, "name") ACCOUNT_NAME, of account; see struct account_info
  *
  * A set yields `enum name`, in which zero means none and name_COUNT is past the last, and the words
- * in `name_labels`. Only the words are stored, so the order is free. */
+ * in `name_labels`. Only the words are stored, so the order is free. `sanad migrate` makes the SQL
+ * enum of each set that a table stores, and adds new words to it. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct labels {
@@ -45,7 +47,7 @@ enum event_type {
 
 enum entry_kind {
     entry_kind_NONE,
-#define ENTRY_KIND(name, word) ENTRY_##name,
+#define ENTRY_KIND(name, ...) ENTRY_##name,
 #include "api/each_label.def"
     entry_kind_COUNT
 };
@@ -61,6 +63,13 @@ enum account {
 extern const struct labels event_type_labels, entry_kind_labels, account_labels;
 /* Every set, then NULL. */
 extern const struct labels *const label_sets[];
+
+struct entry_kind_info {
+    const char *word;
+    bool is_charge; /* it may add to a debt, or takes such an entry back; debts age from these */
+};
+
+extern const struct entry_kind_info entry_kind_infos[entry_kind_COUNT];
 
 /* Whether a station has one of an account, or one for each of these. */
 enum account_holder {

@@ -44,6 +44,16 @@ struct column {
     bool write_only; /* no rule reads it, so it is not loaded */
 };
 
+/* What a trigger refuses, whoever asks. */
+enum table_guard {
+    GUARD_DEFAULT,      /* GUARD_KEEP_HISTORY if it has `updates`, or else GUARD_APPEND_ONLY */
+    GUARD_APPEND_ONLY,  /* UPDATE, DELETE and TRUNCATE */
+    GUARD_KEEP_HISTORY, /* DELETE and TRUNCATE */
+    GUARD_NONE,
+};
+
+#define ALL_COLUMNS "*"
+
 struct table_info {
     enum table_kind kind;
     size_t row_size;
@@ -51,6 +61,13 @@ struct table_info {
     size_t column_count;
     const char *name; /* for a view, its query */
     const char *link; /* the column that names the next row of its chain, if it has one */
+
+    /* `sanad migrate` derives the table's grants and its guard from these (schema/definitions.c).
+     * A list of columns is written as in SQL, or is ALL_COLUMNS. */
+    const char *updates; /* the columns that a worker may update; by default none */
+    const char *shown;   /* the columns that the ingress may read; by default all */
+    bool no_inserts;     /* a worker may not add rows */
+    enum table_guard guard;
 };
 
 const struct table_info *table_info(enum table table);

@@ -12,6 +12,11 @@ int64_t effective_time(const struct station *station, int64_t occurred_at)
     return MAX(occurred_at, station->closed_until);
 }
 
+static bool touches(const struct entry *entry, enum account account)
+{
+    return entry->debit == account || entry->credit == account;
+}
+
 static bool move(int64_t *balance, const struct entry *entry, enum account account)
 {
     *balance += entry->debit == account ? entry->amount : -entry->amount;
@@ -28,12 +33,13 @@ static enum problem append(struct decision *decision, struct entry *entry,
     entry->effective_at = effective_time(station, entry->occurred_at);
     entry->balance = NONE;
     if (subscriber != NULL) {
-        if (!move(&subscriber->balance, entry, ACCOUNT_RECEIVABLE))
+        if (touches(entry, ACCOUNT_RECEIVABLE) &&
+            !move(&subscriber->balance, entry, ACCOUNT_RECEIVABLE))
             return AMOUNT_OVERFLOW;
         entry->subscriber_id = subscriber->id;
         entry->balance = subscriber->balance;
     }
-    if (entry->debit == ACCOUNT_CASH || entry->credit == ACCOUNT_CASH) {
+    if (touches(entry, ACCOUNT_CASH)) {
         struct member *holder = FIND(decision, member, entry->member_id);
         if (holder == NULL)
             return MEMBER_NOT_FOUND;

@@ -13,7 +13,8 @@ int64_t effective_time(const struct station *station, int64_t occurred_at);
 
 /* Appends an entry under the command's key, and moves the subscriber's balance and the member's
  * cash with it. The caller gives its kind, accounts, amount, time, member and provider. The entry's
- * number is then the station's `last_entry`. */
+ * number is then the station's `last_entry`. Give `subscriber` exactly if an account is
+ * PER_SUBSCRIBER. Their balance is that of the receivable, and no other account moves it. */
 G_GNUC_WARN_UNUSED_RESULT enum problem post_entry(struct decision *decision, struct entry entry,
                                                   struct subscriber *subscriber);
 

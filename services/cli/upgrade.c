@@ -7,10 +7,6 @@
 
 #include <inttypes.h>
 
-enum {
-    FIRST_RELEASED_VERSION = 9
-};
-
 struct lost {
     int64_t commands;
     bool any_of_a_later_release;
@@ -63,7 +59,7 @@ static G_GNUC_NORETURN void refuse(struct lost lost, size_t version)
 
 bool check_for_losses(struct db *db, size_t version, bool recover_afterwards)
 {
-    if (version < FIRST_RELEASED_VERSION || !topics_exist() || !commands_seem_lost(db))
+    if (!topics_exist() || !commands_seem_lost(db))
         return false;
     struct lost lost = count_lost(db, version);
     if (lost.commands == 0)
