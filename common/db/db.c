@@ -101,7 +101,7 @@ static void reset_pipeline(struct db *db)
 static bool schema_is_current(struct db *db)
 {
     size_t current = DB_QUEUE(db, SQL_SCHEMA_IS_CURRENT, db_int_param((int64_t)migration_count),
-                              db_text_param(SANAD_VERSION));
+                              db_int_param(release_number(SANAD_VERSION)));
     if (db_exchange(db, HOUSEKEEPING_TIMEOUT)) {
         if (db_bool(db_result(db, current), 0, 0))
             return true;

@@ -41,8 +41,9 @@ static bool begin(struct migrator *migrator)
     migrator->step = NULL;
     if (!db_run_script(db, SQL_PREPARE_MIGRATIONS))
         return false;
-    size_t place = DB_QUEUE(db, SQL_MIGRATION_STATE, db_int_param((int64_t)migration_count),
-                            db_text_param(SANAD_VERSION), db_text_param(migrator->checksum));
+    size_t place =
+        DB_QUEUE(db, SQL_MIGRATION_STATE, db_int_param((int64_t)migration_count),
+                 db_int_param(release_number(SANAD_VERSION)), db_text_param(migrator->checksum));
     if (!db_exchange(db, OPERATOR_TIMEOUT))
         return false;
     const PGresult *state = db_result(db, place);
@@ -95,7 +96,7 @@ static bool apply_definitions(struct migrator *migrator)
     if (!db_run_script(db, sql) || !db_run_script(db, SQL_PREPARE_FOR_DEFINITIONS))
         return false;
     DB_QUEUE(db, SQL_RECORD_DEFINITIONS, db_int_param((int64_t)migration_count),
-             db_text_param(SANAD_VERSION), db_text_param(migrator->checksum));
+             db_int_param(release_number(SANAD_VERSION)), db_text_param(migrator->checksum));
     return db_exchange(db, OPERATOR_TIMEOUT);
 }
 

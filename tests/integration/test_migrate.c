@@ -1,5 +1,8 @@
 /* `sanad migrate` reapplies the functions, and derives what the features declare. */
+#include "db/migrations.h"
 #include "support/harness.h"
+
+#include <inttypes.h>
 
 static const char *scratch_url(void)
 {
@@ -28,7 +31,8 @@ static PGconn *migrated_database(void)
 /* As if another build had migrated it. */
 static void given_other_definitions(PGconn *session, const char *release)
 {
-    sql_in(session, "UPDATE schema_migrations SET checksum = 'other', release = '%s'", release);
+    sql_in(session, "UPDATE schema_migrations SET checksum = 'other', release = %" PRId64,
+           release_number(release));
 }
 
 static void given_another_time_text(PGconn *session, const char *release)
@@ -77,6 +81,8 @@ static void a_later_releases_functions_are_left_alone(void **state G_GNUC_UNUSED
 
 static void an_earlier_releases_functions_are_refused(void **state G_GNUC_UNUSED)
 {
+    assert_int_equal(release_number("1.2.30"), 10020301);
+    assert_int_equal(release_number("1.2.30-dev"), 10020300);
     given_other_definitions(migrated_database(), "0.0.9");
 
     const struct output *refused = run("env SANAD_DATABASE_URL='%s' sanad verify", scratch_url());
