@@ -38,9 +38,10 @@ function(sanad_embed target header prefix)
     file(GLOB found CONFIGURE_DEPENDS ${pattern})
     list(APPEND files ${found})
   endforeach()
-  add_custom_command(OUTPUT ${GENERATED}/${header} DEPENDS ${files} VERBATIM
+  add_custom_command(OUTPUT ${GENERATED}/${header} DEPENDS ${files} ${SQL_PARTS} VERBATIM
     COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DOUTPUT=${GENERATED}/${header} -DPREFIX=${prefix}
-            -DBASE=${embed_BASE} -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+            -DBASE=${embed_BASE} "-DPARTS=${SQL_PARTS}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
   target_sources(${target} PRIVATE ${GENERATED}/${header})
 endfunction()
 

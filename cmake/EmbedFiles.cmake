@@ -1,6 +1,9 @@
 # Script: writes each of FILES to the header OUTPUT as `static const char <PREFIX>_<NAME>[]`, ending
 # in a zero, and lists them in order in the macro <PREFIX>_FILES(X). A name drops its ".sql".
-# With BASE, a name is the path under that directory.
+# With BASE, a name is the path under that directory. With PARTS, see SqlParts.cmake.
+cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/SqlParts.cmake)
+
 set(header "/* Generated from other files. */\n#pragma once\n")
 set(list "#define ${PREFIX}_FILES(X)")
 foreach(file IN LISTS FILES)
@@ -11,7 +14,12 @@ foreach(file IN LISTS FILES)
   string(REGEX REPLACE "\\.sql$" "" name "${name}")
   string(MAKE_C_IDENTIFIER "${PREFIX}_${name}" symbol)
   string(TOUPPER "${symbol}" symbol)
-  file(READ "${file}" bytes HEX)
+  if(PARTS)
+    read_with_parts("${file}" sql)
+    string(HEX "${sql}" bytes)
+  else()
+    file(READ "${file}" bytes HEX)
+  endif()
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
   string(APPEND header "static const char ${symbol}[] __attribute__((unused)) = \"${bytes}\";\n")
   string(APPEND list " X(\"${name}\", ${symbol})")

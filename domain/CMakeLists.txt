@@ -4,6 +4,10 @@ set(FEATURES ledger members subscribers metering invoicing payments cash
 # What the features are built on, and what reads them all.
 set(SHARED api books commands health schema sheets)
 
+# From here on, and in services/, embedded SQL may take parts from the features. See parts.md.
+file(GLOB SQL_PARTS CONFIGURE_DEPENDS */parts.sql)
+set(SQL_PARTS ${SQL_PARTS} PARENT_SCOPE)
+
 add_library(sanad_domain STATIC)
 target_include_directories(sanad_domain PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(sanad_domain PUBLIC -Wno-override-init) # which is how NEW_ROW works

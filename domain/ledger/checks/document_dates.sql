@@ -1,12 +1,11 @@
 -- An entry occurred when its document says, and took effect then or at the start of a period.
-WITH dated (entry, occurred_at) AS (
-    SELECT entry, read_at FROM invoices WHERE station = $1
-    UNION ALL SELECT entry, received_at FROM payments WHERE station = $1
-    UNION ALL SELECT entry, occurred_at FROM adjustments WHERE station = $1
+WITH documents (entry, id, kind, debit, credit, amount, subscriber_id, member_id, occurred_at,
+                reversal_id, reversal_kind) AS NOT MATERIALIZED (
+    @documents@
 )
-SELECT format('entry %s is dated %s, but its %s is dated %s', number, time_text(e.occurred_at), kind,
-              time_text(dated.occurred_at))
-FROM dated JOIN ledger e ON station = $1 AND number = entry
+SELECT format('entry %s is dated %s, but its %s is dated %s', number, time_text(e.occurred_at),
+              e.kind, time_text(dated.occurred_at))
+FROM documents dated JOIN ledger e ON station = $1 AND number = entry
 WHERE e.occurred_at <> dated.occurred_at
 UNION ALL
 SELECT format('entry %s of %s took effect at %s, where no period starts', number,

@@ -1,32 +1,13 @@
 -- Each document has the one entry that it calls for, and each entry has its document.
-WITH documents (entry, id, kind, debit, credit, amount, subscriber_id, member_id, reversal_id)
-AS NOT MATERIALIZED (
-    SELECT entry, id, 'invoice', account 'receivable', account 'revenue', amount, subscriber_id,
-           member_id, reversal_id
-    FROM invoices WHERE station = $1
-    UNION ALL
-    SELECT entry, id, 'payment', CASE method WHEN 'cash' THEN account 'cash' ELSE 'clearing' END,
-           'receivable', amount, subscriber_id, member_id, reversal_id
-    FROM payments WHERE station = $1
-    UNION ALL
-    SELECT entry, id, kind::text,
-           CASE kind WHEN 'discount' THEN account 'discounts' WHEN 'write_off' THEN 'write_offs'
-                     ELSE 'receivable' END,
-           CASE kind WHEN 'fee' THEN account 'revenue' ELSE 'receivable' END,
-           amount, subscriber_id, member_id, reversal_id
-    FROM adjustments WHERE station = $1
-    UNION ALL
-    SELECT entry, id, 'handover', 'till', 'cash', amount, NULL, member_id, NULL
-    FROM handovers WHERE station = $1
+WITH documents (entry, id, kind, debit, credit, amount, subscriber_id, member_id, occurred_at,
+                reversal_id, reversal_kind) AS NOT MATERIALIZED (
+    @documents@
 ), expected AS (
     SELECT entry AS number, id, kind, debit, credit, amount, subscriber_id, member_id,
            NULL::bigint AS reverses
     FROM documents
     UNION ALL
-    SELECT r.entry, r.id,
-           CASE kind WHEN 'invoice' THEN 'void' WHEN 'payment' THEN 'reversal'
-                     ELSE 'adjustment_reversal' END,
-           credit, debit, amount, subscriber_id, d.member_id, d.entry
+    SELECT r.entry, r.id, reversal_kind, credit, debit, amount, subscriber_id, d.member_id, d.entry
     FROM reversals r JOIN documents d ON d.id = r.document_id
     WHERE r.station = $1 AND d.reversal_id IS NOT NULL
 ), posted AS (

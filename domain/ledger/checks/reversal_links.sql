@@ -1,11 +1,10 @@
 -- A void or a reversal and its document name each other, and it comes out of the same provider's
 -- account that the money went into.
-WITH undone AS (
-    SELECT id, reversal_id FROM invoices WHERE station = $1 AND reversal_id IS NOT NULL
-    UNION ALL
-    SELECT id, reversal_id FROM payments WHERE station = $1 AND reversal_id IS NOT NULL
-    UNION ALL
-    SELECT id, reversal_id FROM adjustments WHERE station = $1 AND reversal_id IS NOT NULL
+WITH documents (entry, id, kind, debit, credit, amount, subscriber_id, member_id, occurred_at,
+                reversal_id, reversal_kind) AS NOT MATERIALIZED (
+    @documents@
+), undone AS (
+    SELECT id, reversal_id FROM documents WHERE reversal_id IS NOT NULL
 )
 SELECT format('document %s says that it was undone by %s, but it was undone by %s',
               coalesce(undone.id, document_id), coalesce(reversal_id::text, 'nothing'),

@@ -21,10 +21,7 @@ CREATE OR REPLACE FUNCTION traced_entries(key uuid, document uuid) RETURNS SETOF
     LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT e.* FROM (
-        SELECT entry FROM invoices WHERE id = document
-        UNION SELECT entry FROM payments WHERE id = document
-        UNION SELECT entry FROM adjustments WHERE id = document
-        UNION SELECT entry FROM handovers WHERE id = document
+        @traced_entries@
         UNION SELECT entry FROM reversals WHERE document_id = document
         UNION SELECT entry FROM reversals WHERE id = key
         UNION (SELECT number FROM (SELECT number FROM ledger WHERE subscriber_id = document
@@ -33,22 +30,13 @@ BEGIN ATOMIC
         LATERAL (SELECT * FROM ledger WHERE number = posted.entry LIMIT 1) e;
 END;
 
+-- A provider payment comes first, since it shares its id with the payment that it becomes.
 CREATE OR REPLACE FUNCTION document_json(document uuid, digits integer) RETURNS json
     LANGUAGE sql STABLE
 RETURN coalesce(
     (SELECT provider_payment_json(p, digits) FROM provider_payments p WHERE id = document),
-    (SELECT CASE WHEN kind = 'invoice' THEN (SELECT invoice_json(e, digits))
-                 WHEN kind = 'payment' THEN payment_json(e, digits)
-                 WHEN kind = 'handover' THEN handover_json(e, digits)
-                 ELSE adjustment_json(e, digits) END
-     FROM traced_entries(NULL, document) e
-     WHERE document_id = document AND reverses IS NULL AND kind <> 'opening_balance' LIMIT 1),
-    (SELECT meter_json(m) FROM meters m WHERE id = document),
-    (SELECT tariff_json(t, digits) FROM tariffs t WHERE id = document),
-    (SELECT member_json(m, digits) FROM members m WHERE id = document),
-    (SELECT device_json(d) FROM devices d WHERE id = document),
-    (SELECT period_json(p) FROM periods p WHERE id = document),
-    (SELECT statement_json(s, digits) FROM statements s WHERE public_id = document));
+    (@traced_json@
+     LIMIT 1));
 
 -- The budget is for handing the attempt over; queries may go on past it. `breaker` is as the last
 -- call found it.

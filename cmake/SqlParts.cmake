@@ -1,0 +1,33 @@
+# Fills the markers of a query that covers every feature. See domain/parts.md.
+
+# Sets `result` to the UNION ALL of the sections headed "-- @<name>" in the files PARTS.
+function(unite_sections name result)
+  set(union "")
+  foreach(file IN LISTS PARTS)
+    file(READ "${file}" text)
+    string(REGEX MATCH "\n-- @${name}\n.*" section "${text}")
+    if(NOT section STREQUAL "")
+      string(REGEX REPLACE "^(\n[^\n]*)\n(.*)" "\\2" section "${section}")
+      string(REGEX REPLACE "\n-- @.*" "" section "${section}")
+      if(NOT union STREQUAL "")
+        string(APPEND union " UNION ALL ")
+      endif()
+      string(APPEND union "(${section}\n)")
+    endif()
+  endforeach()
+  if(union STREQUAL "")
+    message(FATAL_ERROR "no parts.sql has a section @${name}")
+  endif()
+  set(${result} "${union}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the text of `file`, with each @<name>@ filled in.
+function(read_with_parts file result)
+  file(READ "${file}" sql)
+  while(sql MATCHES "@([a-z_]+)@")
+    set(name ${CMAKE_MATCH_1})
+    unite_sections(${name} union)
+    string(REPLACE "@${name}@" "${union}" sql "${sql}")
+  endwhile()
+  set(${result} "${sql}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,8 @@
+-- This feature's parts of the queries that cover every feature. See domain/parts.md.
+
+-- @operations
+VALUES ('review.resolve', 'resolution', false), -- a dismissed voucher may be entered again
+       ('review.resolve', 'payment', false)
+
+-- @things
+SELECT resolution_id, 'resolution' FROM refusals WHERE station = $1 AND resolution <> 'settled'
