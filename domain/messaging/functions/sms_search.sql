@@ -1,11 +1,14 @@
 -- Finding a subscriber's or a document's messages.
 
--- The messages that tell of these entries. An index would slow every payment, and none is needed:
--- entries and events are numbered in the same order, and mostly in step. So a probe that misses by
--- n entries is followed by one n events away. If twelve such guesses fail, the rest is halved.
--- A probe jumps over a run of reminders, but walks over other events that have no message. A log
--- begins with an import's worth of those, so no guess goes more than half way to its start.
--- Each probe parts the entries still sought, and their range of events, so no event is walked twice.
+-- The messages that tell of these entries. It searches the events by number, because an index on
+-- their subject would be written by every payment. Entries and their events are in the same order.
+--
+-- Each step reads the first invoice or payment event at or after `aim`, and splits the entries still
+-- sought, and the range of events, around it. So no event is read twice.
+-- The two numberings mostly advance together, so a step that misses by n entries aims n events away
+-- next. After twelve such guesses it halves the range instead. Halving alone reads too much: it
+-- lands among an import's events, which begin a log and must be passed one by one. For the same
+-- reason no guess goes more than half way back to the start. A run of reminders is skipped whole.
 -- Arithmetic is not leakproof, so `aim` and `start` reach an index only as a subquery's columns.
 CREATE OR REPLACE FUNCTION messages_about(entries ledger[]) RETURNS SETOF sms LANGUAGE sql STABLE
 BEGIN ATOMIC
