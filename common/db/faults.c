@@ -37,3 +37,8 @@ struct db_fault db_fault_of(const PGresult *result)
     g_strlcpy(fault.constraint, constraint != NULL ? constraint : "", sizeof fault.constraint);
     return fault;
 }
+
+bool db_fault_is_in_rows(const struct db_fault *fault)
+{
+    return fault->kind == DB_DAMAGED || fault->kind == DB_BAD_DATA;
+}

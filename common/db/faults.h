@@ -7,3 +7,5 @@
 enum db_fault_kind db_fault_kind(const char *sqlstate);
 struct db_fault db_fault_of(const PGresult *result);
 struct db_fault db_fault_saying(enum db_fault_kind kind, const char *message);
+/* Whether the rows caused it, so that the same statement may pass on others. */
+bool db_fault_is_in_rows(const struct db_fault *fault);

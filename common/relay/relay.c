@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/log.h"
+#include "db/faults.h"
 #include "db/rows.h"
 #include "kafka/client.h"
 #include "relay.sql.h"
@@ -85,12 +86,6 @@ static bool publish_together(struct publisher *publisher, struct db *db,
     return true;
 }
 
-/* Whether this connection's latest failure came from the data, and not from an outage. */
-static bool rows_are_at_fault(const struct db *db)
-{
-    return db_fault(db)->kind == DB_DAMAGED || db_fault(db)->kind == DB_BAD_DATA;
-}
-
 /* Gives how many stations were published, and moves those to the front of `leases`. One whose rows
  * cannot be read keeps its lease, and so is skipped until that expires. */
 static int publish_leased(struct publisher *publisher, struct db *db, struct event_range *leases,
@@ -99,14 +94,14 @@ static int publish_leased(struct publisher *publisher, struct db *db, struct eve
     if (publish_together(publisher, db, leases, count))
         return count;
     int published = 0;
-    for (int i = 0; i < count && rows_are_at_fault(db); i++) {
+    for (int i = 0; i < count && db_fault_is_in_rows(db_fault(db)); i++) {
         if (publish_together(publisher, db, &leases[i], 1))
             leases[published++] = leases[i];
         else
             log_error("a station's events cannot be read, and wait", "station",
                       leases[i].station_id.text, "cause", db_fault(db)->message);
     }
-    if (!rows_are_at_fault(db))
+    if (!db_fault_is_in_rows(db_fault(db)))
         poller_fail_for(&publisher->poller, db);
     return published;
 }

@@ -53,6 +53,7 @@ enum service_kind {
     X(PROVIDERS, provider_settled_by_query_total, "counter", "Unknown outcomes that a query settled") \
     X(PROVIDERS, provider_breakers_open, "gauge", "Accounts whose breaker is open") \
     X(PROVIDERS, provider_breakers_half_open, "gauge", "Accounts whose breaker allows a probe") \
+    X(PROVIDERS, provider_stations_unreadable, "gauge", "Stations whose calls wait because their rows cannot be read") \
     X(KEYHOLDER, secrets_unopened_total, "counter", "Times that no key opened a stored credential") \
     X(RELAY, records_published_total, "counter", "Records that Kafka acknowledged") \
     X(RELAY, relay_failures_total, "counter", "Rounds that failed and will be repeated") \

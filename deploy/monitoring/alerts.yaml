@@ -156,7 +156,9 @@ groups:
 
       # A breaker opens again after each probe that fails, and is half open in between.
       - alert: SanadProviderUnavailable
-        expr: max by (namespace) (max_over_time(sanad_provider_breakers_open[5m])) > 0
+        expr: >-
+          max by (namespace) (max_over_time(sanad_provider_breakers_open[5m])) > 0
+          or max by (namespace) (max_over_time(sanad_provider_stations_unreadable[5m])) > 0
         for: 15m
         labels: {severity: warning}
         annotations:

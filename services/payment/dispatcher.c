@@ -41,6 +41,7 @@ struct dispatcher {
     int64_t reported_at;
 
     int64_t free_slots[provider_COUNT];
+    struct station_ranges *stations;
     GPtrArray *leases;
     bool failed;
     struct db_fault fault;
@@ -244,8 +245,11 @@ static void start_call(struct dispatcher *dispatcher, struct lease *lease)
 static void take_leases(struct job *job, struct db *db)
 {
     struct dispatcher *dispatcher = (struct dispatcher *)job;
-    dispatcher->failed = !leases_take(db, dispatcher->free_slots, dispatcher->leases);
+    dispatcher->failed =
+        !leases_take(db, dispatcher->stations, dispatcher->free_slots, dispatcher->leases);
     dispatcher->fault = *db_fault(db);
+    metric_set(METRIC_provider_stations_unreadable,
+               (int64_t)station_ranges_left_out(dispatcher->stations));
 }
 
 static void start_leased_calls(struct job *job)
@@ -313,6 +317,7 @@ struct dispatcher *dispatcher_new(void)
         .http = http_client_new(),
         .producer = producer_new(LINGER_MS, note_delivery, NULL),
         .accounts = g_hash_table_new_full(id_hash, id_matches, free_account, NULL),
+        .stations = leases_stations_new(),
         .leases = g_ptr_array_new(),
     };
     producer_use(dispatcher->producer, TOPIC_PAYMENT);
@@ -329,6 +334,7 @@ void dispatcher_free(struct dispatcher *dispatcher)
     http_client_free(dispatcher->http);
     timer_free(dispatcher->next_poll);
     g_hash_table_unref(dispatcher->accounts);
+    station_ranges_free(dispatcher->stations);
     g_ptr_array_unref(dispatcher->leases);
     g_free(dispatcher);
 }

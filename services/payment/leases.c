@@ -2,9 +2,12 @@
 
 #include "api/operations.h"
 #include "api/path.h"
+#include "base/log.h"
 #include "base/secrets.h"
 #include "base/settings.h"
 #include "base/times.h"
+#include "core/decimal.h"
+#include "db/faults.h"
 #include "payment.sql.h"
 
 #define DB_TIMEOUT (5 * SECOND)
@@ -88,23 +91,62 @@ static struct lease *lease_in(const PGresult *rows, int row, int64_t asked_at)
     return lease;
 }
 
-bool leases_take(struct db *db, const int64_t room[provider_COUNT], GPtrArray *leases)
+struct leasing {
+    int64_t free_slots[provider_COUNT];
+    GPtrArray *leases;
+};
+
+static bool lease_range(void *pointer, struct db *db, struct station_range range)
 {
+    struct leasing *leasing = pointer;
     int64_t asked_at = g_get_monotonic_time();
     struct db_param now = db_time_param(g_get_real_time());
-    size_t due = DB_QUEUE(db, SQL_ANYTHING_DUE, now);
-    if (!db_exchange(db, DB_TIMEOUT))
-        return false;
-    if (!db_bool(db_result(db, due), 0, 0))
-        return true;
-
+    struct db_param first = db_int_param(range.first);
+    struct db_param last = db_int_param(range.last);
     db_queue(db, SQL_LOCK_LEASES, NULL, 0);
-    DB_QUEUE(db, SQL_END_LEASES, now);
-    size_t leased = DB_QUEUE(db, SQL_LEASE_CALLS, now, db_int_param(room[PROVIDER_STRIPE]),
-                             db_int_param(room[PROVIDER_MOMO]));
+    DB_QUEUE(db, SQL_END_LEASES, now, first, last);
+    size_t leased =
+        DB_QUEUE(db, SQL_LEASE_CALLS, now, db_int_param(leasing->free_slots[PROVIDER_STRIPE]),
+                 db_int_param(leasing->free_slots[PROVIDER_MOMO]), first, last);
     if (!db_exchange(db, DB_TIMEOUT))
         return false;
-    for (int row = 0; row < PQntuples(db_result(db, leased)); row++)
-        g_ptr_array_add(leases, lease_in(db_result(db, leased), row, asked_at));
+    for (int row = 0; row < PQntuples(db_result(db, leased)); row++) {
+        struct lease *lease = lease_in(db_result(db, leased), row, asked_at);
+        leasing->free_slots[lease->provider]--;
+        g_ptr_array_add(leasing->leases, lease);
+    }
     return true;
+}
+
+/* The look at the earliest attempt only saves work, so it is given up if that cannot be read. */
+static bool find_if_due(struct db *db, bool without_looking, bool *due)
+{
+    size_t place = DB_QUEUE(db, SQL_ANYTHING_DUE, db_time_param(g_get_real_time()),
+                            db_int_param(without_looking));
+    if (!db_exchange(db, DB_TIMEOUT))
+        return !without_looking && db_fault_is_in_rows(db_fault(db)) && find_if_due(db, true, due);
+    *due = db_bool(db_result(db, place), 0, 0);
+    return true;
+}
+
+static void log_unreadable(int32_t station, const char *cause)
+{
+    log_error("a station's provider calls cannot be read, and wait", "station_number",
+              decimal_fixed(station, 0).text, "cause", cause);
+}
+
+struct station_ranges *leases_stations_new(void)
+{
+    return station_ranges_new(log_unreadable);
+}
+
+bool leases_take(struct db *db, struct station_ranges *stations,
+                 const int64_t free_slots[provider_COUNT], GPtrArray *leases)
+{
+    bool due = false;
+    if (!find_if_due(db, station_ranges_left_out(stations) > 0, &due))
+        return false;
+    struct leasing leasing = {.leases = leases};
+    memcpy(leasing.free_slots, free_slots, sizeof leasing.free_slots);
+    return !due || station_ranges_run(stations, db, lease_range, &leasing);
 }

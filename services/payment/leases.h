@@ -1,14 +1,15 @@
 /* Finds the provider calls that are due, and commits a lease on each before it is made. Blocks. */
 #pragma once
 
-#include "db/db.h"
+#include "db/station_ranges.h"
 #include "payment/adapter.h"
 
 /* For the connection. A backlog appears faster than statistics do, so the plan must walk each
  * account's queue in order, and never sort all of it. */
 #define LEASE_SETTINGS                                                                            \
     "plan_cache_mode=force_custom_plan enable_seqscan=off enable_bitmapscan=off enable_sort=off " \
-    "jit=off statement_timeout=4s idle_in_transaction_session_timeout=4s"
+    "enable_incremental_sort=off jit=off statement_timeout=4s "                                   \
+    "idle_in_transaction_session_timeout=4s"
 
 /* It lives in its call's arena. */
 struct lease {
@@ -26,5 +27,9 @@ struct lease {
     int64_t fair_time; /* a call that times out sooner says nothing about the provider */
 };
 
-/* Adds to `leases` as many as each provider has room for. False if the database failed. */
-bool leases_take(struct db *db, const int64_t room[provider_COUNT], GPtrArray *leases);
+/* Remembers, from one leases_take to the next, the stations whose rows cannot be read. */
+struct station_ranges *leases_stations_new(void);
+/* Adds to `leases` as many as each provider has room for. False if the database failed, which may
+ * be after some were added. */
+bool leases_take(struct db *db, struct station_ranges *stations, const int64_t room[provider_COUNT],
+                 GPtrArray *leases);

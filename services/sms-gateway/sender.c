@@ -3,6 +3,8 @@
 #include "base/backoff.h"
 #include "base/log.h"
 #include "base/settings.h"
+#include "db/faults.h"
+#include "db/station_ranges.h"
 #include "messaging/segments.h"
 #include "relay/poller.h"
 #include "service/metrics.h"
@@ -29,8 +31,10 @@ struct sender {
     struct outcomes *outcomes;
     size_t calls_in_flight; /* including those reserved for the current round */
     size_t reserved;
+    struct station_ranges *stations;
     GPtrArray *claimed;
-    int64_t unanswered_in_a_row, next_probe_at;
+    bool any_made_way; /* in this round, for others that may be due */
+    int64_t unanswered_in_a_row, next_probe_at, give_up_at;
     bool recovering; /* from an outage, in which known outcomes may have gone unwritten */
 };
 
@@ -49,18 +53,36 @@ static bool reserve_calls(void *pointer)
     return sender->reserved > 0 || probing;
 }
 
+/* The gateway knows a station only by its id, whose first 31 bits stand in for its number. `rest`
+ * is what each of the other bits is. */
+static struct id id_beginning_with(int32_t number, bool rest)
+{
+    struct id id;
+    uint32_t beginning = GUINT32_TO_BE((uint32_t)number << 1U | rest);
+    memset(&id, rest ? UINT8_MAX : 0, sizeof id);
+    memcpy(&id, &beginning, sizeof beginning);
+    return id;
+}
+
+static void log_unreadable(int32_t station, const char *cause)
+{
+    log_error("a station's messages cannot be read, and wait", "first_station_from",
+              id_text(id_beginning_with(station, false)).text, "cause", cause);
+}
+
 /* A claim lasts twice the call's timeout, so that a delivery report can still settle an unanswered
  * call. */
-static bool claim_messages(void *pointer, struct db *db)
+static bool claim_range(void *pointer, struct db *db, struct station_range range)
 {
     struct sender *sender = pointer;
     db_queue(db, SQL_TAKE_TURN, NULL, 0);
-    if (!sender->recovering)
-        db_queue(db, SQL_GIVE_UP, NULL, 0);
-    size_t place = DB_QUEUE(db, SQL_CLAIM_MESSAGES, db_int_param((int64_t)sender->reserved),
+    size_t place = DB_QUEUE(db, SQL_CLAIM_MESSAGES,
+                            db_int_param((int64_t)(sender->reserved - sender->claimed->len)),
                             db_int_param(setting_number(SETTING_SMS_RATE)),
-                            db_int_param(2 * setting_number(SETTING_KANNEL_TIMEOUT_S)));
-    if (!poller_exchange(&sender->poller, db))
+                            db_int_param(2 * setting_number(SETTING_KANNEL_TIMEOUT_S)),
+                            db_id_param(id_beginning_with(range.first, false)),
+                            db_id_param(id_beginning_with(range.last, true)));
+    if (!db_exchange(db, POLLER_DB_TIMEOUT))
         return false;
     const PGresult *rows = db_result(db, place);
     for (int row = 0; row < PQntuples(rows) && !PQgetisnull(rows, row, 1); row++) {
@@ -69,8 +91,35 @@ static bool claim_messages(void *pointer, struct db *db)
                             db_int(rows, row, 4)};
         g_ptr_array_add(sender->claimed, g_memdup2(&call, sizeof call));
     }
-    return db_bool(rows, 0, 0) ||
-           (sender->reserved > 0 && sender->claimed->len == sender->reserved);
+    sender->any_made_way |= db_bool(rows, 0, 0);
+    return true;
+}
+
+/* It goes by time, not by station, so an unreadable row puts it off and sending goes on. */
+static bool give_up_on_unanswered(struct sender *sender, struct db *db)
+{
+    if (sender->recovering || g_get_monotonic_time() < sender->give_up_at)
+        return true;
+    db_queue(db, SQL_GIVE_UP, NULL, 0);
+    if (db_exchange(db, POLLER_DB_TIMEOUT))
+        return true;
+    if (!db_fault_is_in_rows(db_fault(db)))
+        return false;
+    log_error("the unanswered messages cannot be read", "cause", db_fault(db)->message);
+    sender->give_up_at = g_get_monotonic_time() + 5 * SECOND;
+    return true;
+}
+
+static bool claim_messages(void *pointer, struct db *db)
+{
+    struct sender *sender = pointer;
+    sender->any_made_way = false;
+    if (give_up_on_unanswered(sender, db) &&
+        station_ranges_run(sender->stations, db, claim_range, sender))
+        return sender->any_made_way ||
+               (sender->reserved > 0 && sender->claimed->len == sender->reserved);
+    poller_fail_for(&sender->poller, db);
+    return false;
 }
 
 static void end_call(struct call *call, enum sms_result result, const char *reason)
@@ -159,6 +208,7 @@ struct sender *sender_new(const struct kannel *kannel)
         .kannel = kannel,
         .http = http_client_new(),
         .outcomes = outcomes_new(&sender->calls_in_flight),
+        .stations = station_ranges_new(log_unreadable),
         .claimed = g_ptr_array_new(),
     };
     poller_start(&sender->poller);
@@ -170,6 +220,7 @@ void sender_free(struct sender *sender)
     poller_stop(&sender->poller);
     outcomes_free(sender->outcomes);
     http_client_free(sender->http);
+    station_ranges_free(sender->stations);
     g_ptr_array_unref(sender->claimed);
     g_free(sender);
 }

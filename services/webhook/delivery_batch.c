@@ -94,6 +94,13 @@ void delivery_batch_free(struct delivery_batch *batch)
     arena_unref(batch->arena);
 }
 
+void delivery_batch_log_error(const struct delivery_batch *batch, const char *message,
+                              const char *cause)
+{
+    log_error(message, "station", batch->source.station_id.text, "webhook",
+              id_text(batch->webhook_id).text, "cause", cause);
+}
+
 static int most_deliveries(const struct delivery_batch *batch)
 {
     return batch->failing_for < 0 ? MOST_DELIVERIES : MOST_FAILURES_IN_A_ROW;

@@ -13,6 +13,9 @@ int64_t delivery_batch_lease_time(void);
 /* From a row of lease_webhooks.sql. */
 struct delivery_batch *delivery_batch_new(const PGresult *leases, int row);
 void delivery_batch_free(struct delivery_batch *batch);
+/* Logs an error about its endpoint. */
+void delivery_batch_log_error(const struct delivery_batch *batch, const char *message,
+                              const char *cause);
 
 /* The first queues one query, and the second takes its result. */
 void delivery_batch_queue_load(const struct delivery_batch *batch, struct db *db);

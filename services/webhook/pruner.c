@@ -1,5 +1,7 @@
 #include "webhook/pruner.h"
 
+#include "base/log.h"
+#include "db/faults.h"
 #include "relay/poller.h"
 #include "webhook.sql.h"
 
@@ -21,9 +23,15 @@ static bool prune_slice(void *pointer, struct db *db)
 {
     struct pruner *pruner = pointer;
     size_t place = DB_QUEUE(db, SQL_SWEEP, db_int_param(ROWS_IN_A_SLICE));
-    if (!poller_exchange(&pruner->poller, db))
+    bool pruned = db_exchange(db, POLLER_DB_TIMEOUT);
+    if (!pruned && !db_fault_is_in_rows(db_fault(db))) {
+        poller_fail_for(&pruner->poller, db);
         return false;
-    bool found_any = db_bool(db_result(db, place), 0, 0);
+    }
+    if (!pruned) /* no reason for the service not to be ready */
+        log_error("old webhook attempts cannot be read, and are kept", "cause",
+                  db_fault(db)->message);
+    bool found_any = pruned && db_bool(db_result(db, place), 0, 0);
     if (!found_any)
         pruner->due_at = g_get_monotonic_time() + G_TIME_SPAN_MINUTE;
     return found_any;

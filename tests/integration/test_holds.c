@@ -96,16 +96,9 @@ static void a_station_that_stays_locked_is_shown_with_its_holder(void **state G_
     eventually(hold_of(account.station) == NULL);
 }
 
-/* Whoever reads the subscriber's row, but its owner, meets what a corrupt page gives. */
 static void corrupt(const char *subscriber)
 {
-    sql_afterwards("DROP SCHEMA IF EXISTS damage CASCADE");
-    sql("CREATE SCHEMA damage;"
-        "CREATE FUNCTION damage.strike() RETURNS boolean LANGUAGE plpgsql"
-        "    AS $$ BEGIN RAISE data_corrupted USING MESSAGE = 'invalid page'; END $$;"
-        "CREATE POLICY damage ON subscribers AS RESTRICTIVE"
-        "    USING (CASE WHEN id = '%s' THEN damage.strike() ELSE true END)",
-        subscriber);
+    corrupt_rows("subscribers", text("id = '%s'", subscriber));
 }
 
 static void a_corrupt_page_holds_only_the_station_that_needs_it(void **state G_GNUC_UNUSED)
@@ -149,7 +142,7 @@ static void a_corrupt_page_stops_no_other_stations_messages(void **state G_GNUC_
 
     eventually(is_published(accounts[0].station) && is_published(accounts[2].station));
     assert_false(is_published(accounts[1].station));
-    sql("DROP SCHEMA damage CASCADE");
+    mend_rows();
     eventually(is_published(accounts[1].station));
 }
 

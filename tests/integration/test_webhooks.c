@@ -434,6 +434,44 @@ with_two_deliverers_and_concurrent_commits_every_event_arrives(void **state G_GN
         assert_true(g_hash_table_contains(subjects, writes[i].key));
 }
 
+/* The stations' events are leased, loaded and recorded together. */
+static void assert_only_its_own_webhook_waits(const char *damaged_table)
+{
+    new_receiver();
+    const struct station *stations[] = {new_station(), new_station(), new_station()};
+    const char *webhooks[G_N_ELEMENTS(stations)];
+    stop("webhook");
+    for (size_t i = 0; i < G_N_ELEMENTS(stations); i++) {
+        webhooks[i] = given_webhook(stations[i], receiver_url(text("/%zu", i)), "payment.*");
+        pay(stations[i], 1);
+    }
+    corrupt_rows(damaged_table, text("station = %d", stations[1]->number));
+
+    start("webhook");
+
+    assert_field(await_attempts(stations[0], webhooks[0], 1), "items.0.delivered", "true");
+    assert_field(await_attempts(stations[2], webhooks[2], 1), "items.0.delivered", "true");
+    assert_sql("0", "SELECT count(*) FROM webhook_attempts WHERE webhook_id = '%s'", webhooks[1]);
+    mend_rows();
+    sql("UPDATE webhook_cursors SET leased_until = now() WHERE webhook_id = '%s'", webhooks[1]);
+    assert_field(await_attempts(stations[1], webhooks[1], 1), "items.0.delivered", "true");
+}
+
+static void a_corrupt_endpoint_stops_no_other_stations_webhooks(void **state G_GNUC_UNUSED)
+{
+    assert_only_its_own_webhook_waits("webhooks");
+}
+
+static void a_corrupt_payment_stops_no_other_stations_webhooks(void **state G_GNUC_UNUSED)
+{
+    assert_only_its_own_webhook_waits("payments");
+}
+
+static void a_corrupt_attempt_stops_no_other_stations_webhooks(void **state G_GNUC_UNUSED)
+{
+    assert_only_its_own_webhook_waits("webhook_attempts");
+}
+
 static int restart_trusting(const char *networks, void **state)
 {
     g_setenv("SANAD_WEBHOOK_TRUSTED_NETWORKS", networks, TRUE);
@@ -469,6 +507,9 @@ int main(int argc, char **argv)
         STORY(a_failed_delivery_comes_again_unchanged_until_the_attempts_run_out),
         STORY(a_disabled_endpoint_catches_up_when_it_is_enabled),
         STORY(a_silent_endpoint_delays_no_other),
+        STORY(a_corrupt_endpoint_stops_no_other_stations_webhooks),
+        STORY(a_corrupt_payment_stops_no_other_stations_webhooks),
+        STORY(a_corrupt_attempt_stops_no_other_stations_webhooks),
         STORY(a_transaction_that_rolls_back_sends_nothing),
         STORY(with_two_deliverers_and_concurrent_commits_every_event_arrives),
     };

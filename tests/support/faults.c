@@ -22,6 +22,24 @@ void remove_payment_fault(void)
     sql("%s", remove_fault);
 }
 
+static const char remove_damage[] = "DROP SCHEMA IF EXISTS damage CASCADE";
+
+void corrupt_rows(const char *table, const char *condition)
+{
+    sql_afterwards("%s", remove_damage);
+    sql("CREATE SCHEMA IF NOT EXISTS damage;"
+        "CREATE OR REPLACE FUNCTION damage.strike() RETURNS boolean LANGUAGE plpgsql"
+        "    AS $$ BEGIN RAISE data_corrupted USING MESSAGE = 'invalid page'; END $$;"
+        "CREATE POLICY damage ON %s AS RESTRICTIVE"
+        "    USING (CASE WHEN %s THEN damage.strike() ELSE true END)",
+        table, condition);
+}
+
+void mend_rows(void)
+{
+    sql("%s", remove_damage);
+}
+
 PGconn *hold_payment_writes(const struct station *station)
 {
     before_each_payment(station, "PERFORM pg_advisory_xact_lock(0, NEW.station)");

@@ -8,6 +8,11 @@
 void before_each_payment(const struct station *station, const char *statements);
 void remove_payment_fault(void);
 
+/* Whoever reads these rows, but their owner, meets what a corrupt page gives. The table must have
+ * row-level security. */
+void corrupt_rows(const char *table, const char *condition);
+void mend_rows(void);
+
 /* Until `let_go`, the payment worker stops in the middle of writing this station's batch. */
 PGconn *hold_payment_writes(const struct station *station);
 

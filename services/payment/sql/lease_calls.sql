@@ -1,13 +1,16 @@
 -- Leases the calls that are due at $1, as far as each account's concurrency allows: at most $2 to
 -- Stripe and $3 to MoMo. A lease that ran out unreported comes back as `lost`: that call is
--- reported, not made again.
+-- reported, not made again. No row is read but those of stations $4 to $5; as subqueries, these do
+-- not send the planner to look at an index's ends either.
 WITH RECURSIVE active AS ( -- one probe for each account with a call to come, and none for the idle
-    (SELECT station, provider, next_call_at FROM provider_attempts WHERE next_call_at IS NOT NULL
+    (SELECT station, provider, next_call_at FROM provider_attempts
+     WHERE next_call_at IS NOT NULL AND station BETWEEN (SELECT $4) AND (SELECT $5)
      ORDER BY station, provider, next_call_at LIMIT 1)
     UNION ALL
     SELECT next.* FROM active, LATERAL (
         SELECT station, provider, next_call_at FROM provider_attempts
         WHERE next_call_at IS NOT NULL AND (station, provider) > (active.station, active.provider)
+          AND station BETWEEN active.station AND (SELECT $5)
         ORDER BY station, provider, next_call_at LIMIT 1) next
 ), due AS (
     SELECT a.*, account.timeout_seconds,
@@ -18,12 +21,14 @@ WITH RECURSIVE active AS ( -- one probe for each account with a call to come, an
     LATERAL (SELECT count(*) AS calls FROM provider_leases
              WHERE station = active.station AND provider = active.provider AND expires_at > $1) busy,
     LATERAL (SELECT station, id, provider, next_call_at, calls + 1 AS call FROM provider_attempts a
-             WHERE station = active.station AND provider = active.provider AND next_call_at <= $1
+             -- The range and the order rule out the index by time, which has every station's rows.
+             WHERE station BETWEEN active.station AND active.station AND provider = active.provider
+               AND next_call_at <= (SELECT $1)
                AND NOT coalesce((SELECT expires_at > $1 FROM provider_leases
                                  WHERE station = a.station AND attempt_id = a.id), false)
-             ORDER BY next_call_at
+             ORDER BY station, next_call_at
              LIMIT greatest(account.concurrency - busy.calls, 0)) a
-    WHERE active.next_call_at <= $1
+    WHERE active.next_call_at <= (SELECT $1)
 ), leased AS (
     INSERT INTO provider_leases AS old (station, attempt_id, provider, call, lost, expires_at)
     SELECT station, id, provider, call, false, $1 + (timeout_seconds + 5) * interval '1 second' FROM due
@@ -44,8 +49,8 @@ SELECT l.station, s.id AS station_id, s.currency, s.currency_digits, l.call, l.l
        CASE WHEN a.refund_key IS NULL THEN api_key ELSE coalesce(refund_api_key, api_key) END AS api_key,
        CASE WHEN a.refund_key IS NULL THEN subscription_key ELSE refund_subscription_key END
            AS subscription_key
-FROM leased l
-JOIN stations s ON s.station = l.station,
+FROM leased l,
+LATERAL (SELECT * FROM stations WHERE station = l.station LIMIT 1) s,
 LATERAL (SELECT * FROM provider_attempts WHERE station = l.station AND id = l.attempt_id LIMIT 1) a,
 LATERAL (SELECT * FROM provider_payments WHERE station = l.station AND id = a.payment_id LIMIT 1) p,
 LATERAL (SELECT * FROM provider_attempts WHERE station = l.station

@@ -1,15 +1,16 @@
 -- Of the next $1 messages that are due, withholds those that are moot, puts off those that must wait,
 -- and marks as `sending`, for $3 seconds, as many of the rest as a rate of $2 a second allows.
--- The first column says whether any made way for others.
+-- Only for stations whose ids are from $4 to $5. The first column says whether any made way for others.
 WITH RECURSIVE pace AS (
     SELECT step, greatest(used_until, now() - greatest(2 * step, interval '0.2 seconds')) AS since
     FROM gateway_pace, (SELECT interval '1 second' / $2 AS step) each
 ), queues (station_id) AS ( -- one step through the index for each station that has any waiting
-    (SELECT station_id FROM gateway_messages WHERE state = 'waiting' ORDER BY station_id LIMIT 1)
+    (SELECT station_id FROM gateway_messages WHERE state = 'waiting' AND station_id BETWEEN $4 AND $5
+     ORDER BY station_id LIMIT 1)
     UNION ALL
     SELECT next.station_id FROM queues,
     LATERAL (SELECT station_id FROM gateway_messages
-             WHERE state = 'waiting' AND station_id > queues.station_id
+             WHERE state = 'waiting' AND station_id > queues.station_id AND station_id <= $5
              ORDER BY station_id LIMIT 1) next
 ), heads AS (
     -- A message stays behind its recipient's earliest. If that one has been put off, this one is put

@@ -1,5 +1,6 @@
 -- Leases for $3 seconds up to $1 endpoints that have something due, those that have waited longest
 -- first, and failing ones only if $2 is 1. A turn looks through at most 10,000 events.
+-- Only for stations $4 to $5.
 WITH due AS (
     SELECT c.station, c.webhook_id, least(s.last_event, c.position + 10000) AS through,
            s.id, s.currency, s.currency_digits, w.url, w.event_types, w.secret,
@@ -8,7 +9,8 @@ WITH due AS (
     FROM webhook_cursors c,
     LATERAL (SELECT * FROM stations WHERE station = c.station LIMIT 1) s,
     LATERAL (SELECT * FROM webhooks WHERE station = c.station AND id = c.webhook_id LIMIT 1) w
-    WHERE c.leased_until < now() AND c.paused_until < now() AND c.given_up IS NULL
+    WHERE c.station BETWEEN $4 AND $5
+      AND c.leased_until < now() AND c.paused_until < now() AND c.given_up IS NULL
       AND (c.failing_since IS NULL OR $2 = 1) AND w.state = 'enabled'
       AND (c.position < s.last_event
            OR (SELECT due_at FROM webhook_retries

@@ -258,6 +258,32 @@ static void one_phones_texts_leave_in_order_through_a_retry(void **state G_GNUC_
     }
 }
 
+static void a_corrupt_message_stops_no_other_stations(void **state G_GNUC_UNUSED)
+{
+    skip_earlier_messages();
+    new_receiver();
+    start_gateway(0, receiver_url("/send?from=Sanad"), "");
+    const struct station *stations[] = {new_station(), new_station(), new_station()};
+    PGconn *hold = hold_sending();
+    for (size_t i = 0; i < G_N_ELEMENTS(stations); i++) {
+        text_many(stations[i], 1);
+        await_arrivals(stations[i], 1);
+    }
+    sql_afterwards("ALTER TABLE gateway_messages DISABLE ROW LEVEL SECURITY;"
+                   "DROP POLICY anyone ON gateway_messages");
+    sql("CREATE POLICY anyone ON gateway_messages USING (true);"
+        "ALTER TABLE gateway_messages ENABLE ROW LEVEL SECURITY");
+    corrupt_rows("gateway_messages", text("station_id = '%s'", stations[1]->id));
+
+    resume_sending(hold);
+
+    eventually(count_in(stations[0], "sent") == 1 && count_in(stations[2], "sent") == 1);
+    assert_sql("waiting", "SELECT state FROM gateway_messages WHERE station_id = '%s'",
+               stations[1]->id);
+    mend_rows();
+    eventually(count_in(stations[1], "sent") == 1);
+}
+
 static void one_stations_backlog_does_not_hold_up_another(void **state G_GNUC_UNUSED)
 {
     enum {
@@ -349,5 +375,6 @@ STORIES(STORY(a_three_part_arabic_invoice_arrives_whole_and_is_delivered),
         STORY(what_became_moot_while_it_waited_is_not_sent),
         STORY(one_phones_texts_leave_in_order_through_a_retry),
         STORY(one_stations_backlog_does_not_hold_up_another),
+        STORY(a_corrupt_message_stops_no_other_stations),
         STORY(two_stations_may_share_an_id_and_a_sick_kannel_spends_few),
         STORY(gateways_share_one_rate_and_keep_quiet_hours))

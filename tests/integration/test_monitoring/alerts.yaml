@@ -211,6 +211,18 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: The SMS gateway is 20m 0s behind}
 
+  - name: a station whose provider calls cannot be read
+    interval: 1m
+    input_series:
+      - {series: sanad_provider_stations_unreadable, values: 1x20}
+    alert_rule_test:
+      - alertname: SanadProviderUnavailable
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Calls to a provider keep failing, so its payments wait or are refused
+
   - name: a breaker that opens once, and one that keeps opening
     interval: 1m
     input_series:

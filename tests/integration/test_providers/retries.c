@@ -350,6 +350,36 @@ static void the_metrics_count_attempts_calls_and_unknowns(void **state G_GNUC_UN
     assert_true(fleet_figure("provider_retry_amplification") > 1);
 }
 
+static void assert_only_its_own_calls_wait(const char *damaged_table)
+{
+    struct sale *earlier = new_sale(STRIPE, "");
+    struct sale *damaged = unknown_sale(new_sale(STRIPE, ""));
+    struct sale *later = new_sale(MOMO, "");
+    corrupt_rows(damaged_table, text("station = %d", damaged->station->number));
+    eventually(metric("payment", "sanad_provider_stations_unreadable") == 1 ||
+               (hasten(damaged), false));
+    payer_heal(damaged->payer);
+
+    assert_ends(begin(earlier), "succeeded", 1, 0);
+    assert_ends(begin(later), "succeeded", 1, 0);
+    assert_true(metric("payment", "sanad_provider_stations_unreadable") == 1);
+
+    mend_rows();
+    eventually(!has_calls_to_come(damaged->station) || (hasten(damaged), false));
+    assert_ends(damaged, "succeeded", 1, 0);
+    eventually(metric("payment", "sanad_provider_stations_unreadable") == 0);
+}
+
+static void a_corrupt_attempt_stops_no_other_stations_calls(void **state G_GNUC_UNUSED)
+{
+    assert_only_its_own_calls_wait("provider_attempts");
+}
+
+static void a_corrupt_payment_stops_no_other_stations_calls(void **state G_GNUC_UNUSED)
+{
+    assert_only_its_own_calls_wait("provider_payments");
+}
+
 int run_retries(void)
 {
     const struct CMUnitTest retries[] = {
@@ -367,6 +397,8 @@ int run_retries(void)
         STORY(calls_that_a_deadline_cut_short_open_no_breaker),
         STORY(the_fallback_follows_a_definitive_no_and_never_an_unknown),
         STORY(a_slow_provider_gets_its_limit_and_delays_nothing_else),
+        STORY(a_corrupt_attempt_stops_no_other_stations_calls),
+        STORY(a_corrupt_payment_stops_no_other_stations_calls),
         STORY(the_metrics_count_attempts_calls_and_unknowns),
     };
     return cmocka_run_group_tests(retries, NULL, NULL);
