@@ -1287,6 +1287,34 @@ paths:
               schema: {$ref: '#/components/schemas/Handover'}
         '429': {$ref: '#/components/responses/RateLimited'}
         default: {$ref: '#/components/responses/Problem'}
+  /v1/handovers/{id}/reverse:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      operationId: handover.reverse
+      tags: [Cash]
+      summary: Reverse a handover, once
+      description: The cash goes back from the till to whoever gave it.
+      x-role: manager
+      x-refusals: [HANDOVER_NOT_FOUND, HANDOVER_ALREADY_REVERSED]
+      parameters:
+      - {$ref: '#/components/parameters/key'}
+      - {$ref: '#/components/parameters/prefer'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Reverse'}
+      responses:
+        '201':
+          description: Applied.
+          headers:
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/HandoverAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/reports/cash:
     get:
       operationId: report.cash
@@ -3012,6 +3040,7 @@ components:
       - PAYMENT_ALREADY_REVERSED
       - HANDOVER_NOT_FOUND
       - HANDOVER_TO_SELF
+      - HANDOVER_ALREADY_REVERSED
       - REVIEW_ITEM_NOT_FOUND
       - REVIEW_ALREADY_RESOLVED
       - REVIEW_ENTERED_AGAIN
@@ -3183,6 +3212,7 @@ components:
         PAYMENT_ALREADY_REVERSED: 409
         HANDOVER_NOT_FOUND: 404
         HANDOVER_TO_SELF: 403
+        HANDOVER_ALREADY_REVERSED: 409
         REVIEW_ITEM_NOT_FOUND: 404
         REVIEW_ALREADY_RESOLVED: 409
         REVIEW_ENTERED_AGAIN: 409
@@ -3246,6 +3276,7 @@ components:
       - payment
       - reversal
       - handover
+      - handover_reversal
       type: string
     Account:
       x-labels: account
@@ -3378,6 +3409,7 @@ components:
       - payment.received
       - payment.reversed
       - handover.recorded
+      - handover.reversed
       - operation.refused
       - review.resolved
       - period.closed
@@ -3774,6 +3806,8 @@ components:
         recorded_by: {$ref: '#/components/schemas/Id'}
         occurred_at: {$ref: '#/components/schemas/Time'}
         effective_at: {$ref: '#/components/schemas/Time'}
+        reversed: {type: boolean}
+        reversal: {oneOf: [{$ref: '#/components/schemas/Reversal'}, {type: 'null'}]}
     Cash:
       type: object
       properties:

@@ -6,6 +6,9 @@
 static const struct operation operations[] = {
     {OPERATION(HAND_OVER, "handover.record", "/v1/handovers", PAYMENT, handover_answer),
      .decide = decide_hand_over, .reach = REACH_STATION},
+    {OPERATION(REVERSE_HANDOVER, "handover.reverse", "/v1/handovers/{id}/reverse", PAYMENT,
+               handover_answer),
+     .decide = decide_reverse_handover, .reach = REACH_STATION},
     {0},
 };
 

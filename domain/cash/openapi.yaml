@@ -22,6 +22,12 @@ paths:
       summary: A handover
       description: A collector gets only their own.
       x-answer: Handover
+  /v1/handovers/{id}/reverse:
+    post:
+      tags: [Cash]
+      summary: Reverse a handover, once
+      description: The cash goes back from the till to whoever gave it.
+      x-refusals: [HANDOVER_NOT_FOUND, HANDOVER_ALREADY_REVERSED]
   /v1/reports/cash:
     get:
       operationId: report.cash
@@ -56,6 +62,8 @@ components:
         recorded_by: {$ref: '#/components/schemas/Id'}
         occurred_at: {$ref: '#/components/schemas/Time'}
         effective_at: {$ref: '#/components/schemas/Time'}
+        reversed: {type: boolean}
+        reversal: {oneOf: [{$ref: '#/components/schemas/Reversal'}, {type: 'null'}]}
     Cash:
       type: object
       properties:

@@ -1,14 +1,14 @@
 -- This feature's parts of the queries that cover every feature. See domain/parts.md.
 
 -- @operations
-VALUES ('handover.record', 'handover', true)
+VALUES ('handover.record', 'handover', true), ('handover.reverse', 'reversal', true)
 
 -- @things
 SELECT id, 'handover' FROM handovers WHERE station = $1
 
 -- @documents
 SELECT entry, id, 'handover', account 'till', account 'cash', amount, NULL::uuid AS subscriber_id,
-       member_id, NULL::timestamptz AS occurred_at, NULL::uuid AS reversal_id, NULL AS reversal_kind
+       member_id, NULL::timestamptz AS occurred_at, reversal_id, 'handover_reversal' AS reversal_kind
 FROM handovers WHERE station = $1
 
 -- @traced_entries

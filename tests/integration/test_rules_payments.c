@@ -256,7 +256,47 @@ static void a_handover_is_recorded_by_another_manager(void **state G_GNUC_UNUSED
     assert_applied(hand_over(new_member(station, "manager"), station->manager, 1));
 }
 
-STORIES(STORY(an_entry_cannot_be_posted_while_a_later_one_is_open),
+static void a_mistyped_handover_is_reversed_once(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    assert_applied(take_cash(station, given_subscriber(station, 9000), 8000, NULL));
+    const char *mistyped = id_made_by(hand_over(station->manager, station->collector, 80000));
+
+    const char *reversal = assert_shows(reverse_one_of(station, "handovers", mistyped),
+                                        "amount=80000.00 cash_held=8000.00");
+
+    assert_problem(reverse_one_of(station, "handovers", mistyped), 409,
+                   "HANDOVER_ALREADY_REVERSED");
+    assert_problem(reverse_one_of(station, "handovers", new_key()), 404, "HANDOVER_NOT_FOUND");
+    assert_shows(hand_over(station->manager, station->collector, 8000), "cash_held=0.00");
+    assert_shows(cash_report(station), "items.0.collected=8000.00 items.0.handed_over=8000.00");
+    assert_shows(get(station->manager, "/v1/handovers/%s", mistyped),
+                 text("reversed=true reversal.id=%s", reversal));
+    assert_contains(get(station->manager, "/v1/reports/journal")->body,
+                    ",handover_reversal,assets:till,,80000.00,");
+    assert_contains(get(station->manager, "/v1/trace/%s", mistyped)->body, "handover_reversal");
+    assert_books_sound(station);
+}
+
+static void a_handovers_reversal_is_never_dated_before_it(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const char *handover =
+        id_made_by(post(station->manager, "/v1/handovers",
+                        "{'member_id':'%s','amount':5,'occurred_at':'2026-03-01T00:00:00Z'}",
+                        station->collector->id));
+
+    assert_applied(post(station->manager, text("/v1/handovers/%s/reverse", handover),
+                        "{'reason':'Mistyped','occurred_at':'2026-02-01'}"));
+
+    assert_field(get(station->manager, "/v1/handovers/%s", handover), "reversal.occurred_at",
+                 "2026-03-01T00:00:00Z");
+    assert_books_sound(station);
+}
+
+STORIES(STORY(a_mistyped_handover_is_reversed_once),
+        STORY(a_handovers_reversal_is_never_dated_before_it),
+        STORY(an_entry_cannot_be_posted_while_a_later_one_is_open),
         STORY(a_voucher_refused_thrice_is_booked_once_for_its_first_collector),
         STORY(allow_credit_lifts_the_caps), STORY(checks_run_in_their_order),
         STORY(a_reference_is_one_however_it_is_spelled_until_it_is_reversed),

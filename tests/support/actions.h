@@ -25,7 +25,7 @@ const struct answer *void_bill(const struct station *station, const char *invoic
 const struct answer *correct_bill(const struct station *station, const char *invoice, int reading);
 const struct answer *adjust_account(const struct station *station, const char *subscriber,
                                     const char *kind, int amount);
-/* `collection` is "payments" or "adjustments". */
+/* `collection` is "payments", "adjustments" or "handovers". */
 const struct answer *reverse_one_of(const struct station *station, const char *collection,
                                     const char *id);
 const struct answer *resolve_item(const struct station *station, const char *key,

@@ -3,7 +3,7 @@
 WITH moved AS MATERIALIZED (
     SELECT member_id, kind, inside, sum(amount * change_in('cash', debit, credit, 1)) AS change
     FROM turnover_to_date(:from, :until)
-    WHERE kind IN ('payment', 'reversal', 'handover')
+    WHERE kind IN ('payment', 'reversal', 'handover', 'handover_reversal')
       AND (:manager OR member_id = :viewer) AND (:member_id IS NULL OR member_id = :member_id)
     GROUP BY 1, 2, 3
 ), vouchers AS (
@@ -15,8 +15,9 @@ WITH moved AS MATERIALIZED (
     -- Each member adds an empty row, so that no join can compare every member with every other's.
     SELECT member_id, coalesce(sum(change), 0) AS since_from,
            coalesce(sum(change) FILTER (WHERE NOT inside), 0) AS since_until,
-           coalesce(sum(change) FILTER (WHERE inside AND kind <> 'handover'), 0) AS collected,
-           coalesce(-sum(change) FILTER (WHERE inside AND kind = 'handover'), 0) AS handed_over,
+           coalesce(sum(change) FILTER (WHERE inside AND kind IN ('payment', 'reversal')), 0) AS collected,
+           coalesce(-sum(change) FILTER (WHERE inside AND kind IN ('handover', 'handover_reversal')), 0)
+               AS handed_over,
            coalesce(sum(refused), 0) AS refused, count(refused) AS refused_vouchers
     FROM (SELECT *, NULL::bigint AS refused FROM moved
           UNION ALL SELECT member_id, NULL, NULL, NULL, cash FROM vouchers

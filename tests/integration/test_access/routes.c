@@ -22,6 +22,7 @@ const struct route routes[] = {
      .body = "{'subscriber_id':'<subscriber>','kind':'fee','amount':1,'reason':'r'}"},
     {"/v1/adjustments/{id}/reverse", MANAGERS, "adjustment", .body = "{'reason':'r'}"},
     {"/v1/handovers", MANAGERS, .body = "{'member_id':'<collector>','amount':1}"},
+    {"/v1/handovers/{id}/reverse", MANAGERS, "handover", .body = "{'reason':'r'}"},
     {"/v1/review/{id}/resolve", MANAGERS, "refusal", .body = "{'decision':'post','reason':'r'}"},
     {"/v1/periods/close", MANAGERS, .body = "{'until':'<later>'}"},
     {"/v1/members", MANAGERS, .body = "{'name':'Salem','role':'manager'}"},

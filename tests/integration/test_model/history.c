@@ -307,6 +307,12 @@ static void draw_handover(struct history *history, struct step *step)
     maybe_dated(history, step, "occurred_at");
 }
 
+static void draw_handover_reversal(struct history *history, struct step *step)
+{
+    aim(history, step, HANDOVER);
+    maybe_dated(history, step, "occurred_at");
+}
+
 static void draw_resolution(struct history *history, struct step *step)
 {
     aim(history, step, REFUSAL);
@@ -378,6 +384,7 @@ static const struct move {
     {"payment.take", 36, true, draw_payment, rule_pay},
     {"payment.reverse", 7, false, draw_payment_reversal, rule_reverse_payment},
     {"handover.record", 3, false, draw_handover, rule_hand_over},
+    {"handover.reverse", 2, false, draw_handover_reversal, rule_reverse_handover},
     {"review.resolve", 10, false, draw_resolution, rule_resolve},
     {"period.close", 3, false, draw_close, rule_close},
 };

@@ -13,6 +13,7 @@ enum kind {
     INVOICE,
     PAYMENT,
     ADJUSTMENT,
+    HANDOVER,
     MEMBER,
     DEVICE,
     OTHER,
@@ -121,4 +122,4 @@ rule rule_add_subscriber, rule_edit_subscriber, rule_archive, rule_restore;
 rule rule_save_tariff, rule_add_meter, rule_replace_meter, rule_remove_meter;
 rule rule_issue, rule_void, rule_correct;
 rule rule_pay, rule_reverse_payment, rule_resolve, rule_adjust, rule_reverse_adjustment;
-rule rule_hand_over, rule_close;
+rule rule_hand_over, rule_reverse_handover, rule_close;

@@ -270,5 +270,16 @@ void rule_hand_over(struct model *model, const json_t *body)
         object_if(model, giver == model->step->member, 403, "HANDOVER_TO_SELF"))
         return;
     model->cash[giver] -= number(body, "amount");
+    make(model, (struct thing){HANDOVER, .member = giver, .amount = number(body, "amount")});
     figure(model, "cash_held", model->cash[giver]);
+}
+
+void rule_reverse_handover(struct model *model, const json_t *body G_GNUC_UNUSED)
+{
+    struct thing *handover = find(model, model->step->target, HANDOVER);
+    if (handover == NULL || object_if(model, handover->ended, 409, "HANDOVER_ALREADY_REVERSED"))
+        return;
+    handover->ended = true;
+    model->cash[handover->member] += handover->amount;
+    figure(model, "cash_held", model->cash[handover->member]);
 }

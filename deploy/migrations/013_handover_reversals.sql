@@ -1,0 +1,1 @@
+ALTER TABLE handovers ADD reversal_id uuid; -- null while it stands
