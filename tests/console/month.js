@@ -283,6 +283,11 @@ export const MONTH = {
     await manager.menu('cash');
     await manager.follow('recordHandover');
     assert.equal(await manager.figure('cashHeld'), '50,000.00');
+    await manager.send({ amount: '485000' });
+    await manager.follow('reverseHandover');
+    await manager.send({ reason: 'One zero too many' });
+    await manager.follow('recordHandover');
+    assert.equal(await manager.figure('cashHeld'), '50,000.00');
     await manager.send({ amount: '48500', occurred_at: day(25) });
     await manager.sees('1,500.00', manager.row('50,000.00'));
   },

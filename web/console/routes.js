@@ -62,7 +62,11 @@ const ROUTES = {
     '/provider-payments/{id}/decide': providers.decideOutcome,
     '/provider-payments/{id}/refund': providers.refundPayment,
   },
-  cash: { '/cash': cash.cash, '/cash/{id}/handover': cash.handOver },
+  cash: {
+    '/cash': cash.cash,
+    '/cash/{id}/handover': cash.handOver,
+    '/handovers/{id}/reverse': cash.reverseHandover,
+  },
   reports: { '/reports': reports.reports, '/debtors': reports.debtors },
   periods: { '/periods': periods.periods, '/periods/close': periods.closePeriod },
   tariffs: {

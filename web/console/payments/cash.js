@@ -6,6 +6,7 @@ import { compare } from '../../shared/format/decimal.js';
 import { code, typed } from '../../shared/ui/dom.js';
 import { figures, pagedTable, table } from '../../shared/ui/table.js';
 import {
+  badge,
   card,
   empty,
   facts,
@@ -17,7 +18,7 @@ import {
   rowActions,
 } from '../../shared/ui/widgets.js';
 import { field } from '../../shared/words/words.js';
-import { formPage, pastDay } from '../forms/form.js';
+import { REASON, formPage, pastDay } from '../forms/form.js';
 import { memberName, memberOf } from '../parts/names.js';
 import { t } from '../phrases.js';
 /**
@@ -48,6 +49,12 @@ async function gapsCard() {
   return items.length > 0 && card({ title: t('voucherGaps') }, list);
 }
 
+/** @param {Handover} handover */
+function reverseButton({ id, reversed }) {
+  if (reversed) return badge('reversed');
+  return rowActions(linkButton(`/handovers/${id}/reverse`, t('reverseHandover'), 'small'));
+}
+
 async function handoversCard() {
   /** @type {Column<Handover>[]} */
   const columns = [
@@ -55,6 +62,7 @@ async function handoversCard() {
     [t('date'), (one) => dateText(one.occurred_at)],
     [t('countedBy'), (one) => memberName(one.recorded_by)],
     figures(field('amount'), 'amount'),
+    [t('actions'), reverseButton, 'tools'],
   ];
   const list = await pagedTable('/v1/handovers', {}, columns, empty(t('noHandovers')));
   return card({ title: t('handovers') }, list);
@@ -108,5 +116,24 @@ export async function handOver({ id }) {
     body: (body) => ({ ...body, member_id: id }),
     back: '/cash',
     done: t('handoverRecorded'),
+  });
+}
+
+/** @type {Page} */
+export async function reverseHandover({ id }) {
+  /** @type {Handover} */
+  const handover = await get(`/v1/handovers/${id}`);
+  return formPage({
+    title: t('reverseHandover'),
+    lead: t('reverseHandoverMeans'),
+    grave: true,
+    about: [
+      [t('member'), await memberName(handover.member_id)],
+      [field('amount'), money(handover.amount)],
+    ],
+    path: `/v1/handovers/${id}/reverse`,
+    fields: [REASON],
+    back: '/cash',
+    done: t('reversed'),
   });
 }

@@ -61,6 +61,11 @@ export const PAYMENTS = {
     'أدخل المبلغ الذي عددته، ويبقى الفرق في عهدة المحصّل.',
   ],
   amountCounted: ['Amount counted', 'المبلغ المعدود'],
+  reverseHandover: ['Reverse the handover', 'عكس التوريد'],
+  reverseHandoverMeans: [
+    'The amount leaves the till and is on the collector again. Then record the right one.',
+    'يخرج المبلغ من الصندوق ويعود إلى عهدة المحصّل. سجّل بعدها التوريد الصحيح.',
+  ],
   handoverRecorded: ['The handover is recorded.', 'سُجّل التوريد.'],
   anotherManagerCounts: ['Another manager records yours', 'يسجّل توريدك مدير آخر'],
   handovers: ['Handovers', 'التوريدات'],

@@ -38,8 +38,8 @@
  *   balance: string, method: string, provider: string | null, provider_reference: string | null,
  *   voucher_number: number | null, occurred_at: string, reversal: Reversal | null }} Payment
  * @typedef {{ subscriber_id: string, kind: string, amount: string, reason: string }} Adjustment
- * @typedef {{ member_id: string, recorded_by: string, amount: string,
- *   occurred_at: string }} Handover
+ * @typedef {{ id: string, member_id: string, recorded_by: string, amount: string,
+ *   occurred_at: string, reversed: boolean }} Handover
  * @typedef {{ from: string | null, until: string, member_id: string, closed_at: string }} Period
  *
  * @typedef {{ number: number, kind: string, amount: string, balance: string, effective_at: string,

@@ -15,6 +15,7 @@ export const LABELS = {
     fee: ['Fee', 'رسوم'],
     adjustment_reversal: ['Adjustment reversed', 'عكس تسوية'],
     handover: ['Handover', 'توريد'],
+    handover_reversal: ['Handover reversed', 'عكس توريد'],
     closing: ['Period closed', 'قيد إقفال'],
     opening: ['Period opened', 'قيد افتتاح'],
     reminder: ['Reminder', 'تذكير'],

@@ -17,6 +17,7 @@ export const OPERATIONS = {
   'adjustment.post': ['Adjustment', 'تسوية'],
   'adjustment.reverse': ['Reversing an adjustment', 'عكس تسوية'],
   'handover.record': ['Handover', 'توريد'],
+  'handover.reverse': ['Reversing a handover', 'عكس توريد'],
   'review.resolve': ['Review decision', 'قرار مراجعة'],
   'period.close': ['Period close', 'إقفال فترة'],
   'member.add': ['New member', 'إضافة عضو'],
