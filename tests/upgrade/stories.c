@@ -33,6 +33,20 @@ static struct {
     const char *meter, *by_the_release;
 } both;
 
+/* A station whose client sent a review item's id as a key. */
+static struct {
+    const struct station *station;
+    const struct sale *sale; /* whose unknown outcome is the item */
+    struct request stuck, behind;
+} held;
+
+/* Only a notice, which the release has not read, can settle it. */
+static struct sale *notified;
+
+static const char *const office_reads[] = {"/v1/changes", "/v1/subscribers?q=A-1", "/v1/invoices",
+                                           "/v1/sms"};
+static const char *read_before_migrating[G_N_ELEMENTS(office_reads)];
+
 /* For `sanad`, and for the services that are started from now on. */
 static void use_build(const char *build)
 {
@@ -128,6 +142,32 @@ static void a_lost_command_that_no_worker_saw_stops_the_migration_too(void **sta
     start(SERVICES);
 }
 
+/* One that the server made, with an id of its own. */
+static const char *review_item_of(const struct station *station)
+{
+    return sql("SELECT id FROM refusals WHERE station = %d AND operation = 'provider.review'"
+               " ORDER BY id LIMIT 1",
+               station->number);
+}
+
+static void the_release_holds_a_station_on_a_review_items_id(void **state G_GNUC_UNUSED)
+{
+    const struct sale *sale = unknown_sale(new_sale(MOMO, ",'max_unknown_seconds':1"));
+    await_field(sale, "unknown.owner", "manager");
+    held.sale = sale;
+    held.station = sale->station;
+    held.stuck = cash_from(held.station, sale->subscriber, 5000);
+    held.stuck.key = review_item_of(held.station);
+    held.behind = cash_from(held.station, sale->subscriber, 100);
+
+    enqueue(held.stuck);
+    enqueue(held.behind);
+
+    eventually(metric("payment", "sanad_stations_held") == 1);
+    assert_contains(log_of("payment"), "refusals_pkey");
+    assert_false(has_receipt(held.station, held.behind.key));
+}
+
 static void given_a_backup_and_a_reading_after_it(void)
 {
     both.station = new_station();
@@ -148,12 +188,20 @@ static void given_two_phones(void)
     assert_contains(on_phone_ok(RELEASE, updated_phone, "sync"), "1 applied, 1 blocked");
 }
 
+static const char *office_read(size_t which)
+{
+    return assert_status(get(history->station->manager, "%s", office_reads[which]), 200)->body;
+}
+
 static void the_schema_moves_on_under_a_working_release(void **state G_GNUC_UNUSED)
 {
     given_two_phones();
     given_a_backup_and_a_reading_after_it();
     stop("sms webhook"); /* which would change their cursors' rows */
     rows = copy_the_rows();
+    for (size_t i = 0; i < G_N_ELEMENTS(office_reads); i++)
+        read_before_migrating[i] = office_read(i);
+    PGconn *lock = hold_station(held.station); /* which would go on, and change its rows */
     const struct station *busy = new_station();
     const char *payer = given_subscriber(busy, PAYMENTS_MEANWHILE);
     struct request *vouchers = keep_new(struct request, PAYMENTS_MEANWHILE);
@@ -167,6 +215,28 @@ static void the_schema_moves_on_under_a_working_release(void **state G_GNUC_UNUS
 
     assert_int_equal(count_status(land(flight), PAYMENTS_MEANWHILE, 201), PAYMENTS_MEANWHILE);
     assert_rows_kept(rows, NULL);
+    let_go(lock);
+}
+
+static void the_releases_ingress_reads_todays_schema(void **state G_GNUC_UNUSED)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(office_reads); i++) {
+        assert_contains(read_before_migrating[i], id_named(history, "ali"));
+        assert_string_equal(office_read(i), read_before_migrating[i]);
+    }
+}
+
+static void the_releases_webhook_service_leaves_the_notices_queued(void **state G_GNUC_UNUSED)
+{
+    notified = unknown_sale(sale_at(held.sale->shop, STRIPE));
+    notify(notified->shop,
+           stripe_event("payment_intent.succeeded", stripe_object_of(notified->payer), ""));
+
+    const struct extra *webhook = spawn_extra("webhook", "");
+
+    assert_int_equal(exit_status_of(webhook), 1);
+    assert_contains(log_of(webhook->name), "permission denied to set role");
+    assert_unposted(notified, "outcome_unknown");
 }
 
 /* The updated phone has a payment in Kafka and in doubt, and more that it has never sent. */
@@ -196,6 +266,38 @@ static void todays_build_drains_the_queue(void **state G_GNUC_UNUSED)
     assert_field(ask(queued_reading), "consumption", "5");
     eventually(lag_of("billing") == 0 && lag_of("payment") == 0);
     assert_balance(history->station, id_named(history, "ali"), "6019.00");
+}
+
+static void the_notices_go_on_from_the_releases_offsets(void **state G_GNUC_UNUSED)
+{
+    assert_ends(notified, "succeeded", 1, 0);
+    eventually(fleet_figure("queued_records.notices") == 0);
+    assert_int_equal(metric("payment", "sanad_operations_total{operation=\"provider.notice\""), 1);
+}
+
+static void the_station_that_the_release_held_goes_on(void **state G_GNUC_UNUSED)
+{
+    assert_string_equal(await_outcome(held.station, held.behind.key), "201|");
+    assert_field(ask(held.behind), "balance", "900.00");
+    assert_problem(ask(held.stuck), 409, "IDEMPOTENCY_KEY_REUSED");
+    assert_null(hold_of(held.station));
+
+    payer_heal(held.sale->payer);
+    eventually(!has_calls_to_come(held.station) || (hasten(held.sale), false));
+    assert_balance(held.station, held.sale->subscriber, "500.00");
+}
+
+static void the_releases_review_item_is_no_key(void **state G_GNUC_UNUSED)
+{
+    const char *books = the_books();
+    const int amounts[] = {1,
+                           99999}; /* one that the rules would apply, and one they would refuse */
+    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++) {
+        struct request cash = cash_from(history->station, id_named(history, "ali"), amounts[i]);
+        cash.key = review_item_of(history->station);
+        assert_problem(ask(cash), 409, "IDEMPOTENCY_KEY_REUSED");
+    }
+    assert_string_equal(the_books(), books);
 }
 
 static void every_old_key_replays_its_old_outcome(void **state G_GNUC_UNUSED)
@@ -306,9 +408,15 @@ int main(void)
         cmocka_unit_test(the_release_is_filled),
         cmocka_unit_test(the_release_recovers_its_own_books_first),
         cmocka_unit_test(a_lost_command_that_no_worker_saw_stops_the_migration_too),
+        cmocka_unit_test(the_release_holds_a_station_on_a_review_items_id),
         cmocka_unit_test(the_schema_moves_on_under_a_working_release),
+        cmocka_unit_test(the_releases_ingress_reads_todays_schema),
+        cmocka_unit_test(the_releases_webhook_service_leaves_the_notices_queued),
         cmocka_unit_test(the_release_stops_with_work_undone),
         cmocka_unit_test(todays_build_drains_the_queue),
+        cmocka_unit_test(the_notices_go_on_from_the_releases_offsets),
+        cmocka_unit_test(the_station_that_the_release_held_goes_on),
+        cmocka_unit_test(the_releases_review_item_is_no_key),
         cmocka_unit_test(every_old_key_replays_its_old_outcome),
         cmocka_unit_test(todays_library_drains_the_releases_file),
         cmocka_unit_test(the_releases_library_still_syncs),
