@@ -1,4 +1,4 @@
-# Fills the markers of a query that covers every feature. See domain/parts.md.
+# Fills the markers of a query that covers every feature. See docs/sql-parts.md.
 
 # Sets `result` to the UNION ALL of the sections headed "-- @<name>" in the files PARTS.
 function(unite_sections name result)

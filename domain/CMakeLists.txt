@@ -4,7 +4,7 @@ set(FEATURES ledger members subscribers metering invoicing payments cash
 # What the features are built on, and what reads them all.
 set(SHARED api books commands health schema sheets)
 
-# From here on, and in services/, embedded SQL may take parts from the features. See parts.md.
+# From here on, and in services/, embedded SQL may take parts from the features. See docs/sql-parts.md.
 file(GLOB SQL_PARTS CONFIGURE_DEPENDS */parts.sql)
 set(SQL_PARTS ${SQL_PARTS} PARENT_SCOPE)
 

@@ -19,7 +19,7 @@ enum service_kind {
 /* clang-format off */
 #define METRIC_LIST(X) \
     X(INGRESS, connections, "gauge", "Open connections") \
-    X(INGRESS, requests_in_hand, "gauge", "Requests that were admitted and are not answered yet") \
+    X(INGRESS, requests_in_flight, "gauge", "Requests that were admitted and are not answered yet") \
     X(INGRESS, operations_pending, "gauge", "Operations waiting for an outcome, without their copies") \
     X(INGRESS, receipt_cache_hits_total, "counter", "Retries answered from memory") \
     X(INGRESS, records_produced_total, "counter", "Records that Kafka acknowledged") \

@@ -53,7 +53,7 @@ static void take_from(struct backlog *backlog, struct station_queue *station, GP
     station->run.stall = STALL_NONE;
     /* An error that should have passed, and has not, may be one command's. */
     bool one_by_one =
-        is_held(station) || (station->stall == STALL_PASSING && is_long_stuck(station, now));
+        is_held(station) || (station->stall == STALL_TRANSIENT && is_long_stuck(station, now));
     for (GList *link = station->tasks.head; link != NULL && tasks->len < most; link = link->next) {
         bool alone = one_by_one || runs_alone(link->data);
         if (alone && station->taken > 0)
@@ -117,7 +117,7 @@ static const char *cause_of(enum stall stall, const struct db_fault *fault)
     if (stall == STALL_NEWER)
         return "the command is newer than its worker";
     /* Without a SQLSTATE the server is away, for every station alike. */
-    bool answered = stall == STALL_PASSING && fault->sqlstate[0] != '\0';
+    bool answered = stall == STALL_TRANSIENT && fault->sqlstate[0] != '\0';
     return stall == STALL_BUG || stall == STALL_SLOW || answered ? fault->message : NULL;
 }
 

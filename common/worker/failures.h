@@ -1,6 +1,7 @@
 /* Counts the commands that were refused only because the database could not store them. A few are
  * bad commands. A run of them at one station points to that station's data, and a run across
- * stations to a bad release; refusing more would only bury good commands. Safe on any thread. */
+ * stations to a bad release; refusing more would only send good commands to review. Safe on any
+ * thread. */
 #pragma once
 
 #include <glib.h>
@@ -24,5 +25,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Failures, failures_free)
 bool failures_allow_another(struct failures *failures, int64_t station);
 void failures_note(struct failures *failures, int64_t station);
 void failures_note_success(struct failures *failures, int64_t station);
-/* Whether one station too many has asked. It then stays true. */
+/* Whether commands have failed at too many stations in a row. It then stays true. */
 bool failures_are_widespread(struct failures *failures);

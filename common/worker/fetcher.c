@@ -16,10 +16,10 @@ enum {
     LONGEST_TURN = 2048
 };
 
-/* What lies behind a command that has waited this long has waited too long. */
+/* Once its next command is this old, a station's records may be skipped so that others are read. */
 #define LATE (2 * SECOND)
 #define COMMIT_PERIOD SECOND
-/* Asking blocks the loop, so it takes only a part of the time. */
+/* Fetching the committed offsets blocks the loop, so it times out soon and pauses between tries. */
 #define ASKING_TIMEOUT_MS 500
 #define ASKING_PAUSE SECOND
 

@@ -18,7 +18,7 @@ struct station_queue {
     char *cause;      /* of that stall, if the database gave one */
     int64_t stall_since, not_before;
     int64_t stuck_since;   /* 0 unless the stall is the station's own, and not an outage */
-    bool outlasted_a_wait; /* its lock has, since it was last won */
+    bool outlasted_a_wait; /* a wait for its lock has timed out since it was last won */
     bool slow;             /* its latest batch timed out, or passed only in halves */
     bool in_bulk_batch;
 

@@ -13,7 +13,7 @@ enum {
 struct replier {
     const char *source;
     struct producer *producer;
-    GQueue unburied; /* records whose dead letter has to be sent, or sent again */
+    GQueue unsent_dead_letters; /* records whose dead letter has to be sent, or sent again */
 };
 
 static void on_report(void *pointer, void *token, rd_kafka_resp_err_t error)
@@ -21,7 +21,7 @@ static void on_report(void *pointer, void *token, rd_kafka_resp_err_t error)
     struct replier *replier = pointer;
     struct record *record = token;
     if (record != NULL && error != RD_KAFKA_RESP_ERR_NO_ERROR) {
-        g_queue_push_tail(&replier->unburied, record);
+        g_queue_push_tail(&replier->unsent_dead_letters, record);
     } else if (record != NULL) {
         metric_add(METRIC_dead_letters_total, 1);
         record->unfinished--;
@@ -43,7 +43,7 @@ void replier_free(struct replier *replier)
 {
     rd_kafka_flush(replier->producer->kafka, 2000);
     producer_free(replier->producer);
-    g_queue_clear_full(&replier->unburied, (GDestroyNotify)record_unref);
+    g_queue_clear_full(&replier->unsent_dead_letters, (GDestroyNotify)record_unref);
     g_free(replier);
 }
 
@@ -116,7 +116,7 @@ void replier_reply_to_copies(struct replier *replier, const struct batch *batch)
     send_by_address(replier, unsent);
 }
 
-void replier_bury(struct replier *replier, struct record *record)
+void replier_add_dead_letter(struct replier *replier, struct record *record)
 {
     g_autofree char *place = g_strdup_printf("%s/%d/%" G_GINT64_FORMAT, replier->source,
                                              record->partition, record->offset);
@@ -125,7 +125,7 @@ void replier_bury(struct replier *replier, struct record *record)
         record->value = arena_pack(record->arena, &record->commands->base);
     record->unfinished++;
     arena_ref(record->arena);
-    g_queue_push_tail(&replier->unburied, record);
+    g_queue_push_tail(&replier->unsent_dead_letters, record);
 }
 
 static bool send_dead_letter(struct replier *replier, struct record *record)
@@ -144,6 +144,7 @@ static bool send_dead_letter(struct replier *replier, struct record *record)
 void replier_poll(struct replier *replier)
 {
     rd_kafka_poll(replier->producer->kafka, 0);
-    while (replier->unburied.length > 0 && send_dead_letter(replier, replier->unburied.head->data))
-        g_queue_pop_head(&replier->unburied);
+    while (replier->unsent_dead_letters.length > 0 &&
+           send_dead_letter(replier, replier->unsent_dead_letters.head->data))
+        g_queue_pop_head(&replier->unsent_dead_letters);
 }

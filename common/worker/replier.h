@@ -18,5 +18,5 @@ void replier_reply_to_copies(struct replier *replier, const struct batch *batch)
 
 /* Keeps a broken record unfinished, and so its offset uncommitted, until its dead letter is
  * acknowledged. Loop thread only, as is replier_poll. */
-void replier_bury(struct replier *replier, struct record *record);
+void replier_add_dead_letter(struct replier *replier, struct record *record);
 void replier_poll(struct replier *replier);

@@ -9,7 +9,7 @@
 enum stall {
     STALL_NONE,
     STALL_LOCKED,     /* another writer has the station */
-    STALL_PASSING,    /* the database failed, perhaps after committing; decide again later */
+    STALL_TRANSIENT,  /* the database failed, perhaps after committing; decide again later */
     STALL_SLOW,       /* the batch took too long; it is to be split where that delays no other */
     STALL_BUG,        /* a command fails alone, and may not be at fault: hold the station */
     STALL_NEWER,      /* a command is newer than this worker: hold the station */

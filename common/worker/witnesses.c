@@ -48,8 +48,9 @@ static const struct task *latest_stored(struct task *const *tasks, size_t count)
     return seen;
 }
 
-/* A new receipt was committed after all that its batch heard, and so replaces them. A replay is
- * remembered too, since the worker that stored it may have died before it could pass it on. */
+/* A new receipt was committed after every witness that its batch checked, and so replaces them. A
+ * replay is remembered too, since the worker that stored it may have died before it could pass it
+ * on. */
 void witnesses_learn(GArray *witnesses, const struct witness_check *witness_check,
                      struct task *const *tasks, size_t count)
 {
@@ -114,7 +115,7 @@ size_t witnesses_queue(struct db *db, const char *sql, const struct witness *wit
 
 size_t witness_check_queue(const struct witness_check *witness_check, struct db *db)
 {
-    return witnesses_queue(db, SQL_HEAR_WITNESSES, witness_check->witnesses, witness_check->count);
+    return witnesses_queue(db, SQL_CHECK_WITNESSES, witness_check->witnesses, witness_check->count);
 }
 
 void witness_check_take(struct witness_check *witness_check, const PGresult *result)

@@ -33,12 +33,13 @@ struct worker {
     struct pool *pools[BATCH_KINDS];
     struct timer *wake;
     size_t batch_size, writers, bulk_threads;
-    size_t shared_in_hand; /* commands in the shared batches that are out */
+    size_t shared_in_flight; /* commands in the shared batches that are out */
     int64_t shared_started_at;
     struct failures *failures;
     struct holds *holds;
     GArray *witnesses;
-    bool vouched; /* a witness_check has been held since it joined its group */
+    bool checked_since_joining; /* the database was checked for lost commits since it joined its
+                                   group */
     bool halted, rewound, database_is_up;
     int64_t database_heard_at, outage_logged_at;
     struct backlog_summary summary; /* the latest */
@@ -81,7 +82,7 @@ static void work_job(struct job *base, struct db *db)
     for (size_t i = 0; i < batch->count; i++) {
         const struct task *task = batch->tasks[i];
         bool ends_run = i + 1 == batch->count || batch->tasks[i + 1]->run != task->run;
-        job->failed |= task->run->stall == STALL_PASSING || task->run->stall == STALL_SLOW;
+        job->failed |= task->run->stall == STALL_TRANSIENT || task->run->stall == STALL_SLOW;
         if (ends_run && task->run->stall == STALL_LOCKED)
             metric_add(METRIC_lock_misses_total, 1);
     }
@@ -105,9 +106,9 @@ static void note_database(struct worker *worker, const struct batch_job *job, in
 static void note_witness_check(struct worker *worker, const struct batch_job *job)
 {
     const struct witness_check *witness_check = &job->witness_check;
-    bool was_held = witness_check->epoch != 0;
-    worker->vouched |= was_held && job->since_joining;
-    if (!was_held || witness_check->rewound == worker->rewound)
+    bool was_checked = witness_check->epoch != 0;
+    worker->checked_since_joining |= was_checked && job->since_joining;
+    if (!was_checked || witness_check->rewound == worker->rewound)
         return;
     worker->rewound = witness_check->rewound;
     if (worker->rewound)
@@ -117,9 +118,9 @@ static void note_witness_check(struct worker *worker, const struct batch_job *jo
         log_info("the database is recovered, and this worker goes on");
 }
 
-static void bury(void *pointer, struct record *record)
+static void add_dead_letter(void *pointer, struct record *record)
 {
-    replier_bury(((struct worker *)pointer)->replier, record);
+    replier_add_dead_letter(((struct worker *)pointer)->replier, record);
 }
 
 static void end_job(struct job *base)
@@ -133,9 +134,9 @@ static void end_job(struct job *base)
         const struct batch *batch = job->batch;
         witnesses_learn(worker->witnesses, &job->witness_check, batch->tasks, batch->count);
         if (job->batch->kind == BATCH_SHARED)
-            worker->shared_in_hand -= batch->count;
+            worker->shared_in_flight -= batch->count;
         replier_reply_to_copies(worker->replier, batch);
-        backlog_return(job->batch, now, bury, worker);
+        backlog_return(job->batch, now, add_dead_letter, worker);
     }
     g_free((void *)job->witness_check.witnesses);
     timer_after(worker->wake, 0);
@@ -162,7 +163,7 @@ static bool start_batch(struct worker *worker, enum batch_kind kind, int64_t now
         return false;
     batch->failures = worker->failures;
     if (kind == BATCH_SHARED) {
-        worker->shared_in_hand += batch->count;
+        worker->shared_in_flight += batch->count;
         worker->shared_started_at = now;
     }
     submit_job(worker, kind, batch);
@@ -177,7 +178,7 @@ static bool wants_shared_batch(const struct worker *worker, int64_t now)
     if (busy == 0 || busy >= worker->writers)
         return busy == 0;
     size_t waiting = backlog_summarise(fetcher_backlog(worker->fetcher), now).waiting;
-    return waiting >= WORTH_A_TRANSACTION || worker->shared_in_hand >= worker->batch_size ||
+    return waiting >= WORTH_A_TRANSACTION || worker->shared_in_flight >= worker->batch_size ||
            now - worker->shared_started_at >= TICK;
 }
 
@@ -194,7 +195,7 @@ static void hand_out_work(struct worker *worker, int64_t now)
             ;
     while (wants_shared_batch(worker, now) && start_batch(worker, BATCH_SHARED, now))
         ;
-    bool just_joined = !worker->vouched && fetcher_has_joined(worker->fetcher);
+    bool just_joined = !worker->checked_since_joining && fetcher_has_joined(worker->fetcher);
     if (pool_load(worker->pools[BATCH_SHARED]) == 0 &&
         now - worker->database_heard_at > (just_joined ? TICK : PROBE_PERIOD))
         submit_job(worker, BATCH_SHARED, NULL);
@@ -241,8 +242,8 @@ static void report(struct worker *worker, const struct backlog_summary *summary)
 {
     worker->summary = *summary;
     set_gauges();
-    part_set_ready(worker->part, worker->vouched && worker->database_is_up && !worker->halted &&
-                                     !worker->rewound);
+    part_set_ready(worker->part, worker->checked_since_joining && worker->database_is_up &&
+                                     !worker->halted && !worker->rewound);
 }
 
 static void step(void *pointer)
@@ -283,8 +284,8 @@ static struct worker *open_worker(const struct rules *rules, size_t writers, siz
     for (enum batch_kind kind = 0; kind < BATCH_KINDS; kind++)
         worker->pools[kind] = pool_new(threads_for(worker, kind), DB_SETTINGS);
     worker->holds = holds_new(rules, worker->pools[BATCH_RETRY]);
-    worker->fetcher =
-        fetcher_new(rules, (struct fetcher_owner){step, bury, worker, worker->witnesses});
+    worker->fetcher = fetcher_new(
+        rules, (struct fetcher_owner){step, add_dead_letter, worker, worker->witnesses});
     service_show_metrics(rules->render_metrics, NULL);
     timer_after(worker->wake, 0);
     return worker;

@@ -47,6 +47,8 @@ struct operation {
     void (*prefetch)(struct books *books, int64_t station, const Sanad__Command *command);
     /* It is large, so it runs by itself, on a connection that no other batch waits for. */
     bool alone;
+    /* Its rule may work in chunks (books/decision.h). Such a command runs alone too. */
+    bool chunked;
     /* Optional: queues work too large for memory, after the books of an applied command are saved.
      * Such a command runs alone too, with a long timeout. */
     void (*bulk)(struct db *db, int64_t station, const Sanad__Command *command);
@@ -59,7 +61,7 @@ struct operation {
 
 static inline bool operation_runs_alone(const struct operation *operation)
 {
-    return operation->alone || operation->bulk != NULL;
+    return operation->alone || operation->chunked || operation->bulk != NULL;
 }
 
 static inline bool operation_is_internal(const struct operation *operation)

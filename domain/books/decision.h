@@ -17,9 +17,9 @@ struct decision {
     bool by_manager;
     int64_t arrived_at;
 
-    /* A rule of an operation that runs alone may do its work in chunks. It keeps its place in a row
-     * of its own, and sets this in place of an answer. What it has done is then committed, and it
-     * is called again, after a crash or a recovery too. Only the last chunk makes the receipt. */
+    /* The rule of a `chunked` operation keeps its place in a row of its own, and sets this in place
+     * of an answer. What it has done is then committed, and it is called again, after a crash or a
+     * recovery too. Only the last chunk makes the receipt, and only the first may refuse. */
     bool has_more_chunks;
     ProtobufCBinaryData answer;
     Sanad__Refusal refusal; /* what a rule adds here is kept if it refuses */

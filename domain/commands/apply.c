@@ -56,7 +56,7 @@ static bool attempt(struct db *db, struct batch *batch, struct task *const *task
     metric_add(METRIC_database_faults_total, 1);
     if (halving_may_help(batch))
         return false;
-    stop_runs(tasks, count, batch->fault.kind == DB_TIMED_OUT ? STALL_SLOW : STALL_PASSING);
+    stop_runs(tasks, count, batch->fault.kind == DB_TIMED_OUT ? STALL_SLOW : STALL_TRANSIENT);
     return true;
 }
 
@@ -72,6 +72,8 @@ static enum problem verdict_for(const struct batch *batch, const struct task *ta
 {
     if (operation_is_internal(command_operation(task->command)))
         return PROBLEM_NONE; /* money that a provider took is never refused */
+    if (command_operation(task->command)->chunked)
+        return PROBLEM_NONE; /* nor is what may be partly done */
     if (batch->fault.kind != DB_BAD_DATA)
         return PROBLEM_NONE;
     if (batch->fault.constraint[0] != '\0')

@@ -77,18 +77,35 @@ static enum problem repeat_refusal(struct decision *decision, const struct outco
     return problem != PROBLEM_NONE ? problem : COMMAND_FAILED;
 }
 
+/* The id that a command reserves once a chunk of it is committed. */
+static struct id id_of_beginning(const struct decision *decision)
+{
+    return id_digest(&decision->key, sizeof decision->key);
+}
+
+static bool has_begun(struct decision *decision)
+{
+    const struct receipt *mark = PEEK(decision, receipt, id_of_beginning(decision));
+    return mark != NULL && mark->status == 0; /* and not a client's key that happens to be it */
+}
+
 static struct outcome decide_afresh(struct decision *decision, const struct task *task,
                                     enum problem problem)
 {
     const struct operation *operation = command_operation(task->command);
     if (task->told != NULL && task->told->code != NULL)
         problem = repeat_refusal(decision, task->told);
-    if (problem == PROBLEM_NONE && !task->by_operator && !operation_is_internal(operation))
+    /* A command that has begun is finished, even if its sender has since lost the right to it. */
+    bool begun = operation->chunked && has_begun(decision);
+    if (problem == PROBLEM_NONE && !begun && !task->by_operator &&
+        !operation_is_internal(operation))
         problem = admit(decision, operation);
     if (problem == PROBLEM_NONE)
         problem = operation->decide(decision);
     if (problem == PROBLEM_NONE && decision->has_more_chunks) {
-        g_assert(operation_runs_alone(operation)); /* or later commands would overtake it */
+        g_assert(operation->chunked);
+        if (!begun)
+            reserve_id(decision, id_of_beginning(decision));
         return (struct outcome){0};
     }
     if (problem != PROBLEM_NONE) {

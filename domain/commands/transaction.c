@@ -68,12 +68,12 @@ static const struct run *first_live_run(const struct transaction *transaction)
     return transaction->tasks[i]->run;
 }
 
-/* Trying alone would let a busy worker starve another. Stations that come along wait too, so with
- * them it allows only for the end of another worker's batch. */
-static void queue_for_station(struct db *db, const struct run *run, bool in_company)
+/* Queues for the lock, so that a busy worker cannot starve this one. The wait is shorter if other
+ * stations share the batch, since they wait too. */
+static void queue_for_station(struct db *db, const struct run *run, bool shares_batch)
 {
     DB_QUEUE(db, SQL_SET_LOCALLY,
-             db_text_param(in_company ? "lock_timeout=50ms" : "lock_timeout=200ms"));
+             db_text_param(shares_batch ? "lock_timeout=50ms" : "lock_timeout=200ms"));
     DB_QUEUE(db, SQL_AWAIT_STATION, db_int_param(run->station));
     DB_QUEUE(db, SQL_SET_LOCALLY, db_text_param(BATCH_LOCK_TIMEOUT));
 }
@@ -119,8 +119,8 @@ static bool lock(const struct transaction *transaction)
     return false;
 }
 
-static bool hear_and_lock(const struct transaction *transaction,
-                          struct witness_check *witness_check)
+static bool check_witnesses_and_lock(const struct transaction *transaction,
+                                     struct witness_check *witness_check)
 {
     size_t verdict = witness_check_queue(witness_check, transaction->db);
     if (!lock(transaction))
@@ -136,7 +136,8 @@ static bool begin(const struct transaction *transaction)
     if (!db_in_transaction(transaction->db)) /* as it is when an operator opens a station */
         db_queue(transaction->db, "BEGIN ISOLATION LEVEL READ COMMITTED", NULL, 0);
     struct witness_check *witness_check = transaction->batch->witness_check;
-    return witness_check == NULL ? lock(transaction) : hear_and_lock(transaction, witness_check);
+    return witness_check == NULL ? lock(transaction)
+                                 : check_witnesses_and_lock(transaction, witness_check);
 }
 
 static bool load_wanted(const struct transaction *transaction)

@@ -1,4 +1,4 @@
--- This feature's parts of the queries that cover every feature. See domain/parts.md.
+-- This feature's parts of the queries that cover every feature. See docs/sql-parts.md.
 
 -- @operations
 VALUES ('provider_payment.request', 'provider payment', true),

@@ -148,6 +148,8 @@ static bool migrate_schema(bool recover_afterwards)
         log_warning("a table is busy, so the migration starts again", "cause", fault->message);
         g_usleep(RETRY_PAUSE);
     }
+    if (!db_run_script(db, SQL_CONFINE_WEBHOOK_ROLE))
+        exit_for_fault(db);
     return migrator.must_recover;
 }
 

@@ -12,7 +12,7 @@ void __wrap_batch_apply(struct db *db, struct batch *batch)
     __real_batch_apply(db, batch);
     for (size_t i = 0; i < batch->count; i++) {
         struct task *task = batch->tasks[i];
-        if (task->run->stall == STALL_PASSING && task->outcome.status == 0)
+        if (task->run->stall == STALL_TRANSIENT && task->outcome.status == 0)
             task->outcome = outcome_unstored(COMMAND_FAILED);
     }
 }

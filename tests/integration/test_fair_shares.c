@@ -77,7 +77,7 @@ static size_t figure(const struct scene *scene, const char *name)
 
 static void await_arrivals(const struct scene *scene)
 {
-    eventually(figure(scene, "http_responses_total") + figure(scene, "requests_in_hand") ==
+    eventually(figure(scene, "http_responses_total") + figure(scene, "requests_in_flight") ==
                scene->launched);
 }
 
@@ -113,7 +113,7 @@ static void assert_neighbour_is_served(struct scene *scene)
 
     int64_t peak_mib = memory_kib(scene->ingress->name, "VmHWM") / 1024;
     print_message("%zu requests in hand; the ingress peaked at %d MiB\n",
-                  figure(scene, "requests_in_hand"), (int)peak_mib);
+                  figure(scene, "requests_in_flight"), (int)peak_mib);
     assert_in_range(peak_mib, 1, MOST_MIB);
 }
 

@@ -136,6 +136,16 @@ static void a_bare_table_gets_its_security_grants_and_guard(void **state G_GNUC_
              PQuser(session)));
 }
 
+static void the_webhooks_role_is_confined_again_with_nothing_due(void **state G_GNUC_UNUSED)
+{
+    sql_afterwards("REVOKE sanad_worker FROM sanad_webhook");
+    sql("GRANT sanad_worker TO sanad_webhook");
+
+    run_ok("sanad migrate");
+
+    assert_sql("f", "SELECT has_table_privilege('sanad_webhook', 'ledger', 'INSERT')");
+}
+
 static void a_missing_word_is_added_before_a_function_uses_it(void **state G_GNUC_UNUSED)
 {
     PGconn *session = migrated_database();
@@ -202,5 +212,6 @@ STORIES(STORY(changed_functions_are_applied_again), STORY(with_nothing_due_no_ta
         STORY(an_earlier_releases_functions_are_refused),
         STORY(an_index_is_rebuilt_only_if_its_functions_change),
         STORY(a_bare_table_gets_its_security_grants_and_guard),
+        STORY(the_webhooks_role_is_confined_again_with_nothing_due),
         STORY(a_missing_word_is_added_before_a_function_uses_it),
         STORY(a_subscriber_may_have_another_account), STORY(a_busy_table_is_tried_again))

@@ -157,7 +157,7 @@ static void a_station_that_failed_pauses_and_then_resumes_alone(void **state G_G
         enum stall stall;
         enum batch_kind kind;
         const char *retried;
-    } cases[] = {{STALL_PASSING, BATCH_RETRY, "bc"},
+    } cases[] = {{STALL_TRANSIENT, BATCH_RETRY, "bc"},
                  {STALL_SLOW, BATCH_BULK, "bc"},
                  {STALL_BUG, BATCH_BULK, "b"}};
     EACH_OF (cases, i) {
@@ -184,7 +184,7 @@ static void a_long_lock_is_a_hold_and_an_outage_is_not(void **state G_GNUC_UNUSE
 {
     g_autoptr(Backlog) backlog = backlog_new();
     arrive(backlog, 0, 0, 1, "a");
-    stop_after(assert_takes(backlog, BATCH_SHARED, 10, 0, "a"), 0, STALL_PASSING, 0);
+    stop_after(assert_takes(backlog, BATCH_SHARED, 10, 0, "a"), 0, STALL_TRANSIENT, 0);
     assert_int_equal(count_holds(backlog, LATER), 0);
 
     stop_after(assert_takes(backlog, BATCH_RETRY, 10, LATER, "a"), 0, STALL_LOCKED, LATER);
@@ -199,7 +199,7 @@ static void an_error_that_lasts_is_tried_one_command_at_a_time(void **state G_GN
     arrive(backlog, 0, 0, 1, "abc");
     struct batch *batch = assert_takes(backlog, BATCH_SHARED, 10, 0, "abc");
     batch->fault = (struct db_fault){DB_PASSING, "53200", .message = "out of memory"};
-    stop_after(batch, 0, STALL_PASSING, 0);
+    stop_after(batch, 0, STALL_TRANSIENT, 0);
 
     finish(assert_takes(backlog, BATCH_RETRY, 10, LATER, "a"));
 }

@@ -10,7 +10,7 @@ BEGIN ATOMIC
     WHERE lock.locktype = 'advisory' AND lock.granted
       AND (lock.classid, lock.objid, lock.objsubid) = (1396788804, station::oid, 2)
       AND holder.datname = current_database()
-      AND holder.usename IN ('sanad_worker', 'sanad_webhook', session_user)
+      AND holder.usename IN ('sanad_worker', 'sanad_webhook', session_user) -- the second ran a worker in 0.1.0
       AND holder.wait_event_type = 'Client' AND holder.xact_start < now() - interval '3 seconds';
 END;
 REVOKE EXECUTE ON FUNCTION end_frozen_holder FROM PUBLIC;

@@ -7,6 +7,7 @@ RETURN (SELECT seconds_since(min(next.recorded_at))
                  WHERE station = c.station AND number = c.position + 1 LIMIT 1) next
         WHERE c.relay = of_relay AND c.position < s.last_event AND NOT relay_is_paused(c.relay, s));
 
+-- The figures of the fleet's health. The monitor of 0.1.0 calls it by this name during an upgrade.
 CREATE OR REPLACE FUNCTION vitals()
 RETURNS TABLE (recovery_needed bigint, failed_commands bigint, sms_seconds bigint, events_seconds bigint,
                unknowns bigint, unknown_seconds bigint, orders bigint, resends bigint)

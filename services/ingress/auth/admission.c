@@ -61,7 +61,7 @@ bool admission_enter(struct exchange *exchange)
         server_assign(exchange->ingress->server, exchange->request, exchange->caller.station);
     exchange->header_bytes = received - MIN(received, exchange->body_size);
     shares_take(admission->requests, exchange->caller.station, 1);
-    metric_add(METRIC_requests_in_hand, 1);
+    metric_add(METRIC_requests_in_flight, 1);
     count_memory(exchange);
     return true;
 }
@@ -85,6 +85,6 @@ void admission_leave(struct exchange *exchange)
     if (exchange->counted_bytes == 0)
         return;
     shares_give_back(admission->requests, exchange->caller.station, 1);
-    metric_add(METRIC_requests_in_hand, -1);
+    metric_add(METRIC_requests_in_flight, -1);
     shares_give_back(admission->memory, exchange->caller.station, exchange->counted_bytes);
 }

@@ -29,7 +29,7 @@ const struct operation *__wrap_command_operation(const Sanad__Command *command)
     static struct operation in_chunks;
     in_chunks = *__real_command_operation(command);
     in_chunks.decide = decide_in_chunks;
-    in_chunks.alone = true;
+    in_chunks.chunked = true;
     return &in_chunks;
 }
 
@@ -40,7 +40,7 @@ static struct id id_from(const char *uuid)
     return id;
 }
 
-int apply_once(int station, const char *station_id, const char *key)
+int apply_once(int station, const char *station_id, const char *key, bool by_stranger)
 {
     g_autoptr(Arena) arena = arena_new(4096);
     g_autoptr(json_t) body = json_pack("{ss}", "name", "Run");
@@ -56,13 +56,13 @@ int apply_once(int station, const char *station_id, const char *key)
                                                   .settings = BATCH_DB_SETTINGS});
     g_autoptr(Failures) failures = failures_new();
     struct run run = {station, id_from(station_id), STALL_NONE};
-    struct task task = {.command = &command, .by_operator = true, .run = &run};
+    struct task task = {.command = &command, .by_operator = !by_stranger, .run = &run};
     struct batch batch = {.arena = arena,
                           .tasks = (struct task *[]){&task},
                           .count = 1,
                           .locking = LOCK_SOON,
                           .failures = failures};
     batch_apply(db, &batch);
-    assert_that(run.stall == STALL_NONE, "%s", batch.fault.message);
-    return task.outcome.status;
+    assert_that(run.stall == STALL_NONE || run.stall == STALL_BUG, "%s", batch.fault.message);
+    return run.stall == STALL_BUG ? HELD : task.outcome.status;
 }

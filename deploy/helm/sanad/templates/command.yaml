@@ -17,7 +17,7 @@ spec:
 
 {{- /* `sanad recover` applies the workers' rules, and so needs their settings. */}}
 {{- $settings := dict }}
-{{- range $worker := pick .Values.services "billing" "payment" "webhook" }}
+{{- range $worker := pick .Values.services "billing" "payment" }}
 {{- $settings = merge $settings ($worker.settings | default dict) }}
 {{- end }}
 {{- $owner := merge (dict "own" (dict "resources" .Values.command.resources "settings" $settings)) (pick . "Values" "Release" "Chart") }}
