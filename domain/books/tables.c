@@ -16,8 +16,10 @@
 #define DESCRIBE_NUMBERS(name)       {#name, COLUMN_NUMBERS, AT(name)},
 #define DESCRIBE_LABEL(name, set)    {#name, COLUMN_LABEL, AT(name), .labels = &set##_labels},
 #define DESCRIBE_STRUCT(name, type)
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name takes none. */
 #define DESCRIBE_INT_IN(name, part)  {#name "_" #part, COLUMN_INT, AT(name.part)},
 #define DESCRIBE_BOOL_IN(name, part) {#name "_" #part, COLUMN_BOOL, AT(name.part)},
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define AS_COLUMN(type, ...) DESCRIBE_##type(__VA_ARGS__)
 
 /* Each table is described in a function, where `Row` can name its struct. */

@@ -58,8 +58,18 @@ static const char *guard_literal(const struct table_info *table)
     return guard == GUARD_APPEND_ONLY ? "'append_only'" : "'keep_history'";
 }
 
+/* A column that no migration made would otherwise stop a worker at its first value. */
+static void append_column_check(GString *sql, const struct table_info *table)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        g_string_append_printf(sql, "%s %s.%s", i == 0 ? "SELECT" : ",", table->name,
+                               table->columns[i].name);
+    g_string_append_printf(sql, " FROM %s WHERE false;\n", table->name);
+}
+
 static void append_table(GString *sql, const struct table_info *table)
 {
+    append_column_check(sql, table);
     g_string_append_printf(sql, "CALL declare_table('%s', worker => 'SELECT%s", table->name,
                            table->no_inserts ? "" : ", INSERT");
     if (table->updates != NULL)

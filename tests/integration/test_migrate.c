@@ -136,6 +136,18 @@ static void a_bare_table_gets_its_security_grants_and_guard(void **state G_GNUC_
              PQuser(session)));
 }
 
+static void a_declared_column_that_no_migration_made_is_named(void **state G_GNUC_UNUSED)
+{
+    PGconn *session = migrated_database();
+    sql_in(session, "ALTER TABLE meters RENAME uncovered TO other");
+    given_other_definitions(session, SANAD_VERSION);
+
+    const struct output *refused = run("env SANAD_DATABASE_URL='%s' sanad migrate", scratch_url());
+
+    assert_int_equal(refused->status, 1);
+    assert_contains(refused->err, "meters.uncovered");
+}
+
 static void the_webhooks_role_is_confined_again_with_nothing_due(void **state G_GNUC_UNUSED)
 {
     sql_afterwards("REVOKE sanad_worker FROM sanad_webhook");
@@ -212,6 +224,7 @@ STORIES(STORY(changed_functions_are_applied_again), STORY(with_nothing_due_no_ta
         STORY(an_earlier_releases_functions_are_refused),
         STORY(an_index_is_rebuilt_only_if_its_functions_change),
         STORY(a_bare_table_gets_its_security_grants_and_guard),
+        STORY(a_declared_column_that_no_migration_made_is_named),
         STORY(the_webhooks_role_is_confined_again_with_nothing_due),
         STORY(a_missing_word_is_added_before_a_function_uses_it),
         STORY(a_subscriber_may_have_another_account), STORY(a_busy_table_is_tried_again))
