@@ -26,6 +26,19 @@ enum problem decide_add_member(struct decision *decision)
                       .event = announce(decision, EVENT_MEMBER_ADDED, decision->key, NO_ID)));
 }
 
+/* How many approved devices the station's managers have between them. */
+static int64_t *manager_devices(struct decision *decision)
+{
+    return &count_of(decision, TABLE_manager_device_count, decision->station->id)->in_use;
+}
+
+static void change_role(struct decision *decision, struct member *member, enum member_role role)
+{
+    int64_t devices = count_of(decision, TABLE_approved_device_count, member->id)->in_use;
+    *manager_devices(decision) += role == ROLE_MANAGER ? devices : -devices;
+    member->role = role;
+}
+
 enum problem decide_edit_member(struct decision *decision)
 {
     const Sanad__EditMember *request = decision->command->edit_member;
@@ -36,7 +49,7 @@ enum problem decide_edit_member(struct decision *decision)
     if (role != 0 && role != member->role) {
         if (id_equal(member->id, decision->member_id)) /* so a station always keeps a manager */
             return OWN_ROLE;
-        member->role = role;
+        change_role(decision, member, role);
     }
     if (request->name != NULL)
         member->name = request->name;
@@ -84,6 +97,26 @@ enum problem decide_enrol_device(struct decision *decision)
             .event = announce(decision, EVENT_DEVICE_ENROLLED, decision->key, NO_ID)));
 }
 
+static bool belongs_to_manager(struct decision *decision, const struct device *device)
+{
+    const struct member *member = PEEK(decision, member, device->member_id);
+    return member != NULL && member->role == ROLE_MANAGER;
+}
+
+static void count_approved(struct decision *decision, const struct device *device, int change)
+{
+    count_of(decision, TABLE_approved_device_count, device->member_id)->in_use += change;
+    if (belongs_to_manager(decision, device))
+        *manager_devices(decision) += change;
+}
+
+/* An operator may revoke any device, such as a stolen one, because they can enrol another. */
+static bool would_lock_out(struct decision *decision, const struct device *device)
+{
+    return id_is_set(decision->member_id) && device->state == STATE_APPROVED &&
+           belongs_to_manager(decision, device) && *manager_devices(decision) == 1;
+}
+
 enum problem decide_approve_device(struct decision *decision)
 {
     struct device *device = FIND(decision, device, id_of(decision->command->approve_device->id));
@@ -92,6 +125,7 @@ enum problem decide_approve_device(struct decision *decision)
     if (device->state == STATE_REVOKED)
         return DEVICE_ALREADY_REVOKED;
     if (device->state == STATE_PENDING) {
+        count_approved(decision, device, 1);
         device->state = STATE_APPROVED;
         announce(decision, EVENT_DEVICE_APPROVED, device->id, NO_ID);
     }
@@ -105,6 +139,10 @@ enum problem decide_revoke_device(struct decision *decision)
         return DEVICE_NOT_FOUND;
     if (!may_act_for(decision, device->member_id))
         return FORBIDDEN;
+    if (would_lock_out(decision, device))
+        return LAST_MANAGER_DEVICE;
+    if (device->state == STATE_APPROVED)
+        count_approved(decision, device, -1);
     if (device->state != STATE_REVOKED) {
         count_of(decision, TABLE_device_count, device->member_id)->in_use--;
         device->state = STATE_REVOKED;

@@ -61,8 +61,8 @@ paths:
       tags: [Members]
       summary: Revoke a device for good
       description: Holds on every ingress within 5 seconds. A collector may revoke only their
-        own.
-      x-refusals: [DEVICE_NOT_FOUND, FORBIDDEN]
+        own. The last approved device of the station's managers cannot be revoked.
+      x-refusals: [DEVICE_NOT_FOUND, FORBIDDEN, LAST_MANAGER_DEVICE]
 components:
   parameters:
     role: {name: role, in: query, schema: {$ref: '#/components/schemas/Role'}}

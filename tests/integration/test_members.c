@@ -59,6 +59,25 @@ static void a_collector_enrols_and_revokes_only_their_own_devices(void **state G
     assert_shows(me(station->collector, NULL), "device.state=approved");
 }
 
+static void the_managers_last_device_cannot_be_revoked(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    const struct member *manager = station->manager;
+    const struct member *spare = new_device(manager, manager->id);
+    assert_problem(change_device(manager, manager, "revoke"), 409, "LAST_MANAGER_DEVICE");
+
+    assert_applied(change_device(manager, spare, "approve"));
+    assert_shows(change_device(manager, manager, "revoke"), "state=revoked");
+    await_state(spare, NULL, NULL);
+    assert_problem(change_device(spare, spare, "revoke"), 409, "LAST_MANAGER_DEVICE");
+
+    assert_applied(
+        post(spare, text("/v1/members/%s/edit", station->collector->id), "{'role':'manager'}"));
+    assert_shows(change_device(spare, spare, "revoke"), "state=revoked");
+    assert_shows(printed(station, text("device revoke --device %s", station->collector->device_id)),
+                 "state=revoked");
+}
+
 static void a_token_belongs_to_one_device_in_all_stations(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -150,6 +169,7 @@ static void an_operator_changes_a_members_name_and_role(void **state G_GNUC_UNUS
 
 STORIES(STORY(a_device_is_pending_then_approved_then_revoked_for_good),
         STORY(a_collector_enrols_and_revokes_only_their_own_devices),
+        STORY(the_managers_last_device_cannot_be_revoked),
         STORY(a_token_belongs_to_one_device_in_all_stations),
         STORY(a_revocation_holds_on_every_ingress),
         STORY(a_new_role_holds_at_once_and_never_refuses_a_resend),
