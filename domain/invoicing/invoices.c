@@ -208,8 +208,10 @@ static struct tariff_found found_in(struct id newest_id, const struct tariff *in
 static void choose_terms(struct decision *decision, const struct subscriber *subscriber,
                          int64_t phones_price, struct invoice *invoice)
 {
-    const struct tariff *general = tariff_in_force(decision, decision->station->last_tariff_id);
-    const struct tariff *own = tariff_in_force(decision, subscriber->last_tariff_id);
+    int64_t now = decision->arrived_at;
+    const struct tariff *general =
+        tariff_in_force(decision, decision->station->last_tariff_id, now);
+    const struct tariff *own = tariff_in_force(decision, subscriber->last_tariff_id, now);
     struct tariff_found found_own = found_in(subscriber->last_tariff_id, own);
     struct tariff_found found_general = found_in(decision->station->last_tariff_id, general);
     enum price_source source = tariff_price_source(found_own, found_general);
@@ -234,7 +236,8 @@ enum problem decide_issue_invoice(struct decision *decision)
         return METER_NOT_FOUND;
     struct connection connection = {FIND(decision, subscriber, meter->subscriber_id), meter, meter};
     if (connection.subscriber == NULL) {
-        (void)tariff_in_force(decision, station->last_tariff_id); /* to load with the subscriber */
+        /* Asked for now, so that it loads with the subscriber. */
+        (void)tariff_in_force(decision, station->last_tariff_id, decision->arrived_at);
         return SUBSCRIBER_NOT_FOUND;
     }
     if (connection.subscriber->archived)
@@ -324,8 +327,7 @@ enum problem decide_correct_invoice(struct decision *decision)
             .previous_reading = original->previous_reading, .reading = request->reading,
             .inherited = original->inherited, .tariff_id = original->tariff_id,
             .own_price = original->own_price, .cycle_fee = original->cycle_fee);
-    bool rolled_over = original->reading < original->previous_reading;
-    problem = issue(decision, &connection, invoice, request->rollover || rolled_over);
+    problem = issue(decision, &connection, invoice, request->rollover);
     if (problem != PROBLEM_NONE)
         return problem;
     if (connection.meter->uncovered < 0)

@@ -107,7 +107,9 @@ components:
       properties:
         blocks: {description: Applied to the billing cycle's running consumption.}
         fixed_fee:
-          description: Once per meter per cycle. A subscriber's tariff without one takes the station's.
+          description: >-
+            Once per meter per cycle. Without one, a station's tariff keeps the fee in force at its
+            start, and a subscriber's takes the station's. 0 ends the fee.
     Block:
       properties:
         up_to: {description: Absent on the last block alone.}

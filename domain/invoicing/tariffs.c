@@ -9,10 +9,10 @@ enum {
     MOST_STATION_TARIFFS = 10000,
 };
 
-const struct tariff *tariff_in_force(struct decision *decision, struct id newest_id)
+const struct tariff *tariff_in_force(struct decision *decision, struct id newest_id, int64_t at)
 {
     const struct tariff *best = NULL;
-    struct tariff_choice choice = {decision->arrived_at, NONE};
+    struct tariff_choice choice = {at, NONE};
     struct chain tariffs = CHAIN(decision, tariff, newest_id);
     for (const struct tariff *tariff; (tariff = chain_next(&tariffs)) != NULL;) {
         if (tariff_consider(&choice, tariff->effective_from, tariff->effective_until))
@@ -90,6 +90,17 @@ static bool count_new_tariff(struct decision *decision, struct id subscriber_id)
            MOST_STATION_TARIFFS;
 }
 
+/* A new station price keeps the fee that it finds. It is copied when saved, so that the answer and
+ * the list show what will be charged. */
+static int64_t fee_to_keep(struct decision *decision, int64_t from)
+{
+    struct id newest_id = decision->station->last_tariff_id;
+    const struct tariff *tariff = tariff_in_force(decision, newest_id, from);
+    if (tariff == NULL)
+        tariff = PEEK(decision, tariff, newest_id);
+    return tariff != NULL ? tariff->fixed_fee : NONE;
+}
+
 enum problem decide_save_tariff(struct decision *decision)
 {
     const Sanad__SaveTariff *request = decision->command->save_tariff;
@@ -107,11 +118,12 @@ enum problem decide_save_tariff(struct decision *decision)
     struct id *newest_id =
         subscriber != NULL ? &subscriber->last_tariff_id : &decision->station->last_tariff_id;
     const struct tariff *previous = PEEK(decision, tariff, *newest_id);
+    int64_t fee =
+        GIVEN(request, fixed_fee, subscriber != NULL ? NONE : fee_to_keep(decision, from));
     struct tariff *tariff =
         ADD(decision, tariff, .id = decision->key, .subscriber_id = subscriber_id,
-            .member_id = decision->member_id, .previous_id = *newest_id,
-            .fixed_fee = GIVEN(request, fixed_fee, NONE), .effective_from = from,
-            .effective_until = GIVEN(request, effective_until, NONE),
+            .member_id = decision->member_id, .previous_id = *newest_id, .fixed_fee = fee,
+            .effective_from = from, .effective_until = GIVEN(request, effective_until, NONE),
             .latest_from = previous == NULL ? from : MAX(from, previous->latest_from),
             .event = announce(decision, EVENT_TARIFF_SAVED, decision->key, subscriber_id));
     set_blocks(decision->arena, tariff, request);

@@ -22,6 +22,13 @@ static void consumption_is_the_advance_times_the_multiplier(void **state G_GNUC_
                  "total=21000.00 balance=21000.00");
 }
 
+static const struct answer *correct_rollover(const struct station *station, const char *invoice,
+                                             int reading)
+{
+    return post(station->manager, text("/v1/invoices/%s/correct", invoice),
+                "{'reading':%d,'rollover':true,'reason':'A slip'}", reading);
+}
+
 static void a_lower_reading_needs_rollover_and_known_digits(void **state G_GNUC_UNUSED)
 {
     const struct station *station = station_with_fee();
@@ -35,7 +42,8 @@ static void a_lower_reading_needs_rollover_and_known_digits(void **state G_GNUC_
     assert_problem(read_meter(station, five, 100000, NULL), 422, "READING_EXCEEDS_DIGITS");
     const char *invoice =
         assert_shows(read_meter(station, five, 30, "'rollover':true"), "consumption=50");
-    assert_shows(correct_bill(station, invoice, 20), "consumption=40");
+    assert_problem(correct_bill(station, invoice, 9999), 422, "READING_BELOW_PREVIOUS");
+    assert_shows(correct_rollover(station, invoice, 20), "consumption=40");
 }
 
 static void the_second_of_two_phones_is_superseded(void **state G_GNUC_UNUSED)
@@ -98,7 +106,7 @@ static void a_replaced_meters_invoice_is_corrected_across_a_whole_turn(void **st
         assert_shows(read_meter(station, old, 5, "'rollover':true"), "consumption=55");
     const char *fresh = assert_shows(swap_meter(station, old, 80, 0), "unbilled_consumption=75");
 
-    assert_shows(correct_bill(station, invoice, 15), "consumption=65");
+    assert_shows(correct_rollover(station, invoice, 15), "consumption=65");
     assert_shows(read_meter(station, fresh, 0, NULL), "consumption=65");
 }
 

@@ -113,6 +113,22 @@ STORY(only_a_meters_latest_invoice_is_voided_or_corrected, A_METER,
     {MANAGER, "invoice.correct", 4, "{'reading':40,'reason':'r'}", "'balance':'13000.00'"},
     {MANAGER, "invoice.void", 4, "{'reason':'r'}", "INVOICE_ALREADY_VOID"})
 
+STORY(a_correction_rolls_over_only_when_told, A_METER,
+    {READ("'reading':980"), "'consumption':'980'"},
+    {READ("'reading':30,'rollover':true"), "'consumption':'50'"},
+    {MANAGER, "invoice.correct", 5, "{'reading':979,'reason':'r'}", "READING_BELOW_PREVIOUS"},
+    {MANAGER, "invoice.correct", 5, "{'reading':20,'rollover':true,'reason':'r'}", "'consumption':'40'"})
+
+#define PRICE(fields) MANAGER, "tariff.save", 0, "{'price_per_kwh':400" fields "}"
+STORY(a_new_station_price_keeps_the_fee_until_it_is_0, A_METER,
+    {PRICE(",'fixed_fee':2000,'effective_from':'2027-01-01','effective_until':'2028-01-01'"), "'fixed_fee':'2000.00'"},
+    {PRICE(""), "'fixed_fee':'1000.00'"},
+    {READ("'reading':50"), "'amount':'21000.00'"},
+    {PRICE(",'effective_from':'2027-06-01'"), "'fixed_fee':'2000.00'"},
+    {PRICE(",'effective_from':'2020-01-01'"), "'fixed_fee':'2000.00'"},
+    {PRICE(",'fixed_fee':0"), "'fixed_fee':'0.00'"},
+    {PRICE(""), "'fixed_fee':'0.00'"})
+
 STORY(a_replaced_meters_use_is_billed_with_the_next, A_METER,
     {COLLECTOR, "meter.replace", 3, "{'final_reading':30,'serial':'N','initial_reading':5}", "'unbilled_consumption':'30'"},
     {READ("'reading':40"), "METER_REMOVED"},
@@ -156,6 +172,8 @@ STORY(a_period_is_closed_only_in_the_past,
 
 TESTS(RUN(readings_are_billed_with_one_fee_a_cycle),
       RUN(only_a_meters_latest_invoice_is_voided_or_corrected),
+      RUN(a_correction_rolls_over_only_when_told),
+      RUN(a_new_station_price_keeps_the_fee_until_it_is_0),
       RUN(a_replaced_meters_use_is_billed_with_the_next),
       RUN(a_payment_is_capped_unless_credit_is_allowed), RUN(refused_cash_is_posted_once),
       RUN(relief_never_becomes_credit), RUN(a_handover_moves_cash_and_is_reversed_once),

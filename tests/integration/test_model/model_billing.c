@@ -13,6 +13,34 @@ static int64_t end_of(const struct step *tariff)
     return number_or(tariff->body, "effective_until", INT64_MAX);
 }
 
+/* `owner` is NONE for the station. */
+static int tariff_in_force(const struct model *model, int owner, int64_t at)
+{
+    int best = NONE;
+    EACH (id, model, TARIFF) {
+        const struct step *tariff = model->things[id].step;
+        if (model->things[id].subscriber == owner && start_of(tariff) <= at &&
+            at < end_of(tariff) &&
+            (best == NONE || start_of(tariff) >= start_of(model->things[best].step)))
+            best = id;
+    }
+    return best;
+}
+
+static int64_t stations_fee(const struct model *model, int tariff)
+{
+    return tariff == NONE ? 0 : model->things[tariff].fee;
+}
+
+static int64_t fee_kept(const struct model *model)
+{
+    int in_force = tariff_in_force(model, NONE, start_of(model->step)), last_saved = NONE;
+    EACH (id, model, TARIFF)
+        if (model->things[id].subscriber == NONE)
+            last_saved = id;
+    return stations_fee(model, in_force != NONE ? in_force : last_saved);
+}
+
 void rule_save_tariff(struct model *model, const json_t *body)
 {
     int subscriber = id_in(body, "subscriber_id");
@@ -21,26 +49,12 @@ void rule_save_tariff(struct model *model, const json_t *body)
     object_if(model, end_of(model->step) <= start_of(model->step), 422, "TARIFF_ALREADY_ENDED");
     if (is_refused(model))
         return;
-    make(model, (struct thing){TARIFF, .subscriber = subscriber});
+    make(model, (struct thing){TARIFF, .subscriber = subscriber,
+                               .fee = number_or(body, "fixed_fee", fee_kept(model))});
     figure(model, "effective_from", start_of(model->step));
 }
 
-/* `owner` is NONE for the station. */
-static int tariff_in_force(const struct model *model, int owner)
-{
-    int64_t now = model->step->arrival;
-    int best = NONE;
-    EACH (id, model, TARIFF) {
-        const struct step *tariff = model->things[id].step;
-        if (model->things[id].subscriber == owner && start_of(tariff) <= now &&
-            now < end_of(tariff) &&
-            (best == NONE || start_of(tariff) >= start_of(model->things[best].step)))
-            best = id;
-    }
-    return best;
-}
-
-static int64_t fee_or(const struct model *model, int tariff, int64_t otherwise)
+static int64_t own_fee_or(const struct model *model, int tariff, int64_t otherwise)
 {
     return tariff == NONE ? otherwise
                           : number_or(model->things[tariff].step->body, "fixed_fee", otherwise);
@@ -48,10 +62,10 @@ static int64_t fee_or(const struct model *model, int tariff, int64_t otherwise)
 
 static struct terms terms_for(struct model *model, int subscriber, const json_t *body)
 {
-    int own = tariff_in_force(model, subscriber);
-    int stations = tariff_in_force(model, NONE);
+    int own = tariff_in_force(model, subscriber, model->step->arrival);
+    int stations = tariff_in_force(model, NONE, model->step->arrival);
     struct terms terms = {own != NONE ? own : stations, number(body, "price_per_kwh"),
-                          fee_or(model, own, fee_or(model, stations, 0))};
+                          own_fee_or(model, own, stations_fee(model, stations))};
     bool phone_counts = has(body, "price_per_kwh");
     EACH (id, model, TARIFF)
         phone_counts &= model->things[id].subscriber != NONE;
@@ -321,8 +335,7 @@ void rule_correct(struct model *model, const json_t *body)
     struct thing draft = *original;
     draft.reading = number(body, "reading");
     original->ended = true;
-    draft.rollover =
-        has(body, "rollover") || original->reading < previous_reading_of(model, draft.meter);
+    draft.rollover = has(body, "rollover");
     price(model, &draft);
     const struct thing *meter = &model->things[draft.meter];
     object_if(model,

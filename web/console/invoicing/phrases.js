@@ -69,7 +69,10 @@ export const INVOICING = {
   blockBeyond: ['{price} beyond that', '{price} لما زاد على ذلك'],
   blockPrice: ['Price of block {number}', 'سعر الشريحة {number}'],
   blockHint: ['Empty on the last block.', 'اتركه فارغًا في الشريحة الأخيرة.'],
-  feeHint: ['Once for each meter in each billing cycle.', 'تُحسب مرة لكل عداد في كل دورة فوترة.'],
+  feeHint: [
+    'Once for each meter in each billing cycle. Leave it empty to keep the fee, or enter 0 to end it.',
+    'تُحسب مرة لكل عداد في كل دورة فوترة. اتركها فارغة لتبقى الرسوم كما هي، أو أدخل 0 لإيقافها.',
+  ],
   ownFeeHint: ["Leave it empty to charge the station's.", 'اتركها فارغة لتسري رسوم المحطة.'],
   tariffSaved: ['The tariff is saved.', 'حُفظت التعرفة.'],
 };
