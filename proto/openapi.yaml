@@ -450,9 +450,10 @@ paths:
       tags: [Members]
       summary: Revoke a device for good
       description: >-
-        Holds on every ingress within 5 seconds. A collector may revoke only their own.
+        Holds on every ingress within 5 seconds. A collector may revoke only their own. The last approved
+        device of the station's managers cannot be revoked.
       x-role: member
-      x-refusals: [DEVICE_NOT_FOUND, FORBIDDEN]
+      x-refusals: [DEVICE_NOT_FOUND, FORBIDDEN, LAST_MANAGER_DEVICE]
       parameters:
       - {$ref: '#/components/parameters/key'}
       - {$ref: '#/components/parameters/prefer'}
@@ -1293,7 +1294,8 @@ paths:
       operationId: handover.reverse
       tags: [Cash]
       summary: Reverse a handover, once
-      description: The cash goes back from the till to whoever gave it.
+      description: >-
+        The cash goes back from the till to whoever gave it. The answer's `id` is the reversal's.
       x-role: manager
       x-refusals: [HANDOVER_NOT_FOUND, HANDOVER_ALREADY_REVERSED]
       parameters:
@@ -3005,6 +3007,7 @@ components:
       - OWN_ROLE
       - TOKEN_IN_USE
       - DEVICE_ALREADY_REVOKED
+      - LAST_MANAGER_DEVICE
       - SUBSCRIBER_NOT_FOUND
       - ACCOUNT_NUMBER_DUPLICATE
       - SUBSCRIBER_ARCHIVED
@@ -3177,6 +3180,7 @@ components:
         OWN_ROLE: 403
         TOKEN_IN_USE: 409
         DEVICE_ALREADY_REVOKED: 409
+        LAST_MANAGER_DEVICE: 409
         SUBSCRIBER_NOT_FOUND: 404
         ACCOUNT_NUMBER_DUPLICATE: 409
         SUBSCRIBER_ARCHIVED: 409
@@ -3606,8 +3610,9 @@ components:
         fixed_fee:
           $ref: '#/components/schemas/MoneyInput'
           description: >-
-            Once per meter per cycle. A subscriber's tariff without one takes the station's. From
-            0 to below 1000000000000, to the currency's decimals.
+            Once per meter per cycle. Without one, a station's tariff keeps the fee in force at its
+            start, and a subscriber's takes the station's. 0 ends the fee. From 0 to below 1000000000000,
+            to the currency's decimals.
         subscriber_id: {$ref: '#/components/schemas/Id'}
         effective_from: {$ref: '#/components/schemas/TimeInput'}
         effective_until: {$ref: '#/components/schemas/TimeInput'}
@@ -3813,7 +3818,15 @@ components:
       properties:
         from: {$ref: '#/components/schemas/TimeOrNull'}
         until: {$ref: '#/components/schemas/TimeOrNull'}
-        cash_held: {$ref: '#/components/schemas/Money'}
+        cash_held:
+          $ref: '#/components/schemas/Money'
+          description: The balance of all members' cash, which is `cash_due` less `surplus`.
+        cash_due:
+          $ref: '#/components/schemas/Money'
+          description: What members have still to hand over. Nobody's surplus lessens it.
+        surplus:
+          $ref: '#/components/schemas/Money'
+          description: What other members have handed over beyond their uploaded payments.
         refused_cash: {$ref: '#/components/schemas/Money'}
         items:
           type: array

@@ -26,7 +26,7 @@ paths:
     post:
       tags: [Cash]
       summary: Reverse a handover, once
-      description: The cash goes back from the till to whoever gave it.
+      description: The cash goes back from the till to whoever gave it. The answer's `id` is the reversal's.
       x-refusals: [HANDOVER_NOT_FOUND, HANDOVER_ALREADY_REVERSED]
   /v1/reports/cash:
     get:
@@ -69,7 +69,15 @@ components:
       properties:
         from: {$ref: '#/components/schemas/TimeOrNull'}
         until: {$ref: '#/components/schemas/TimeOrNull'}
-        cash_held: {$ref: '#/components/schemas/Money'}
+        cash_held:
+          $ref: '#/components/schemas/Money'
+          description: The balance of all members' cash, which is `cash_due` less `surplus`.
+        cash_due:
+          $ref: '#/components/schemas/Money'
+          description: What members have still to hand over. Nobody's surplus lessens it.
+        surplus:
+          $ref: '#/components/schemas/Money'
+          description: What other members have handed over beyond their uploaded payments.
         refused_cash: {$ref: '#/components/schemas/Money'}
         items: {type: array, items: {$ref: '#/components/schemas/CashHolder'}}
     CashHolder:

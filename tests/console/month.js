@@ -107,6 +107,18 @@ export const MONTH = {
     assert.deepEqual([name, phone], ['داود قاسم', null]);
   },
 
+  async "a form left open undoes nobody else's change"(manager, station) {
+    const { id } = await station.subscriber('00D');
+    await manager.follow('edit');
+    await station.post('manager', `/v1/subscribers/${id}/edit`, { phone: '+967770000001' });
+    await manager.page.reload();
+    await manager.submitButton.waitFor();
+    await manager.send({ name: 'داود علي قاسم' });
+    const { name, phone } = await station.subscriber('00D');
+    assert.deepEqual([name, phone], ['داود علي قاسم', '+967770000001']);
+    await station.post('manager', `/v1/subscribers/${id}/edit`, { name: 'داود قاسم', phone: '' });
+  },
+
   async 'meters are read, turn over, are replaced and are corrected'(manager, station) {
     await read(manager, 'MTR-A', { reading: '1250' });
     assert.equal(await manager.figure('totalDue'), '21,000.00');
@@ -283,7 +295,10 @@ export const MONTH = {
     await manager.menu('cash');
     await manager.follow('recordHandover');
     assert.equal(await manager.figure('cashHeld'), '50,000.00');
-    await manager.send({ amount: '485000' });
+    await manager.fill({ amount: '٤٨٥٬٠٠٠' });
+    await manager.submitButton.click();
+    await manager.reads('fieldNeeded');
+    await manager.send({ more_than_held: true });
     await manager.follow('reverseHandover');
     await manager.send({ reason: 'One zero too many' });
     await manager.follow('recordHandover');

@@ -249,6 +249,16 @@ static void a_handover_moves_the_counted_amount_even_before_its_vouchers(void **
     assert_shows(cash_report(station), "cash_held=0.00 items.0.handed_over=62500.00");
 }
 
+static void one_collectors_surplus_hides_no_debt_of_another(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    assert_applied(take_cash(station, given_subscriber(station, 70000), 60000, NULL));
+    assert_applied(hand_over(station->manager, new_member(station, "collector"), 72000));
+
+    assert_shows(get(station->manager, "/v1/reports/cash"),
+                 "cash_due=60000.00 surplus=72000.00 cash_held=-12000.00");
+}
+
 static void a_handover_is_recorded_by_another_manager(void **state G_GNUC_UNUSED)
 {
     const struct station *station = new_station();
@@ -307,4 +317,5 @@ STORIES(STORY(a_mistyped_handover_is_reversed_once),
         STORY(any_refusal_can_be_dismissed_with_a_reason),
         STORY(a_voucher_entered_again_resolves_its_refusal),
         STORY(a_handover_moves_the_counted_amount_even_before_its_vouchers),
+        STORY(one_collectors_surplus_hides_no_debt_of_another),
         STORY(a_handover_is_recorded_by_another_manager))

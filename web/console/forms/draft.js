@@ -6,6 +6,7 @@ import { newKey } from '../../shared/api/ids.js';
  * @property {string} form its address
  * @property {string} key
  * @property {Record<string, string>} values
+ * @property {Record<string, string>} [opened] the values that it first showed
  * @property {string} [sentKey] the last key sent in this visit
  * @property {string} [refusedKey] the last key under which the books refused it
  */

@@ -31,6 +31,7 @@ import { dropDraft, keepDraft, openDraft } from './draft.js';
  * @property {Fact[]} [about]
  * @property {Child} [lead]
  * @property {string} [submit] if not the title
+ * @property {boolean} [edits] sends only what was changed, so that it undoes nobody else's change
  * @property {boolean} [grave] it cannot be undone
  */
 
@@ -43,6 +44,17 @@ export const REASON = { name: 'reason' };
  */
 export function pastDay(name) {
   return { name, kind: 'day', optional: true, max: today(), hint: t('emptyMeansNow') };
+}
+
+/**
+ * A field that was emptied is sent empty, which removes its value.
+ * @param {Values} values
+ * @param {Values} [opened]
+ */
+function changes(values, opened) {
+  return Object.fromEntries(
+    Object.entries(values).filter(([name, value]) => value !== opened?.[name]),
+  );
 }
 
 class CommandForm {
@@ -58,6 +70,7 @@ class CommandForm {
     this.status = h('div', { tabindex: '-1', 'aria-live': 'polite' });
     this.inputs = h('fieldset', { class: 'fields' });
     this.element = this.build();
+    this.draft.opened ??= Object.fromEntries(plan.fields.map((one) => [one.name, one.value ?? '']));
     this.remember();
     if (resumed) void this.resume(resumed);
     else this.firstBox()?.input.setAttribute('data-first', '');
@@ -120,9 +133,9 @@ class CommandForm {
     event.preventDefault();
     if (this.inputs.disabled || !areComplete(this.controls)) return;
     this.remember();
-    const { title, path, fields, body: shape } = this.plan;
-    const { form, key, values, refusedKey } = this.draft;
-    const body = toBody(fields, values);
+    const { title, path, fields, edits, body: shape } = this.plan;
+    const { form, key, values, opened, refusedKey } = this.draft;
+    const body = edits ? changes(values, opened) : toBody(fields, values);
     void this.send({
       form,
       key,

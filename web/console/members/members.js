@@ -98,6 +98,7 @@ export async function editMember({ id }) {
     submit: t('save'),
     path: `/v1/members/${id}/edit`,
     fields: memberFields(await memberOf(id)),
+    edits: true,
     back: '/members',
     done: t('saved'),
   });

@@ -2,7 +2,7 @@
 import { get } from '../../shared/api/api.js';
 import { me } from '../../shared/api/session.js';
 import { dateText } from '../../shared/format/dates.js';
-import { compare } from '../../shared/format/decimal.js';
+import { compare, exceeds } from '../../shared/format/decimal.js';
 import { code, typed } from '../../shared/ui/dom.js';
 import { figures, pagedTable, table } from '../../shared/ui/table.js';
 import {
@@ -87,7 +87,8 @@ export async function cash() {
     { title: t('cash') },
     facts(
       [
-        [t('cashWaiting'), money(report.cash_held)],
+        [t('cashWaiting'), money(report.cash_due)],
+        [t('surplus'), money(report.surplus)],
         [t('refusedCash'), money(report.refused_cash)],
       ],
       'totals',
@@ -111,9 +112,15 @@ export async function handOver({ id }) {
     path: '/v1/handovers',
     fields: [
       { name: 'amount', kind: 'decimal', label: t('amountCounted') },
+      {
+        name: 'more_than_held',
+        kind: 'flag',
+        hint: t('moreThanHeldHint'),
+        when: ({ amount }) => exceeds(amount, member.cash_held),
+      },
       pastDay('occurred_at'),
     ],
-    body: (body) => ({ ...body, member_id: id }),
+    body: ({ amount, occurred_at }) => ({ amount, occurred_at, member_id: id }),
     back: '/cash',
     done: t('handoverRecorded'),
   });

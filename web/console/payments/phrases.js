@@ -61,6 +61,11 @@ export const PAYMENTS = {
     'أدخل المبلغ الذي عددته، ويبقى الفرق في عهدة المحصّل.',
   ],
   amountCounted: ['Amount counted', 'المبلغ المعدود'],
+  moreThanHeldHint: [
+    "Check the digits. It can be right if the collector's phone has payments still to upload.",
+    'راجع الأرقام. قد يصح ذلك إن كان في هاتف المحصّل دفعات لم تُرفع بعد.',
+  ],
+  surplus: ['Handed over in excess', 'المورَّد بالزيادة'],
   reverseHandover: ['Reverse the handover', 'عكس التوريد'],
   reverseHandoverMeans: [
     'The amount leaves the till and is on the collector again. Then record the right one.',

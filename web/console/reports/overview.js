@@ -55,7 +55,7 @@ async function waiting() {
     ['/review', 'refusalsWaiting', refusals],
     ['/provider-payments', 'unknownsWaiting', unknowns],
     ['/members', 'devicesWaiting', devices],
-    ['/cash', 'cashWaiting', compare(cash.cash_held) > 0 && money(cash.cash_held)],
+    ['/cash', 'cashWaiting', compare(cash.cash_due) > 0 && money(cash.cash_due)],
   ])
     .filter(([, , amount]) => amount)
     .map(([path, phrase, amount]) => h('li', {}, link(path, [t(phrase), h('b', {}, amount)])));

@@ -54,7 +54,7 @@ export async function editSubscriber({ id }) {
     submit: t('save'),
     path: `/v1/subscribers/${id}/edit`,
     fields: identity(await subscriberOf(id)),
-    body: (_, values) => values, // an empty phone or account number is sent, which removes it
+    edits: true,
     back: `/subscribers/${id}`,
     done: t('saved'),
   });

@@ -60,7 +60,7 @@
  *   discounts: string, write_offs: string, outstanding: string }} Summary
  * @typedef {{ member_id: string, name: string, collected: string, handed_over: string,
  *   cash_held: string, refused_cash: string }} CashHolder
- * @typedef {{ cash_held: string, refused_cash: string, items: CashHolder[] }} Cash
+ * @typedef {{ cash_due: string, surplus: string, refused_cash: string, items: CashHolder[] }} Cash
  * @typedef {{ name: string, first: number, last: number, missing: number }} VoucherGap
  * @typedef {{ name: string, method: string, payments: number, received: string, reversed: string,
  *   collected: string }} Collection

@@ -60,16 +60,34 @@ function plainDigit(digit) {
   return String(before % 10);
 }
 
+/** @param {string} typed */
+function plainNumber(typed) {
+  return typed
+    .replace(/\p{Nd}/gu, plainDigit)
+    .replace(/\p{Cf}/gu, '')
+    .replace('\u066b', '.')
+    .trim();
+}
+
+/**
+ * Whether an amount, as typed so far, is above `limit`. The server judges its commas.
+ * @param {string} typed
+ * @param {string} limit
+ */
+export function exceeds(typed, limit) {
+  const [whole, fraction = ''] = plainNumber(typed)
+    .replace(/[^\d.]/g, '')
+    .split('.');
+  const amount = `0${whole}.${fraction.slice(0, PLACES)}`;
+  return compare(amount) > 0 && compare(amount, limit) > 0;
+}
+
 /**
  * A reading as the server reads it (domain/core/decimal.c), or null if it would refuse it.
  * @param {string} typed
  */
 function readingFrom(typed) {
-  const plain = typed
-    .replace(/\p{Nd}/gu, plainDigit)
-    .replace(/\p{Cf}/gu, '')
-    .replace('\u066b', '.')
-    .trim();
+  const plain = plainNumber(typed);
   const parts = /^\+?(\d{1,3}(?:[,\u066c]\d{3})+|\d*)(?:\.(\d{0,3})0*)?$/.exec(plain);
   const commaMayBeDecimal = /^\+?\d+,\d{3}\.?$/.test(plain);
   if (!parts || !/\d/.test(plain) || commaMayBeDecimal) return null;

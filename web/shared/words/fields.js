@@ -48,6 +48,7 @@ export const FIELDS = {
   rollover: ['The dial turned over and began again from zero', 'دار العداد وبدأ من الصفر'],
   serial: ['Meter number', 'رقم العداد'],
   token: ['Token', 'رمز الدخول'],
+  more_than_held: ['Yes, this is more than the cash held', 'نعم، المبلغ أكبر مما في العهدة'],
   token_copied: ['I have copied the token', 'نسخت الرمز'],
   understood: ['I understand that it cannot be reopened', 'أعلم أن الفترة لا تُفتح بعد إقفالها'],
   until: ['Last day of the period', 'آخر يوم في الفترة'],
