@@ -139,6 +139,34 @@ paths:
               schema: {$ref: '#/components/schemas/Trace'}
         '429': {$ref: '#/components/responses/RateLimited'}
         default: {$ref: '#/components/responses/Problem'}
+  /v1/withdrawals:
+    post:
+      operationId: operation.withdraw
+      tags: [Operations]
+      summary: Withdraw a command whose outcome is unknown
+      description: >-
+        Send it under that command's own `Idempotency-Key`. After a 201 the command can never be applied.
+        409 `IDEMPOTENCY_KEY_REUSED` means that it was too late, and the key has its outcome.
+      x-role: manager
+      parameters:
+      - {$ref: '#/components/parameters/key'}
+      - {$ref: '#/components/parameters/prefer'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Withdraw'}
+      responses:
+        '201':
+          description: Applied.
+          headers:
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/WithdrawalAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/reports/summary:
     get:
       operationId: report.summary
@@ -856,6 +884,36 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Tariff'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/tariffs/{id}/end:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      operationId: tariff.end
+      tags: [Tariffs]
+      summary: End a tariff, or cancel one that has not begun
+      description: >-
+        `effective_until` is by default now, and may be past. A tariff that has not begun by then
+        ends at its own start, and so never applies. Invoices that it has priced stand.
+      x-role: manager
+      x-refusals: [TARIFF_NOT_FOUND, TARIFF_ENDS_SOONER]
+      parameters:
+      - {$ref: '#/components/parameters/key'}
+      - {$ref: '#/components/parameters/prefer'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EndTariff'}
+      responses:
+        '201':
+          description: Applied.
+          headers:
+            Idempotent-Replayed: {$ref: '#/components/headers/Idempotent-Replayed'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TariffDatesAnswer'}
+        '202': {$ref: '#/components/responses/Accepted'}
         '429': {$ref: '#/components/responses/RateLimited'}
         default: {$ref: '#/components/responses/Problem'}
   /v1/invoices:
@@ -1658,7 +1716,8 @@ paths:
       summary: Decide an unknown outcome
       description: >-
         It decides the refund if one is open, and otherwise the charge. `refunded` also records a
-        refund that was made outside Sanad. The provider is still asked afterwards.
+        refund that was made outside Sanad. The provider is still asked afterwards. With `deciding`,
+        it is refused unless that charge or refund is still unknown.
       x-role: manager
       x-refusals:
       - PROVIDER_PAYMENT_NOT_FOUND
@@ -2730,7 +2789,7 @@ components:
       required: [state]
       properties:
         key: {$ref: '#/components/schemas/Id'}
-        state: {type: string, enum: [pending, applied, refused]}
+        state: {type: string, enum: [pending, applied, refused, withdrawn]}
         operation: {type: [string, 'null'], examples: [payment.take]}
         request_hash:
           type: [string, 'null']
@@ -2867,7 +2926,7 @@ components:
       required: [id, state]
       properties:
         id: {$ref: '#/components/schemas/Id'}
-        state: {type: string, enum: [pending, applied, refused]}
+        state: {type: string, enum: [pending, applied, refused, withdrawn]}
         key: {$ref: '#/components/schemas/Id'}
         command:
           type: object
@@ -3023,6 +3082,7 @@ components:
       - TARIFF_NOT_FOUND
       - TOO_MANY_TARIFFS
       - TARIFF_ALREADY_ENDED
+      - TARIFF_ENDS_SOONER
       - PRICE_MISSING
       - INVOICE_NOT_FOUND
       - CONSUMPTION_WOULD_BE_LOST
@@ -3196,6 +3256,7 @@ components:
         TARIFF_NOT_FOUND: 404
         TOO_MANY_TARIFFS: 409
         TARIFF_ALREADY_ENDED: 422
+        TARIFF_ENDS_SOONER: 409
         PRICE_MISSING: 422
         INVOICE_NOT_FOUND: 404
         CONSUMPTION_WOULD_BE_LOST: 409
@@ -3406,6 +3467,7 @@ components:
       - meter.added
       - meter.removed
       - tariff.saved
+      - tariff.ended
       - invoice.issued
       - invoice.voided
       - adjustment.posted
@@ -3610,9 +3672,9 @@ components:
         fixed_fee:
           $ref: '#/components/schemas/MoneyInput'
           description: >-
-            Once per meter per cycle. Without one, a station's tariff keeps the fee in force at its
-            start, and a subscriber's takes the station's. 0 ends the fee. From 0 to below 1000000000000,
-            to the currency's decimals.
+            Once per meter per cycle. Without one, a station's tariff keeps the fee in force, and
+            a subscriber's takes the station's. 0 ends the fee. From 0 to below 1000000000000, to
+            the currency's decimals.
         subscriber_id: {$ref: '#/components/schemas/Id'}
         effective_from: {$ref: '#/components/schemas/TimeInput'}
         effective_until: {$ref: '#/components/schemas/TimeInput'}
@@ -3714,6 +3776,9 @@ components:
     Tariff:
       allOf: [{$ref: '#/components/schemas/TariffAnswer'}]
       properties:
+        first_day:
+          type: string
+          description: Only in `/v1/changes`. The station's day that holds `effective_from`.
         member_id: {$ref: '#/components/schemas/Id'}
     Invoice:
       allOf: [{$ref: '#/components/schemas/InvoiceAnswer'}]
@@ -4554,6 +4619,7 @@ components:
         outcome: {type: string, enum: [succeeded, failed, refunded]}
         reason: {type: string, minLength: 1, maxLength: 500}
         provider_reference: {type: string, maxLength: 128}
+        deciding: {type: string, enum: [charge, refund]}
     Reconcile:
       type: object
       additionalProperties: false
@@ -4636,6 +4702,26 @@ components:
         id: {$ref: '#/components/schemas/Id'}
         from_event: {type: integer, format: int64}
         through_event: {type: integer, format: int64}
+    EndTariff:
+      type: object
+      additionalProperties: false
+      properties:
+        effective_until: {$ref: '#/components/schemas/TimeInput'}
+    TariffDatesAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        effective_from: {$ref: '#/components/schemas/Time'}
+        effective_until: {$ref: '#/components/schemas/Time'}
+    Withdraw:
+      type: object
+      additionalProperties: false
+      properties: {}
+    WithdrawalAnswer:
+      type: object
+      properties:
+        id: {$ref: '#/components/schemas/Id'}
+        state: {type: string}
     SubscriberPage:
       type: object
       required: [items, next_cursor]

@@ -30,8 +30,9 @@ static json_t *tariff_in_force(sanad_outbox *outbox, const char *subscriber_id, 
     const char *id = NULL;
     for (size_t i = 0; i < json_array_size(saved); i++) {
         const json_t *dates = json_array_get(saved, i);
-        if (tariff_consider(&choice, integer_in(dates, "from"),
-                            has_field(dates, "until") ? integer_in(dates, "until") : NONE))
+        int64_t until = has_field(dates, "until") ? integer_in(dates, "until") : NONE;
+        if (tariff_consider(&choice, (struct tariff_dates){integer_in(dates, "from"), until,
+                                                           integer_in(dates, "first_day")}))
             id = text_in(dates, "id");
     }
     json_t *tariff = id != NULL ? STORE_ASK(outbox, SQL_TARIFF, TEXT(id)) : NULL;

@@ -269,7 +269,7 @@ components:
       required: [state]
       properties:
         key: {$ref: '#/components/schemas/Id'}
-        state: {type: string, enum: [pending, applied, refused]}
+        state: {type: string, enum: [pending, applied, refused, withdrawn]}
         operation: {type: [string, 'null'], examples: [payment.take]}
         request_hash:
           type: [string, 'null']
@@ -396,7 +396,7 @@ components:
       required: [id, state]
       properties:
         id: {$ref: '#/components/schemas/Id'}
-        state: {type: string, enum: [pending, applied, refused]}
+        state: {type: string, enum: [pending, applied, refused, withdrawn]}
         key: {$ref: '#/components/schemas/Id'}
         command:
           type: object

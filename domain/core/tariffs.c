@@ -1,11 +1,11 @@
 #include "core/tariffs.h"
 
-bool tariff_consider(struct tariff_choice *choice, int64_t from, int64_t until)
+bool tariff_consider(struct tariff_choice *choice, struct tariff_dates tariff)
 {
-    bool applies = from <= choice->at && (until == NONE || choice->at < until);
-    if (!applies || from <= choice->best_from)
+    bool applies = tariff.from <= choice->at && (tariff.until == NONE || choice->at < tariff.until);
+    if (!applies || tariff.first_day <= choice->best_day)
         return false;
-    choice->best_from = from;
+    choice->best_day = tariff.first_day;
     return true;
 }
 

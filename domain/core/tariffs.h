@@ -5,16 +5,21 @@
 
 #include <stdbool.h>
 
-/* The search for the tariff in force, among one subscriber's or among the station's: the latest to
- * have started, and of those the last saved. Begin with {at, NONE}. */
+/* The search for the tariff in force, among one subscriber's or among the station's: of those that
+ * started on the latest day, the last saved. Begin with {at, NONE}. */
 struct tariff_choice {
     int64_t at;
-    int64_t best_from;
+    int64_t best_day;
 };
 
-/* Call it for each tariff, from the last saved to the first; `until` may be NONE. True if this one
- * is the best so far. */
-bool tariff_consider(struct tariff_choice *choice, int64_t from, int64_t until);
+struct tariff_dates {
+    int64_t from, until; /* `until` may be NONE */
+    int64_t first_day;   /* the station's day that holds `from`, as any number that rises with it */
+};
+
+/* Call it for each tariff, from the last saved to the first. True if this one is the best so far.
+ */
+bool tariff_consider(struct tariff_choice *choice, struct tariff_dates tariff);
 
 /* What such a search has found. */
 struct tariff_found {

@@ -7,6 +7,8 @@
 static const struct operation operations[] = {
     {OPERATION(SAVE_TARIFF, "tariff.save", "/v1/tariffs", BILLING, tariff_answer),
      .decide = decide_save_tariff, .reach = REACH_STATION, .check = check_tariff},
+    {OPERATION(END_TARIFF, "tariff.end", "/v1/tariffs/{id}/end", BILLING, tariff_dates_answer),
+     .decide = decide_end_tariff, .reach = REACH_STATION},
     {OPERATION(ISSUE_INVOICE, "invoice.issue", "/v1/invoices", BILLING, invoice_answer),
      .decide = decide_issue_invoice, .collectors = true, .prefetch = prefetch_invoice},
     {OPERATION(VOID_INVOICE, "invoice.void", "/v1/invoices/{id}/void", BILLING, entry_answer),

@@ -1,5 +1,4 @@
 #include "api/render.h"
-#include "base/times.h"
 #include "core/cycles.h"
 #include "core/pricing.h"
 #include "core/tariffs.h"
@@ -52,12 +51,8 @@ static struct entry entry_of(const struct invoice *invoice)
 /* The first day of the billing cycle that holds this instant, as YYYYMMDD. */
 static int64_t cycle_of(const struct station *station, int64_t effective_at)
 {
-    GTimeZone *zone = time_zone(station->timezone);
-    if (zone == NULL)
-        g_error("this system has no time zone %s: install tzdata", station->timezone);
-    struct day day = day_of(effective_at, zone);
     return cycle_first_day(label_name(&billing_cycle_labels, station->cycle),
-                           day.year * 10000 + day.month * 100 + day.day);
+                           station_day(station, effective_at));
 }
 
 /* What the meter's live invoices have used of a cycle. Only a late reading has to look back. */

@@ -22,6 +22,14 @@ paths:
       tags: [Tariffs]
       summary: A tariff
       x-answer: Tariff
+  /v1/tariffs/{id}/end:
+    post:
+      tags: [Tariffs]
+      summary: End a tariff, or cancel one that has not begun
+      description: >-
+        `effective_until` is by default now, and may be past. A tariff that has not begun by then
+        ends at its own start, and so never applies. Invoices that it has priced stand.
+      x-refusals: [TARIFF_NOT_FOUND, TARIFF_ENDS_SOONER]
   /v1/invoices:
     get:
       operationId: invoice.list
@@ -108,8 +116,8 @@ components:
         blocks: {description: Applied to the billing cycle's running consumption.}
         fixed_fee:
           description: >-
-            Once per meter per cycle. Without one, a station's tariff keeps the fee in force at its
-            start, and a subscriber's takes the station's. 0 ends the fee.
+            Once per meter per cycle. Without one, a station's tariff keeps the fee in force,
+            and a subscriber's takes the station's. 0 ends the fee.
     Block:
       properties:
         up_to: {description: Absent on the last block alone.}
@@ -149,6 +157,9 @@ components:
     Tariff:
       allOf: [{$ref: '#/components/schemas/TariffAnswer'}]
       properties:
+        first_day:
+          type: string
+          description: Only in `/v1/changes`. The station's day that holds `effective_from`.
         member_id: {$ref: '#/components/schemas/Id'}
     Invoice:
       allOf: [{$ref: '#/components/schemas/InvoiceAnswer'}]

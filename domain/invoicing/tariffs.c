@@ -1,5 +1,6 @@
 #include "invoicing/tariffs.h"
 
+#include "base/times.h"
 #include "core/tariffs.h"
 #include "invoicing/rules.h"
 
@@ -9,13 +10,24 @@ enum {
     MOST_STATION_TARIFFS = 10000,
 };
 
+int64_t station_day(const struct station *station, int64_t instant)
+{
+    GTimeZone *zone = time_zone(station->timezone);
+    if (zone == NULL)
+        g_error("this system has no time zone %s: install tzdata", station->timezone);
+    struct day day = day_of(instant, zone);
+    return day.year * 10000 + day.month * 100 + day.day;
+}
+
 const struct tariff *tariff_in_force(struct decision *decision, struct id newest_id, int64_t at)
 {
     const struct tariff *best = NULL;
     struct tariff_choice choice = {at, NONE};
     struct chain tariffs = CHAIN(decision, tariff, newest_id);
     for (const struct tariff *tariff; (tariff = chain_next(&tariffs)) != NULL;) {
-        if (tariff_consider(&choice, tariff->effective_from, tariff->effective_until))
+        struct tariff_dates dates = {tariff->effective_from, tariff->effective_until,
+                                     station_day(decision->station, tariff->effective_from)};
+        if (tariff_consider(&choice, dates))
             best = tariff;
         if (best != NULL && best->effective_from >= tariff->latest_from)
             break; /* nothing older starts later */
@@ -90,14 +102,15 @@ static bool count_new_tariff(struct decision *decision, struct id subscriber_id)
            MOST_STATION_TARIFFS;
 }
 
-/* A new station price keeps the fee that it finds. It is copied when saved, so that the answer and
- * the list show what will be charged. */
+/* A new station price keeps the fee that it takes over from, or else today's. It is copied when
+ * saved, so that the answer and the list show what will be charged. */
 static int64_t fee_to_keep(struct decision *decision, int64_t from)
 {
     struct id newest_id = decision->station->last_tariff_id;
-    const struct tariff *tariff = tariff_in_force(decision, newest_id, from);
+    int64_t now = decision->arrived_at;
+    const struct tariff *tariff = tariff_in_force(decision, newest_id, MAX(from, now));
     if (tariff == NULL)
-        tariff = PEEK(decision, tariff, newest_id);
+        tariff = tariff_in_force(decision, newest_id, now);
     return tariff != NULL ? tariff->fixed_fee : NONE;
 }
 
@@ -129,4 +142,24 @@ enum problem decide_save_tariff(struct decision *decision)
     set_blocks(decision->arena, tariff, request);
     *newest_id = tariff->id;
     return answer_tariff(decision, tariff, request);
+}
+
+enum problem decide_end_tariff(struct decision *decision)
+{
+    const Sanad__EndTariff *request = decision->command->end_tariff;
+    struct tariff *tariff = FIND(decision, tariff, id_of(request->id));
+    if (tariff == NULL)
+        return TARIFF_NOT_FOUND;
+    int64_t until =
+        MAX(GIVEN(request, effective_until, decision->arrived_at), tariff->effective_from);
+    if (tariff->effective_until != NONE && tariff->effective_until <= until)
+        return TARIFF_ENDS_SOONER;
+    tariff->effective_until = until;
+    announce(decision, EVENT_TARIFF_ENDED, tariff->id, tariff->subscriber_id);
+
+    Sanad__TariffDatesAnswer answer = SANAD__TARIFF_DATES_ANSWER__INIT;
+    answer.id = id_field(&tariff->id);
+    answer.effective_from = tariff->effective_from;
+    answer.effective_until = until;
+    return give_answer(decision, &answer.base);
 }

@@ -1,7 +1,24 @@
 /* Stations, receipts, the ledger and the log of events, with the reports and terms that belong to
  * no one feature. */
 #include "api/feature.h"
+#include "books/decision.h"
 #include "ledger.sql.h"
+
+/* A withdrawal is sent under the key of the command that it withdraws, and a key has one receipt.
+ * So it need do nothing: whichever of the two is decided second is refused as a reused key. */
+static enum problem decide_withdrawal(struct decision *decision)
+{
+    Sanad__WithdrawalAnswer answer = SANAD__WITHDRAWAL_ANSWER__INIT;
+    answer.state = "withdrawn";
+    return give_answer(decision, &answer.base);
+}
+
+static const struct operation operations[] = {
+    /* On both topics, since the command is often waiting for a worker that has stopped. */
+    {OPERATION(WITHDRAW, "operation.withdraw", "/v1/withdrawals", PAYMENT, withdrawal_answer),
+     .decide = decide_withdrawal, .on_both_topics = true},
+    {0},
+};
 
 static const struct read_route reads[] = {
     {REPORT("/v1/reports/summary", SUMMARY), .managers_only = true},
@@ -28,4 +45,4 @@ static const struct term terms[] = {
     {0},
 };
 
-const struct feature ledger_feature = {.reads = reads, .terms = terms};
+const struct feature ledger_feature = {.operations = operations, .reads = reads, .terms = terms};

@@ -1,5 +1,12 @@
 # What this folder adds to proto/openapi.yaml, beyond what is derived. See docs/openapi.md.
 paths:
+  /v1/withdrawals:
+    post:
+      tags: [Operations]
+      summary: Withdraw a command whose outcome is unknown
+      description: >-
+        Send it under that command's own `Idempotency-Key`. After a 201 the command can never be
+        applied. 409 `IDEMPOTENCY_KEY_REUSED` means that it was too late, and the key has its outcome.
   /v1/reports/summary:
     get:
       operationId: report.summary

@@ -59,6 +59,7 @@ static const struct term terms[] = {
     {"fallback_provider", TERM_CHOICE, .choices = &provider_labels},
     {"availability", TERM_CHOICE, .choices = &availability_labels},
     {"when_open", TERM_CHOICE, .choices = &when_open_labels},
+    {"deciding", TERM_CHOICE, .choices = CHOICES("charge", "refund")},
     {"outcome", TERM_CHOICE, .choices = &managers_outcome_labels},
     {"finding", TERM_CHOICE, .choices = &finding_labels},
     {"step", TERM_CHOICE, .choices = &provider_step_labels},

@@ -51,7 +51,8 @@ paths:
       summary: Decide an unknown outcome
       description: >-
         It decides the refund if one is open, and otherwise the charge. `refunded` also records
-        a refund that was made outside Sanad. The provider is still asked afterwards.
+        a refund that was made outside Sanad. The provider is still asked afterwards. With
+        `deciding`, it is refused unless that charge or refund is still unknown.
       x-refusals: [PROVIDER_PAYMENT_NOT_FOUND, PROVIDER_OUTCOME_NOT_UNKNOWN, PROVIDER_REFUND_UNRESOLVED,
         PROVIDER_PAYMENT_NOT_TAKEN, PAYMENT_ALREADY_REVERSED]
   /v1/provider-notices/{id}:

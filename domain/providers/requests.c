@@ -135,6 +135,13 @@ static enum problem check_decision(struct decision *decision, struct attempt_row
                : PROVIDER_OUTCOME_NOT_UNKNOWN;
 }
 
+/* Whether what the manager saw as unknown, if they say, has since been settled. */
+static bool has_moved_on(const struct attempt *attempt, const char *deciding)
+{
+    return deciding != NULL && (attempt->state != OUTCOME_UNKNOWN ||
+                                attempt_is_refund(attempt) != g_str_equal(deciding, "refund"));
+}
+
 enum problem decide_provider_outcome(struct decision *decision)
 {
     const Sanad__DecideProviderPayment *request = decision->command->decide_provider_payment;
@@ -144,6 +151,8 @@ enum problem decide_provider_outcome(struct decision *decision)
     if (!find_current(decision, request->id, &rows) &&
         !find_attempt_rows(decision, id_of(request->id), &rows))
         return PROVIDER_PAYMENT_NOT_FOUND;
+    if (has_moved_on(rows.attempt, request->deciding))
+        return PROVIDER_OUTCOME_NOT_UNKNOWN;
     enum problem problem = check_decision(decision, &rows, outcome, request->reason);
     if (problem == PROBLEM_NONE && outcome != DECIDED_FAILED)
         problem = settle_success(decision, &rows, text_or_null(request->provider_reference));

@@ -90,7 +90,17 @@ static bool came_later(const struct candidate *candidate, const struct lost_comm
            (candidate->source == loss->source || candidate->at >= loss->sent_at);
 }
 
-/* Of the commands under one key, the receipt went to the first that matches the reply. */
+/* Of the commands under one key, the receipt went to the first that matches the reply. With no
+ * reply, one that its worker has passed comes before one that still waits, as a withdrawal does. */
+static bool is_likelier(const struct candidate *candidate, const struct lost_command *loss)
+{
+    if (loss->reply != NULL && !answers(loss->reply, candidate->command))
+        return false;
+    if (loss->reply == NULL && loss->command != NULL && candidate->finished == loss->still_queued)
+        return candidate->finished;
+    return !came_later(candidate, loss);
+}
+
 static void note_command(struct search *search, const struct candidate *candidate,
                          bool accounted_for)
 {
@@ -98,8 +108,7 @@ static void note_command(struct search *search, const struct candidate *candidat
     if (loss == NULL && (accounted_for || candidate->by_operator || candidate->newer))
         return;
     loss = loss_of(search->losses, candidate->key);
-    if ((loss->reply != NULL && !answers(loss->reply, candidate->command)) ||
-        came_later(candidate, loss))
+    if (!is_likelier(candidate, loss))
         return;
     bool was_refused =
         loss->reply != NULL && loss->reply->code != NULL; /* replayed without its rule */

@@ -200,6 +200,38 @@ export const MONTH = {
     assert.equal((await station.documents('payments', '00E')).length, 1);
   },
 
+  async 'a discarded payment is withdrawn, unless it is too late'(manager, station) {
+    const { page } = manager;
+    const { id } = await station.subscriber('00E');
+    const payment = { subscriber_id: id, amount: '1', method: 'cash' };
+    /** Leaves a payment with no outcome, comes back to it, and gives its key. */
+    async function abandon() {
+      await openPayment(manager, '00E');
+      await page.route('**/v1/payments', (route) => route.abort());
+      await manager.fill({ amount: payment.amount, method: payment.method });
+      await manager.submitButton.click();
+      await manager.reads('outcomeUnknown');
+      await manager.menu('overview');
+      await page.unrouteAll({ behavior: 'wait' });
+      await manager.control('checkIt', page.locator('.news')).click();
+      await manager.reads('neverConfirmed');
+      return manager.keys.at(-1);
+    }
+
+    const withdrawn = await abandon();
+    await manager.follow('discard');
+    const late = await station.post('manager', '/v1/payments', payment, withdrawn);
+    assert.equal(late.code, 'IDEMPOTENCY_KEY_REUSED');
+    assert.equal((await station.documents('payments', '00E')).length, 1);
+
+    // Another command stands in for the payment, so that the month's figures stay as they are.
+    const taken = await abandon();
+    await station.post('manager', `/v1/subscribers/${id}/edit`, {}, taken);
+    await manager.control('discard').click();
+    await manager.main.locator('.danger').waitFor();
+    assert.equal((await station.get(`/v1/operations/${taken}`)).state, 'applied');
+  },
+
   async 'a voucher is printed alone, and traced by its id'(manager) {
     const { page } = manager;
     await page.emulateMedia({ media: 'print' });
@@ -327,8 +359,12 @@ export const MONTH = {
     await manager.reads('finding:no_answer');
     await manager.menu('providerPayments');
     await manager.follow('decide');
+    const staleLink = manager.page.url();
     await manager.send({ outcome: 'succeeded', reason: 'Seen on the dashboard' });
     await manager.reads('noUnknowns');
+    await manager.move(() => manager.page.goto(staleLink));
+    await manager.reads('settledMeanwhile');
+    assert.equal(await manager.main.locator('[value=refunded]').count(), 0);
     assert.equal((await station.subscriber('00A')).balance, '7000.00');
   },
 
@@ -377,6 +413,10 @@ export const MONTH = {
       { up_to: '100', price_per_kwh: '250.125' },
       { up_to: null, price_per_kwh: '200' },
     ]);
+
+    await manager.follow('endTariff', manager.row('بلقيس'));
+    await manager.send();
+    await manager.sees(manager.word('state:ended'), manager.row('بلقيس'));
   },
 
   async 'a new manager signs in, until their device is revoked'(manager, station) {

@@ -52,13 +52,14 @@ export class Station {
    * @param {'manager' | 'collector'} member
    * @param {string} path
    * @param {object} body
+   * @param {string} key
    */
-  async post(member, path, body) {
+  async post(member, path, body, key = randomUUID()) {
     const response = await fetch(API + path, {
       method: 'POST',
       headers: {
         Authorization: `Bearer ${this[member].token}`,
-        'Idempotency-Key': randomUUID(),
+        'Idempotency-Key': key,
         Prefer: 'wait=30',
       },
       body: JSON.stringify(body),

@@ -283,7 +283,42 @@ static void nothing_overtakes_a_revocation_on_the_other_topic(void **state G_GNU
                station->number);
 }
 
-STORIES(STORY(nothing_overtakes_a_revocation_on_the_other_topic),
+static const struct answer *withdraw(const struct station *station, const char *key)
+{
+    return ask(with_key(prepare(station->manager, "/v1/withdrawals", "{}"), key));
+}
+
+static void a_queued_payment_that_is_withdrawn_is_never_posted(void **state G_GNUC_UNUSED)
+{
+    struct account account = given_an_account();
+    const struct station *station = account.station;
+    stop("payment");
+    enqueue(account.voucher);
+
+    assert_field(assert_applied(withdraw(station, account.voucher.key)), "state", "withdrawn");
+    start("payment");
+
+    assert_problem(ask(account.voucher), 409, "IDEMPOTENCY_KEY_REUSED");
+    assert_field(get(station->collector, "/v1/operations/%s", account.voucher.key), "state",
+                 "withdrawn");
+    assert_field(get(station->manager, "/v1/trace/%s", account.voucher.key), "state", "withdrawn");
+    assert_int_equal(rows_in(station, "payments"), 0);
+    assert_books_sound(station);
+}
+
+static void an_applied_payment_is_not_withdrawn(void **state G_GNUC_UNUSED)
+{
+    struct account account = given_an_account();
+    assert_applied(ask(account.voucher));
+
+    assert_problem(withdraw(account.station, account.voucher.key), 409, "IDEMPOTENCY_KEY_REUSED");
+
+    assert_paid_once(account);
+}
+
+STORIES(STORY(a_queued_payment_that_is_withdrawn_is_never_posted),
+        STORY(an_applied_payment_is_not_withdrawn),
+        STORY(nothing_overtakes_a_revocation_on_the_other_topic),
         STORY(a_worker_killed_before_the_commit_loses_nothing),
         STORY(a_worker_killed_between_commit_and_offset_doubles_nothing),
         STORY(a_frozen_worker_loses_its_stations_and_doubles_nothing),

@@ -152,6 +152,25 @@ static void commands_whose_replies_are_lost_keep_their_places(void **state G_GNU
     await_going_on(station);
 }
 
+static void a_withdrawal_whose_reply_is_lost_still_holds(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    struct request voucher = cash_from(station, given_subscriber(station, 500), 200);
+    dump();
+    stop("payment");
+    enqueue(voucher);
+    assert_applied(ask(with_key(prepare(station->manager, "/v1/withdrawals", "{}"), voucher.key)));
+    eventually(lag_of("billing") == 0);
+    delete_the_replies();
+
+    restore_the_dump();
+    recover("", 0);
+    start("payment");
+    await_going_on(station);
+
+    assert_problem(ask(voucher), 409, "IDEMPOTENCY_KEY_REUSED");
+}
+
 static void a_founding_in_eet_is_replayed_with_its_summer_time(void **state G_GNUC_UNUSED)
 {
     dump();
@@ -173,4 +192,5 @@ static void a_founding_in_eet_is_replayed_with_its_summer_time(void **state G_GN
 STORIES(STORY(a_restored_backup_is_made_whole), STORY(a_command_that_was_set_aside_stays_aside),
         STORY(what_ends_differently_goes_to_review),
         STORY(commands_whose_replies_are_lost_keep_their_places),
+        STORY(a_withdrawal_whose_reply_is_lost_still_holds),
         STORY(a_founding_in_eet_is_replayed_with_its_summer_time))

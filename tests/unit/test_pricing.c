@@ -50,18 +50,20 @@ static void a_cycle_is_known_by_its_first_day(void **state G_GNUC_UNUSED)
             vector_number(vector, "first_day"));
 }
 
-static void the_latest_tariff_to_start_wins_and_then_the_last_saved(void **state G_GNUC_UNUSED)
+static void of_the_latest_days_tariffs_the_last_saved_wins(void **state G_GNUC_UNUSED)
 {
-    static const int64_t last_saved_first[][2] = {{20, 30}, {40, NONE}, {20, 35}, {10, NONE}};
+    /* A day is 10 long. */
+    static const struct tariff_dates last_saved_first[] = {
+        {20, 30, 2}, {40, NONE, 4}, {25, 35, 2}, {10, NONE, 1}, {50, 50, 5}};
     static const struct {
         int64_t at;
         int chosen;
-    } cases[] = {{9, -1}, {10, 3}, {19, 3}, {20, 0}, {29, 0}, {30, 2}, {35, 3}, {40, 1}};
+    } cases[] = {{9, -1}, {10, 3}, {19, 3}, {20, 0}, {29, 0}, {30, 2}, {35, 3}, {40, 1}, {50, 1}};
     EACH_OF (cases, i) {
         struct tariff_choice choice = {cases[i].at, NONE};
         int chosen = -1;
         EACH_OF (last_saved_first, j)
-            if (tariff_consider(&choice, last_saved_first[j][0], last_saved_first[j][1]))
+            if (tariff_consider(&choice, last_saved_first[j]))
                 chosen = (int)j;
         check(chosen == cases[i].chosen, "row %zu chose %d", i, chosen);
     }
@@ -172,8 +174,7 @@ static void a_cycle_has_one_fee_and_a_refused_bill_uses_nothing(void **state G_G
 }
 
 TESTS(RUN(a_dial_rolls_over_only_when_told_and_its_digits_are_known),
-      RUN(a_cycle_is_known_by_its_first_day),
-      RUN(the_latest_tariff_to_start_wins_and_then_the_last_saved),
+      RUN(a_cycle_is_known_by_its_first_day), RUN(of_the_latest_days_tariffs_the_last_saved_wins),
       RUN(price_and_fee_are_the_subscribers_else_the_stations),
       RUN(a_flat_price_is_one_line_and_a_fee_another),
       RUN(blocks_continue_from_what_the_cycle_has_used),

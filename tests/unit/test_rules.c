@@ -125,9 +125,31 @@ STORY(a_new_station_price_keeps_the_fee_until_it_is_0, A_METER,
     {PRICE(""), "'fixed_fee':'1000.00'"},
     {READ("'reading':50"), "'amount':'21000.00'"},
     {PRICE(",'effective_from':'2027-06-01'"), "'fixed_fee':'2000.00'"},
-    {PRICE(",'effective_from':'2020-01-01'"), "'fixed_fee':'2000.00'"},
+    {PRICE(",'fixed_fee':800"), "'fixed_fee':'800.00'"},
+    {PRICE(",'effective_from':'2026-05-28'"), "'fixed_fee':'800.00'"},
     {PRICE(",'fixed_fee':0"), "'fixed_fee':'0.00'"},
     {PRICE(""), "'fixed_fee':'0.00'"})
+
+STORY(an_ended_fee_does_not_come_back, A_METER,
+    {MANAGER, "tariff.end", 1, "{}", "'effective_until'"},
+    {PRICE(""), "'price_per_kwh':'400'"},
+    {READ("'reading':10"), "'amount':'4000.00'"})
+
+STORY(a_tariff_is_ended_or_cancelled, A_METER,
+    {MANAGER, "tariff.save", 0, "{'subscriber_id':'#02','price_per_kwh':0}", "'price_per_kwh':'0'"},
+    {READ("'reading':10"), "'amount':'1000.00'"},
+    {MANAGER, "tariff.end", 4, "{}", "'effective_until':'2026-05-28T20:26:40.000006Z'"},
+    {READ("'reading':20"), "'amount':'3000.00'"},
+    {MANAGER, "tariff.end", 4, "{}", "TARIFF_ENDS_SOONER"},
+    {PRICE(",'effective_from':'2027-01-01'"), "'price_per_kwh':'400'"},
+    {MANAGER, "tariff.end", 9, "{}", "'effective_until':'2026-12-31T21:00:00Z'"},
+    {MANAGER, "tariff.end", 3, "{}", "TARIFF_NOT_FOUND"})
+
+STORY(a_price_from_today_beats_one_saved_earlier_today, A_METER,
+    {PRICE(",'effective_from':'2026-05-28'"), "'effective_from':'2026-05-27T21:00:00Z'"},
+    {READ("'reading':10"), "'amount':'5000.00'"},
+    {MANAGER, "tariff.save", 0, "{'price_per_kwh':9,'effective_from':'2026-05-27T20:59:59Z'}", "'price_per_kwh':'9'"},
+    {READ("'reading':20"), "'amount':'4000.00'"})
 
 STORY(a_replaced_meters_use_is_billed_with_the_next, A_METER,
     {COLLECTOR, "meter.replace", 3, "{'final_reading':30,'serial':'N','initial_reading':5}", "'unbilled_consumption':'30'"},
@@ -173,7 +195,8 @@ STORY(a_period_is_closed_only_in_the_past,
 TESTS(RUN(readings_are_billed_with_one_fee_a_cycle),
       RUN(only_a_meters_latest_invoice_is_voided_or_corrected),
       RUN(a_correction_rolls_over_only_when_told),
-      RUN(a_new_station_price_keeps_the_fee_until_it_is_0),
+      RUN(a_new_station_price_keeps_the_fee_until_it_is_0), RUN(an_ended_fee_does_not_come_back),
+      RUN(a_tariff_is_ended_or_cancelled), RUN(a_price_from_today_beats_one_saved_earlier_today),
       RUN(a_replaced_meters_use_is_billed_with_the_next),
       RUN(a_payment_is_capped_unless_credit_is_allowed), RUN(refused_cash_is_posted_once),
       RUN(relief_never_becomes_credit), RUN(a_handover_moves_cash_and_is_reversed_once),

@@ -72,6 +72,7 @@ const ROUTES = {
   tariffs: {
     '/tariffs': tariffs.tariffs,
     '/tariffs/new': tariffs.newTariff,
+    '/tariffs/{id}/end': tariffs.endTariff,
     '/subscribers/{id}/tariff': tariffs.newTariff,
   },
   membersAndDevices: {

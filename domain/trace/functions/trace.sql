@@ -125,7 +125,9 @@ RETURN coalesce((
             FROM receipt)
     )
     SELECT to_json(story) FROM (
-        SELECT of_id AS id, CASE WHEN code IS NULL THEN 'applied' ELSE 'refused' END AS state,
+        SELECT of_id AS id,
+               CASE WHEN code IS NOT NULL THEN 'refused'
+                    WHEN operation = 'operation.withdraw' THEN 'withdrawn' ELSE 'applied' END AS state,
                receipt.id AS key,
                json_build_object('operation', operation, 'member_id', member_id,
                                  'member', (SELECT name FROM members WHERE id = receipt.member_id),

@@ -14,6 +14,14 @@ static void queue_sql(struct query *query, struct db *db)
              db_literal_param(DB_BOOL, exchange->caller.manager ? "true" : "false"));
 }
 
+static const char *state_of(const struct operation *operation, const struct outcome *outcome)
+{
+    if (outcome->code != NULL)
+        return "refused";
+    bool withdrawn = operation != NULL && operation->kind == SANAD__COMMAND__BODY_WITHDRAW;
+    return withdrawn ? "withdrawn" : "applied";
+}
+
 static enum problem render(struct query *query, const struct db *db, GString *body)
 {
     const struct exchange *exchange = query->exchange;
@@ -32,7 +40,7 @@ static enum problem render(struct query *query, const struct db *db, GString *bo
         return IDEMPOTENCY_RECEIPT_UNAVAILABLE;
 
     render_name(body, "state");
-    render_plain(body, outcome.code == NULL ? "applied" : "refused");
+    render_plain(body, state_of(operation_named(operation), &outcome));
     render_name(body, "operation");
     text_append_json(body, operation);
     render_name(body, "request_hash");

@@ -19,7 +19,7 @@ WITH RECURSIVE here AS (
     SELECT number,
            CASE WHEN type NOT IN ('reminder.queued', 'sms.configured') THEN subscriber_id END
                AS subscriber_id,
-           CASE type WHEN 'tariff.saved' THEN subject_id END AS tariff_id
+           CASE WHEN type IN ('tariff.saved', 'tariff.ended') THEN subject_id END AS tariff_id
     FROM events
 ), listed AS (
     (SELECT event, id AS subscriber_id, NULL::uuid AS tariff_id FROM subscribers
@@ -50,7 +50,10 @@ WITH RECURSIVE here AS (
         LATERAL (SELECT CASE
             WHEN NOT is_account THEN (
                 SELECT to_json(saved) FROM (
-                    SELECT 'tariff' AS type, id, event, tariff_json(t, places) AS tariff
+                    -- A phone knows today's offset from UTC, and not that of other days.
+                    SELECT 'tariff' AS type, id, event,
+                           tariff_json(t, places)::jsonb || jsonb_build_object('first_day',
+                               (effective_from AT TIME ZONE (SELECT timezone FROM here))::date) AS tariff
                     FROM tariffs t WHERE id = wanted.id) saved)
             -- A large account that changes again soon is left to the page that has that event. A
             -- round of its readings would otherwise send it whole on every page.
@@ -80,7 +83,8 @@ SELECT (SELECT to_json(page) FROM (
                AS utc_offset,
            ARRAY(SELECT item FROM items WHERE item IS NOT NULL) AS items,
            ARRAY(SELECT key FROM unnest($5) key
-                 WHERE (SELECT member_id = $6 AND code IS NULL FROM receipts WHERE id = key))
+                 WHERE (SELECT member_id = $6 AND code IS NULL AND operation <> 'operation.withdraw'
+                        FROM receipts WHERE id = key))
                AS applied,
            ARRAY(SELECT key FROM unnest($5) key
                  WHERE (SELECT member_id = $6 AND resolution IN ('posted', 'replaced')

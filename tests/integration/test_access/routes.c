@@ -3,6 +3,8 @@
 const struct route routes[] = {
     /* clang-format off */
     {"/v1/tariffs", MANAGERS, .body = "{'subscriber_id':'<subscriber>','price_per_kwh':1}"},
+    {"/v1/tariffs/{id}/end", MANAGERS, "tariff", .body = "{'effective_until':'2999-01-01'}"},
+    {"/v1/withdrawals", MANAGERS, .body = "{}"},
     {"/v1/subscribers", MEMBERS, .body = "{'name':'Ali'}"},
     {"/v1/subscribers/{id}/edit", MANAGERS, "subscriber", .body = "{'name':'Huda'}"},
     {"/v1/subscribers/{id}/archive", MANAGERS, "subscriber", .body = "{}"},

@@ -111,6 +111,13 @@ static void aim(struct history *history, struct step *step, enum kind kind)
     put_word(step->body, "reason", "a mistake");
 }
 
+static void draw_tariff_end(struct history *history, struct step *step)
+{
+    step->target = some(history, TARIFF);
+    if (chance(history, 50))
+        put(step->body, "effective_until", some_time(history, step, 4, 6));
+}
+
 static void draw_tariff(struct history *history, struct step *step)
 {
     if (chance(history, 50)) {
@@ -373,6 +380,7 @@ static const struct move {
     {"subscriber.archive", 2, false, draw_archiving, rule_archive},
     {"subscriber.restore", 3, false, draw_restoring, rule_restore},
     {"tariff.save", 6, false, draw_tariff, rule_save_tariff},
+    {"tariff.end", 2, false, draw_tariff_end, rule_end_tariff},
     {"meter.add", 7, true, draw_meter, rule_add_meter},
     {"meter.replace", 8, true, draw_replacement, rule_replace_meter},
     {"meter.remove", 2, false, draw_removal, rule_remove_meter},

@@ -24,7 +24,7 @@ struct thing *find(struct model *model, int id, enum kind kind)
         [METER] = "METER_NOT_FOUND",         [INVOICE] = "INVOICE_NOT_FOUND",
         [PAYMENT] = "PAYMENT_NOT_FOUND",     [ADJUSTMENT] = "ADJUSTMENT_NOT_FOUND",
         [MEMBER] = "MEMBER_NOT_FOUND",       [DEVICE] = "DEVICE_NOT_FOUND",
-        [HANDOVER] = "HANDOVER_NOT_FOUND",
+        [HANDOVER] = "HANDOVER_NOT_FOUND",   [TARIFF] = "TARIFF_NOT_FOUND",
     };
     struct thing *thing = &model->things[id];
     return object_if(model, thing->kind != kind, 404, codes[kind]) ? NULL : thing;

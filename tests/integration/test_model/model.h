@@ -38,6 +38,7 @@ struct thing {
     bool approved; /* a device */
     bool booked;   /* a voucher's first refusal, once the money is in the books */
     int provider;  /* a payment */
+    int64_t until; /* a tariff */
 
     int replaced_by; /* a meter */
     int64_t digits, multiplier, measured_in_all;
@@ -119,7 +120,7 @@ int voucher_of(const struct model *model, const struct step *step);
 
 rule rule_add_member, rule_edit_member, rule_enrol_device, rule_approve_device, rule_revoke_device;
 rule rule_add_subscriber, rule_edit_subscriber, rule_archive, rule_restore;
-rule rule_save_tariff, rule_add_meter, rule_replace_meter, rule_remove_meter;
+rule rule_save_tariff, rule_end_tariff, rule_add_meter, rule_replace_meter, rule_remove_meter;
 rule rule_issue, rule_void, rule_correct;
 rule rule_pay, rule_reverse_payment, rule_resolve, rule_adjust, rule_reverse_adjustment;
 rule rule_hand_over, rule_reverse_handover, rule_close;

@@ -13,6 +13,11 @@ static int64_t end_of(const struct step *tariff)
     return number_or(tariff->body, "effective_until", INT64_MAX);
 }
 
+static int64_t first_day_of(const struct model *model, int tariff)
+{
+    return (start_of(model->things[tariff].step) + model->setting.utc_offset) / DAY;
+}
+
 /* `owner` is NONE for the station. */
 static int tariff_in_force(const struct model *model, int owner, int64_t at)
 {
@@ -20,8 +25,8 @@ static int tariff_in_force(const struct model *model, int owner, int64_t at)
     EACH (id, model, TARIFF) {
         const struct step *tariff = model->things[id].step;
         if (model->things[id].subscriber == owner && start_of(tariff) <= at &&
-            at < end_of(tariff) &&
-            (best == NONE || start_of(tariff) >= start_of(model->things[best].step)))
+            at < model->things[id].until &&
+            (best == NONE || first_day_of(model, id) >= first_day_of(model, best)))
             best = id;
     }
     return best;
@@ -34,11 +39,9 @@ static int64_t stations_fee(const struct model *model, int tariff)
 
 static int64_t fee_kept(const struct model *model)
 {
-    int in_force = tariff_in_force(model, NONE, start_of(model->step)), last_saved = NONE;
-    EACH (id, model, TARIFF)
-        if (model->things[id].subscriber == NONE)
-            last_saved = id;
-    return stations_fee(model, in_force != NONE ? in_force : last_saved);
+    int64_t now = model->step->arrival;
+    int then = tariff_in_force(model, NONE, MAX(start_of(model->step), now));
+    return stations_fee(model, then != NONE ? then : tariff_in_force(model, NONE, now));
 }
 
 void rule_save_tariff(struct model *model, const json_t *body)
@@ -49,9 +52,22 @@ void rule_save_tariff(struct model *model, const json_t *body)
     object_if(model, end_of(model->step) <= start_of(model->step), 422, "TARIFF_ALREADY_ENDED");
     if (is_refused(model))
         return;
-    make(model, (struct thing){TARIFF, .subscriber = subscriber,
+    make(model, (struct thing){TARIFF, .subscriber = subscriber, .until = end_of(model->step),
                                .fee = number_or(body, "fixed_fee", fee_kept(model))});
     figure(model, "effective_from", start_of(model->step));
+}
+
+void rule_end_tariff(struct model *model, const json_t *body)
+{
+    struct thing *tariff = find(model, model->step->target, TARIFF);
+    if (tariff == NULL)
+        return;
+    int64_t until =
+        MAX(number_or(body, "effective_until", model->step->arrival), start_of(tariff->step));
+    if (object_if(model, tariff->until <= until, 409, "TARIFF_ENDS_SOONER"))
+        return;
+    tariff->until = until;
+    figure(model, "effective_until", until);
 }
 
 static int64_t own_fee_or(const struct model *model, int tariff, int64_t otherwise)

@@ -168,6 +168,9 @@ static void a_managers_success_is_checked_with_the_provider(void **state G_GNUC_
     assert_field(status_of(right), "provider_reference", reference_of(right->payer));
     assert_string_equal(review_of(shop->station), "PROVIDER_CHARGE_FAILED_LATE");
     assert_balance(shop->station, wrong->subscriber, "600.00");
+    assert_problem(post(shop->station->manager, text("/v1/provider-payments/%s/decide", right->id),
+                        "{'outcome':'refunded','deciding':'refund','reason':'A stale list'}"),
+                   409, "PROVIDER_OUTCOME_NOT_UNKNOWN");
     assert_field(assert_applied(decide(wrong, "refunded")), "state", "refunded");
     assert_balance(shop->station, wrong->subscriber, "1000.00");
     assert_int_equal(wrong->payer->charges[MOMO] + wrong->payer->refunds, 0);

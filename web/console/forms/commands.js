@@ -12,9 +12,11 @@ import { me } from '../../shared/api/session.js';
  * @property {string} form the address of the form that sent it
  * @property {string} title
  * @property {Record<string, string>} values what that form showed
+ * @property {Record<string, string>} [opened] and what it first showed
  * @property {boolean} secret it holds a token, and so must not outlive the tab
  *
  * @typedef {{ applied: Record<string, string> } | { refused: Problem, stored: boolean }} Outcome
+ * @typedef {{ isWatched: () => boolean, onUnknown: () => void }} Watcher
  */
 
 const LONGEST_PAUSE_SECONDS = 15;
@@ -45,14 +47,14 @@ export function forget(command) {
 }
 
 /**
- * Whether sending it again could only replay an outcome. False if the server cannot say.
+ * What the server has recorded under its key; "pending" too if the server cannot say.
  * @param {Command} command
- * @returns {Promise<boolean>}
+ * @returns {Promise<string>}
  */
-export function isSettled({ key }) {
+export function stateOf({ key }) {
   return get(`/v1/operations/${key}`).then(
-    ({ state }) => state !== 'pending',
-    () => false,
+    ({ state }) => state,
+    () => 'pending',
   );
 }
 
@@ -79,18 +81,15 @@ async function attempt({ key, path, body }) {
 
 /**
  * @param {Command} command
- * @param {{ isWatched: () => boolean, onUnknown: () => void }} watcher
- * @returns {Promise<Outcome | null>} null if the watcher left, and the command stays unconfirmed
+ * @param {Watcher} watcher
+ * @returns {Promise<Outcome | null>} null if the watcher left
  */
-export async function deliver(command, { isWatched, onUnknown }) {
-  storageFor(command).setItem(prefix() + command.key, JSON.stringify(command));
+async function attemptUntilKnown(command, { isWatched, onUnknown }) {
   let pause = 1;
   do {
     try {
       const outcome = await attempt(command);
-      if (!isWatched()) break;
-      forget(command);
-      return outcome;
+      return isWatched() ? outcome : null;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       onUnknown();
@@ -100,4 +99,26 @@ export async function deliver(command, { isWatched, onUnknown }) {
     }
   } while (isWatched());
   return null;
+}
+
+/**
+ * @param {Command} command
+ * @param {Watcher} watcher
+ * @returns {Promise<Outcome | null>} null if the watcher left, and the command stays unconfirmed
+ */
+export async function deliver(command, watcher) {
+  storageFor(command).setItem(prefix() + command.key, JSON.stringify(command));
+  const outcome = await attemptUntilKnown(command, watcher);
+  if (outcome) forget(command);
+  return outcome;
+}
+
+/**
+ * Takes the command's key on the server, so that no queued copy of it can be applied.
+ * @param {Command} command
+ * @param {Watcher} watcher
+ * @returns {Promise<Outcome | null>} refused if it was too late; null if the watcher left
+ */
+export function withdraw(command, watcher) {
+  return attemptUntilKnown({ ...command, path: '/v1/withdrawals', body: {} }, watcher);
 }

@@ -8,7 +8,7 @@ import { button, facts, linkButton, notice, page, rowActions } from '../../share
 import { explain } from '../../shared/words/words.js';
 import { here, moveOn, redraw } from '../frame/navigation.js';
 import { t } from '../phrases.js';
-import { deliver, forget, isSettled, unconfirmed } from './commands.js';
+import { deliver, forget, stateOf, unconfirmed, withdraw } from './commands.js';
 import { dropDraft, keepDraft, openDraft } from './draft.js';
 /**
  * @import { Problem } from '../../shared/api/types.js'
@@ -57,13 +57,23 @@ function changes(values, opened) {
   );
 }
 
+/** @param {Command} withdrawn */
+function startAfresh(withdrawn) {
+  forget(withdrawn);
+  dropDraft();
+  redraw();
+}
+
 class CommandForm {
   /** @param {Plan} plan */
   constructor(plan) {
     this.plan = plan;
     this.draft = openDraft(location.hash);
     const resumed = unconfirmed().find(({ form }) => form.split('?')[0] === `#${here().path}`);
-    if (resumed) Object.assign(this.draft, { key: resumed.key, values: resumed.values });
+    if (resumed) {
+      const { key, values, opened } = resumed;
+      Object.assign(this.draft, { key, values, opened });
+    }
 
     this.controls = plan.fields.map((field) => control(field, this.draft.values[field.name]));
     this.preview = h('output', { class: 'preview' });
@@ -109,17 +119,43 @@ class CommandForm {
   async resume(command) {
     this.inputs.disabled = true;
     if (command.form !== location.hash) return location.replace(command.form);
-    if (this.draft.sentKey === command.key || (await isSettled(command))) return this.send(command);
-    function discard() {
-      forget(command);
-      dropDraft();
-      redraw();
-    }
+    const state = await stateOf(command);
+    if (state === 'withdrawn') return startAfresh(command);
+    if (this.draft.sentKey === command.key || state !== 'pending') return this.send(command);
+    this.offerChoices(command, t('neverConfirmed'));
+  }
+
+  /**
+   * @param {Command} command
+   * @param {string} why
+   */
+  offerChoices(command, why) {
     const choices = rowActions(
       button(t('sendAgain'), () => void this.send(command), 'primary'),
-      button(t('discard'), discard),
+      button(t('discard'), () => void this.discard(command)),
     );
-    fill(this.status, notice('warning', h('p', {}, t('neverConfirmed')), choices));
+    fill(this.status, notice('warning', h('p', {}, why), choices));
+  }
+
+  /**
+   * If it is too late, sending the command again only replays its outcome.
+   * @param {Command} command
+   */
+  async discard(command) {
+    const outcome = await withdraw(command, this.startWaiting());
+    if (!outcome) return;
+    if ('applied' in outcome) startAfresh(command);
+    else if (outcome.refused.code === 'IDEMPOTENCY_KEY_REUSED')
+      await this.send(command, t('tooLateToDiscard'));
+    else this.offerChoices(command, explain(outcome.refused));
+  }
+
+  startWaiting() {
+    fill(this.status, notice('info', t('sending')));
+    return {
+      isWatched: () => this.element.isConnected,
+      onUnknown: () => fill(this.status, notice('warning', t('outcomeUnknown'))),
+    };
   }
 
   remember() {
@@ -140,6 +176,7 @@ class CommandForm {
       form,
       key,
       values,
+      opened,
       title,
       path,
       secret: fields.some(({ kind }) => kind === 'secret'),
@@ -150,19 +187,16 @@ class CommandForm {
   /**
    * The fields stay locked until there is an outcome, so the key cannot meet a different body.
    * @param {Command} command
+   * @param {string} done what to say if it is applied
    */
-  async send(command) {
+  async send(command, done = this.plan.done) {
     this.draft.sentKey = command.key;
     keepDraft(this.draft);
     this.inputs.disabled = true;
-    fill(this.status, notice('info', t('sending')));
-    const outcome = await deliver(command, {
-      isWatched: () => this.element.isConnected,
-      onUnknown: () => fill(this.status, notice('warning', t('outcomeUnknown'))),
-    });
+    const outcome = await deliver(command, this.startWaiting());
     if (!outcome) return;
     if ('refused' in outcome) this.showRefusal(outcome.refused, outcome.stored);
-    else moveOn(this.plan.next?.(outcome.applied) ?? this.plan.back, this.plan.done);
+    else moveOn(this.plan.next?.(outcome.applied) ?? this.plan.back, done);
   }
 
   /**

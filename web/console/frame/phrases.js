@@ -54,6 +54,10 @@ export const FRAME = {
   ],
   sendAgain: ['Send it again', 'أعد الإرسال'],
   discard: ['Discard it', 'تجاهلها'],
+  tooLateToDiscard: [
+    'It was too late to discard it: it is recorded. If it was also entered another way, reverse one of the two.',
+    'فات أوان تجاهلها، فقد سُجّلت. إن كانت قد أُدخلت بطريقة أخرى أيضًا فاعكس إحداهما.',
+  ],
   checkIt: ['See what became of it', 'تحقق من نتيجتها'],
   refusalKept: [
     'Nothing was posted; the refusal is listed under Review.',

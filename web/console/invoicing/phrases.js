@@ -74,5 +74,14 @@ export const INVOICING = {
     'تُحسب مرة لكل عداد في كل دورة فوترة. اتركها فارغة لتبقى الرسوم كما هي، أو أدخل 0 لإيقافها.',
   ],
   ownFeeHint: ["Leave it empty to charge the station's.", 'اتركها فارغة لتسري رسوم المحطة.'],
+  endTariff: ['End the tariff', 'إنهاء التعرفة'],
+  endTariffMeans: [
+    'An earlier tariff that has not ended then applies again. If there is none, readings are refused until you set a price.',
+    'تسري بعدها تعرفة سابقة لم تنتهِ. فإن لم توجد رُفضت القراءات حتى تضع تعرفة جديدة.',
+  ],
+  endOwnTariffMeans: [
+    "The subscriber then pays the station's price, unless an earlier one of their own has not ended.",
+    'يدفع المشترك بعدها بسعر المحطة، ما لم تكن له تعرفة خاصة سابقة لم تنتهِ.',
+  ],
   tariffSaved: ['The tariff is saved.', 'حُفظت التعرفة.'],
 };

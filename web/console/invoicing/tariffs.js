@@ -1,11 +1,19 @@
 // Prices: the station's, and those of single subscribers.
-import { getAll } from '../../shared/api/api.js';
-import { addDays, dateText, dayText, lastDayBefore } from '../../shared/format/dates.js';
+import { get, getAll } from '../../shared/api/api.js';
+import { addDays, dateText, dayOf, dayText, lastDayBefore } from '../../shared/format/dates.js';
 import { grouped } from '../../shared/format/decimal.js';
 import { h } from '../../shared/ui/dom.js';
 import { choicesOf } from '../../shared/ui/fields.js';
 import { figures, table } from '../../shared/ui/table.js';
-import { badge, card, empty, figure, linkButton, page } from '../../shared/ui/widgets.js';
+import {
+  badge,
+  card,
+  empty,
+  figure,
+  linkButton,
+  page,
+  rowActions,
+} from '../../shared/ui/widgets.js';
 import { field } from '../../shared/words/words.js';
 import { formPage } from '../forms/form.js';
 import { aboutSubscriber, subscriberLink } from '../parts/names.js';
@@ -25,18 +33,19 @@ function startOf(tariff) {
 }
 
 /**
- * Of an owner's tariffs whose dates hold, the latest to start wins, and then the last saved.
+ * Of an owner's tariffs whose dates hold, the last saved of those that start on the latest day wins.
  * @param {Tariff} tariff
  * @param {Tariff[]} all last saved first
  */
 function stateOf(tariff, all) {
   // One saved a moment ago has begun, even if this computer's clock is a little behind.
   const now = Date.now() + 60_000;
+  if (tariff.effective_until === tariff.effective_from) return 'ended';
   if (startOf(tariff) > now) return 'scheduled';
   const [winner] = all
     .filter((one) => one.subscriber_id === tariff.subscriber_id && startOf(one) <= now)
     .filter((one) => !one.effective_until || Date.parse(one.effective_until) > now)
-    .sort((first, second) => startOf(second) - startOf(first));
+    .sort((first, second) => dayOf(startOf(second)).localeCompare(dayOf(startOf(first))));
   return winner === tariff ? 'in_force' : 'ended';
 }
 
@@ -47,6 +56,15 @@ function prices({ price_per_kwh: flat, blocks }) {
     const values = { price: grouped(price), limit: grouped(limit ?? '') };
     return h('div', {}, t(limit ? 'blockUpTo' : 'blockBeyond', values));
   });
+}
+
+/**
+ * One that another has overtaken can be ended too, since it would come back after that one.
+ * @param {Tariff} tariff
+ */
+function endButton({ id, effective_from: start, effective_until: end }) {
+  const isOver = end && (end === start || Date.parse(end) <= Date.now());
+  return !isOver && rowActions(linkButton(`/tariffs/${id}/end`, t('endTariff'), 'small'));
 }
 
 /** @type {Page} */
@@ -60,6 +78,7 @@ export async function tariffs() {
     [field('effective_from'), (one) => dateText(one.effective_from)],
     [field('effective_until'), ({ effective_until: end }) => end && dayText(lastDayBefore(end))],
     figures(field('fixed_fee'), 'fixed_fee'),
+    [t('actions'), endButton, 'tools'],
   ];
   /** @type {Column<Tariff>} */
   const owner = [t('subscriber'), (one) => subscriberLink(one.subscriber_id ?? '')];
@@ -137,5 +156,26 @@ export async function newTariff({ id }) {
     back: id ? `/subscribers/${id}` : '/tariffs',
     next: () => '/tariffs',
     done: t('tariffSaved'),
+  });
+}
+
+/** @type {Page} */
+export async function endTariff({ id }) {
+  /** @type {Tariff} */
+  const tariff = await get(`/v1/tariffs/${id}`);
+  const { subscriber_id: subscriberId } = tariff;
+  return formPage({
+    title: t('endTariff'),
+    lead: t(subscriberId ? 'endOwnTariffMeans' : 'endTariffMeans'),
+    about: [
+      ...(subscriberId ? await aboutSubscriber(subscriberId) : []),
+      [field('price_per_kwh'), prices(tariff)],
+      [field('effective_from'), dateText(tariff.effective_from)],
+    ],
+    path: `/v1/tariffs/${id}/end`,
+    fields: [{ name: 'effective_until', kind: 'day', optional: true, hint: t('emptyMeansNow') }],
+    body: (_, { effective_until: day }) => (day ? { effective_until: addDays(day, 1) } : {}),
+    back: '/tariffs',
+    done: t('saved'),
   });
 }

@@ -43,6 +43,10 @@ export const PAYMENTS = {
     "Decide only on the provider's own word: its statement, its dashboard or its staff.",
     'لا تحسم إلا بتأكيد من المزوّد نفسه: كشفه أو لوحته أو موظفيه.',
   ],
+  settledMeanwhile: [
+    'Its outcome is now known, so there is nothing to decide.',
+    'عُرفت نتيجتها الآن، فلا حاجة إلى حسمها.',
+  ],
   decided: ['The decision is recorded.', 'سُجّل القرار.'],
   refund: ['Refund', 'استرداد'],
   refundPayment: ['Refund the payment', 'ردّ الدفعة إلى صاحبها'],

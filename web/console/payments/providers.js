@@ -85,16 +85,23 @@ async function about(payment) {
   ];
 }
 
-/** @type {Page} */
-export async function decideOutcome({ id }) {
+/**
+ * Returning a settled payment is offered only to a link that asks for it, and never because the
+ * outcome became known while a list stood open.
+ * @type {Page}
+ */
+export async function decideOutcome({ id, query }) {
   /** @type {ProviderPayment} */
   const payment = await get(`/v1${LIST}/${id}`);
-  const happened = payment.state === 'succeeded' ? 'refunded' : 'succeeded';
-  const outcomes = (payment.unknown ?? payment.refund?.unknown) ? [happened, 'failed'] : [happened];
+  const returning = query.has('returned');
+  const deciding = payment.refund?.unknown ? 'refund' : 'charge';
+  const happened = returning || deciding === 'refund' ? 'refunded' : 'succeeded';
+  const outcomes = returning ? [happened] : [happened, 'failed'];
+  const isSettled = !returning && !(payment.unknown ?? payment.refund?.unknown);
   return formPage({
     title: t('decideOutcome'),
-    lead: t('decideMeans'),
-    about: await about(payment),
+    lead: t(isSettled ? 'settledMeanwhile' : 'decideMeans'),
+    about: [...(await about(payment)), [t('state'), badge(payment.state)]],
     path: `/v1${LIST}/${id}/decide`,
     fields: [
       { name: 'outcome', choices: choicesOf('outcome', ...outcomes) },
@@ -106,6 +113,7 @@ export async function decideOutcome({ id }) {
       },
       REASON,
     ],
+    body: (body) => (returning ? body : { ...body, deciding }),
     back: LIST,
     done: t('decided'),
   });

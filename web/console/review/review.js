@@ -89,10 +89,10 @@ async function decisions(item) {
   if (resolution) return [badge(resolution), h('small', { class: 'aside' }, typed(reason))];
   if (await isSuperseded(item)) return h('small', { class: 'aside' }, t('enteredAgain'));
   const undecided = asked(item, 'state') === 'outcome_unknown';
-  const providerPayment = idIn(asked(item, 'status_path'));
+  const decide = `/provider-payments/${idIn(asked(item, 'status_path'))}/decide`;
   return rowActions(
     (undecided || item.code === 'PROVIDER_CHARGE_FAILED_LATE') &&
-      linkButton(`/provider-payments/${providerPayment}/decide`, t('decide'), 'small'),
+      linkButton(undecided ? decide : `${decide}?returned`, t('decide'), 'small'),
     operation === 'payment.take' && linkButton(`/review/${key}/post`, t('post'), 'small'),
     !undecided && linkButton(`/review/${key}/dismiss`, t('dismiss'), 'small'),
   );

@@ -7,6 +7,8 @@ export const OPERATIONS = {
   'invoice.void': ['Voiding an invoice', 'إلغاء فاتورة'],
   'invoice.correct': ['Correcting a reading', 'تصحيح قراءة'],
   'tariff.save': ['Tariff', 'تعرفة'],
+  'tariff.end': ['Ending a tariff', 'إنهاء تعرفة'],
+  'operation.withdraw': ['Discarding an operation', 'سحب عملية'],
   'subscriber.add': ['New subscriber', 'إضافة مشترك'],
   'subscriber.edit': ['Editing a subscriber', 'تعديل مشترك'],
   'subscriber.archive': ['Archiving a subscriber', 'أرشفة مشترك'],

@@ -7,8 +7,8 @@ export const REFUSALS = {
     'رمز الدخول غير معروف. تأكد من نسخه كاملًا.',
   ],
   IDEMPOTENCY_KEY_REUSED: [
-    'This form was already sent from another tab, with other values. Check the account before you send it again.',
-    'أُرسل هذا النموذج من نافذة أخرى بقيم مختلفة. راجع الحساب قبل أن ترسله من جديد.',
+    'This form was already sent from another tab with other values, or discarded. Check the account before you send it again.',
+    'أُرسل هذا النموذج من نافذة أخرى بقيم مختلفة، أو تم تجاهله. راجع الحساب قبل أن ترسله من جديد.',
   ],
   BLOCKS_INVALID: [
     "Each block's limit must exceed the one before, and the last block has none.",

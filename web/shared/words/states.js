@@ -16,6 +16,7 @@ export const STATES = {
   approved: ['Approved', 'معتمد'],
   revoked: ['Revoked', 'موقوف'],
   applied: ['Recorded', 'مسجّلة'],
+  withdrawn: ['Discarded', 'مسحوبة'],
   refused: ['Refused', 'مرفوضة'],
   posted: ['Posted', 'قُيّدت'],
   dismissed: ['Dismissed', 'استُبعدت'],
