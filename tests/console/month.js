@@ -200,6 +200,19 @@ export const MONTH = {
     assert.equal((await station.documents('payments', '00E')).length, 1);
   },
 
+  async 'a voucher is printed alone, and traced by its id'(manager) {
+    const { page } = manager;
+    await page.emulateMedia({ media: 'print' });
+    const printed = await page.locator('body').innerText();
+    assert.equal(printed, await page.locator('.paper').innerText());
+    await page.emulateMedia({ media: 'screen' });
+    await page.locator('.find input').fill(printed.slice(-36).toUpperCase());
+    await manager.move(() => page.keyboard.press('Enter'));
+    await manager.sees(manager.word('account:clearing'), manager.row('8,000.00'));
+    await manager.follow('openDocument');
+    await manager.sees('774411');
+  },
+
   async 'a discarded payment is withdrawn, unless it is too late'(manager, station) {
     const { page } = manager;
     const { id } = await station.subscriber('00E');
@@ -232,19 +245,6 @@ export const MONTH = {
     assert.equal((await station.get(`/v1/operations/${taken}`)).state, 'applied');
   },
 
-  async 'a voucher is printed alone, and traced by its id'(manager) {
-    const { page } = manager;
-    await page.emulateMedia({ media: 'print' });
-    const printed = await page.locator('body').innerText();
-    assert.equal(printed, await page.locator('.paper').innerText());
-    await page.emulateMedia({ media: 'screen' });
-    await page.locator('.find input').fill(printed.slice(-36).toUpperCase());
-    await manager.move(() => page.keyboard.press('Enter'));
-    await manager.sees(manager.word('account:clearing'), manager.row('8,000.00'));
-    await manager.follow('openDocument');
-    await manager.sees('774411');
-  },
-
   async 'mistakes are voided and reversed, and debts forgiven'(manager, station) {
     await read(manager, 'MTR-F', { reading: '9' });
     await manager.follow('voidInvoice');
@@ -262,7 +262,7 @@ export const MONTH = {
     await page.unrouteAll({ behavior: 'wait' });
     await manager.follow('takePayment');
     await manager.follow('discard');
-    assert.equal((await station.get(`/v1/operations/${manager.keys.at(-1)}`)).state, 'pending');
+    assert.equal((await station.get(`/v1/operations/${manager.keys.at(-1)}`)).state, 'withdrawn');
 
     // One that was refused is still known after leaving the form.
     await manager.fill({ amount: '9000' });
