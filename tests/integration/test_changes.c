@@ -33,6 +33,8 @@ static void a_snapshot_holds_what_the_reads_show(void **state G_GNUC_UNUSED)
 
     assert_field(assert_field(page, "phase", "snapshot"), "more", "false");
     assert_field(assert_field(page, "utc_offset", "10800"), "items.2", NULL);
+    /* Only the feed has this field. */
+    assert_int_equal(json_object_del(json_at(item_in(page, tariff), "tariff"), "first_day"), 0);
     const char *const same[][3] = {{tariff, "tariff", text("tariffs/%s", tariff)},
                                    {ali, "subscriber", text("subscribers/%s", ali)},
                                    {ali, "meters.0", text("meters/%s", meter)},

@@ -32,3 +32,40 @@ void cycles_are_counted_alike_on_the_phone_and_the_server(void **state G_GNUC_UN
                      vector_text(vector, "latest_cycle_used"));
     }
 }
+
+void an_ended_tariff_reaches_the_phone(void **state G_GNUC_UNUSED)
+{
+    const struct station *station = new_station();
+    given_tariff(station, 300);
+    const char *huda = given_subscriber(station, 0), *meter = given_meter(station, huda);
+    const char *gift =
+        given_tariff_of(station, text("'subscriber_id':'%s','price_per_kwh':0", huda));
+    const struct phone *phone = new_phone(station->collector);
+    sync_fully(phone);
+
+    assert_applied(post(station->manager, text("/v1/tariffs/%s/end", gift), "{}"));
+    sync_fully(phone);
+
+    save(phone, "/v1/invoices", "{'meter_id':'%s','reading':10}", meter);
+    assert_string_equal(json_field(account_on(phone, huda), "pending.0.amount"), "3000.00");
+}
+
+/* Whichever offset the zone has today, it would put one of these pairs on a single day. */
+void a_tariffs_first_day_is_the_stations_in_any_season(void **state G_GNUC_UNUSED)
+{
+    static const char *const starts[][2] = {{"2025-07-01T00:00:00+03:00", "2025-06-30T12:00:00Z"},
+                                            {"2025-01-01T12:00:00Z", "2024-12-31T23:30:00+02:00"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        const struct station *station =
+            new_station_with("--currency EUR --timezone Europe/Athens --country GR");
+        given_tariff_of(station, text("'price_per_kwh':2,'effective_from':'%s'", starts[i][0]));
+        given_tariff_of(station, text("'price_per_kwh':1,'effective_from':'%s'", starts[i][1]));
+        const char *huda = given_subscriber(station, 0), *meter = given_meter(station, huda);
+        const struct phone *phone = new_phone(station->collector);
+        sync_fully(phone);
+
+        save(phone, "/v1/invoices", "{'meter_id':'%s','reading':10}", meter);
+        assert_string_equal(json_field(account_on(phone, huda), "pending.0.amount"), "20.00");
+        assert_shows(read_meter(station, meter, 10, NULL), "amount=20.00");
+    }
+}

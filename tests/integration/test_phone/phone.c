@@ -119,6 +119,8 @@ void assert_copy_is_the_servers(const struct phone *phone)
 STORIES(STORY(a_balance_is_right_at_every_step_of_a_moving_snapshot),
         STORY(an_estimate_is_what_the_server_then_bills),
         STORY(cycles_are_counted_alike_on_the_phone_and_the_server),
+        STORY(an_ended_tariff_reaches_the_phone),
+        STORY(a_tariffs_first_day_is_the_stations_in_any_season),
         STORY(twenty_phones_survive_a_bad_network_and_being_killed),
         STORY(libcurl_does_not_resend_on_a_dead_connection),
         STORY(a_collectors_day_on_the_command_line),

@@ -37,6 +37,8 @@ void assert_copy_is_the_servers(const struct phone *phone);
 void a_balance_is_right_at_every_step_of_a_moving_snapshot(void **state);
 void an_estimate_is_what_the_server_then_bills(void **state);
 void cycles_are_counted_alike_on_the_phone_and_the_server(void **state);
+void an_ended_tariff_reaches_the_phone(void **state);
+void a_tariffs_first_day_is_the_stations_in_any_season(void **state);
 void twenty_phones_survive_a_bad_network_and_being_killed(void **state);
 void libcurl_does_not_resend_on_a_dead_connection(void **state);
 void a_collectors_day_on_the_command_line(void **state);
