@@ -61,7 +61,9 @@ char *repeated(const char *piece, size_t times)
 
 char **lines_of(const char *lines)
 {
-    return keep(g_strsplit(g_strchomp(text("%s", lines)), "\n", -1), (GDestroyNotify)g_strfreev);
+    /* Under ASan, g_strsplit measures all the rest of a log again for each line. */
+    return keep(g_strsplit_set(g_strchomp(text("%s", lines)), "\n", -1),
+                (GDestroyNotify)g_strfreev);
 }
 
 const char *new_key(void)

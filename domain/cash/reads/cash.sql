@@ -32,9 +32,9 @@ WITH moved AS MATERIALIZED (
 SELECT to_json(report) FROM (
     SELECT time_text(:from) AS "from", time_text(:until) AS until,
            money_text(coalesce(sum(held), 0), :digits) AS cash_held,
+           money_text(coalesce(sum(refused), 0), :digits) AS refused_cash,
            money_text(coalesce(sum(greatest(held, 0)), 0), :digits) AS cash_due,
            money_text(coalesce(sum(greatest(-held, 0)), 0), :digits) AS surplus,
-           money_text(coalesce(sum(refused), 0), :digits) AS refused_cash,
            ARRAY(SELECT to_json(item) FROM (
                SELECT id AS member_id, name, money_text(opening, :digits) AS opening,
                       money_text(collected, :digits) AS collected,

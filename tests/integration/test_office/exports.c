@@ -137,7 +137,8 @@ static void every_report_is_a_sheet_that_runs_no_formula(void **state G_GNUC_UNU
         {"collections", ",cash,2,200.00,"},
         {"collections", "\r\n\r\nfrom,until,collected\r\n,,200.00\r\n"},
         {"cash", ",0.00,200.00,0.00,200.00,"},
-        {"cash", "\r\n\r\nfrom,until,cash_held,refused_cash\r\n,,200.00,0.00\r\n"},
+        {"cash", "\r\n\r\nfrom,until,cash_held,refused_cash,cash_due,surplus\r\n,,200.00,0.00,200."
+                 "00,0.00\r\n"},
         {"trial-balance", "debit_balances,credit_balances\r\n,,500.00,500.00\r\n"},
         {"voucher-gaps", ",2,3,2\r\n"},
         {"ageing", ",300.00,1,"},
