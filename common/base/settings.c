@@ -40,6 +40,7 @@ void settings_load(void)
 {
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
         const struct definition *definition = &definitions[setting];
+        g_free(values[setting].text);
         values[setting].text = read_text(definition);
         GError *error = NULL;
         if (definition->most > 0 &&

@@ -346,10 +346,6 @@ static const struct {
 
 static void load_a_sealing_key(void)
 {
-    static bool loaded; /* a program loads its settings once */
-    if (loaded)
-        return;
-    loaded = true;
     g_setenv("SANAD_SECRET_KEYS", "MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY=", TRUE);
     g_unsetenv("SANAD_SECRET_KEYS_FILE");
     settings_load();
